@@ -1,0 +1,1 @@
+"""Tracing and evaluating AI agents: what the course teaches, as a library."""

@@ -1,0 +1,22 @@
+"""The `bootcamp` command. Each command parses, calls, prints and exits; imports wait until then."""
+
+import io
+import sys
+
+from bootcamp.errors import InputError
+
+COULD_NOT_RUN = 2
+
+
+def main() -> None:
+    """Run a command, and report bad input as one line instead of a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a cp1252 console lacks most characters
+    from bootcamp.cli.app import app
+
+    try:
+        app()
+    except (InputError, OSError) as error:
+        print(f"bootcamp: {error}", file=sys.stderr)
+        sys.exit(COULD_NOT_RUN)

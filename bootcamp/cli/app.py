@@ -1,0 +1,16 @@
+"""The commands, in the order that `--help` lists them."""
+
+import typer
+
+from bootcamp.cli import authoring, check, classwork, data, evaluate, marks, serve, student, traces
+
+app = typer.Typer(
+    help="A Jupyter course on tracing and evaluating AI agents, with its own grader.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # rich would double the time that --help takes
+)
+
+for module in (check, student, classwork, marks, authoring, evaluate, traces, data, serve):
+    app.add_typer(module.commands)

@@ -1,0 +1,64 @@
+"""Building and auditing chapters."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from graders.course.chapters import Chapter
+
+commands = typer.Typer()
+
+OneOrAll = Annotated[str | None, typer.Argument(help="A chapter, such as ch09. Default: all.")]
+
+
+@commands.command()
+def build(
+    chapter: OneOrAll = None,
+    check: Annotated[bool, typer.Option("--check", help="Only say what is out of date.")] = False,
+) -> None:
+    """Write the students' notebooks from the lessons."""
+    from graders.authoring import build as builder
+
+    chapters = _lessons(chapter)
+    if not check:
+        for found in chapters:
+            typer.echo(f"{found.id}: {builder.build(found)}")
+    elif stale := [found.id for found in chapters if not builder.is_built(found)]:
+        typer.echo(f"Out of date: {', '.join(stale)}. Run `bootcamp build`.")
+        raise typer.Exit(1)
+    else:
+        typer.echo(f"Up to date: {', '.join(found.id for found in chapters)}.")
+
+
+@commands.command()
+def audit(
+    chapter: OneOrAll = None,
+    seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try.")] = 10,
+) -> None:
+    """Prove the rules on right and wrong specimens."""
+    from graders.authoring.audit import audit
+
+    clean = True
+    for found in _lessons(chapter):
+        for report in audit(found, range(seeds)):
+            tried = f"{report.right} right and {report.wrong} wrong specimens, {seeds} seeds"
+            typer.echo(f"{report.exercise}: {'FAULTY' if report.faults else 'clean'} ({tried})")
+            for fault, evidence in report.faults.items():
+                typer.echo(f"  {fault}\n{evidence}".strip("\n").replace("\n", "\n    "))
+            clean &= not report.faults
+    raise typer.Exit(0 if clean else 1)
+
+
+def _lessons(name: str | None) -> list[Chapter]:
+    from bootcamp.errors import InputError
+    from graders.course.chapters import find_course
+
+    course = find_course()
+    if name:
+        return [course.chapter(name)]
+    if chapters := [chapter for chapter in course.chapters() if chapter.lesson.is_file()]:
+        return chapters
+    raise InputError("No chapter here has an instructor/lesson.py. `bootcamp new` starts one.")

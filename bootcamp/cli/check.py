@@ -1,0 +1,5 @@
+"""Checking a notebook."""
+
+import typer
+
+commands = typer.Typer()

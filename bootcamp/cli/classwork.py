@@ -1,0 +1,5 @@
+"""Handing in and collecting."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Fetching the field trips' data."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Evaluating an agent."""
+
+import typer
+
+commands = typer.Typer()

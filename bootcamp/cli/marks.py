@@ -1,0 +1,5 @@
+"""From the gradebook to final marks."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Serving the evaluator."""
+
+import typer
+
+commands = typer.Typer()

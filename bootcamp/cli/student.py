@@ -1,0 +1,5 @@
+"""A student's everyday commands."""
+
+import typer
+
+commands = typer.Typer()

@@ -1,0 +1,5 @@
+"""Reading, converting and redacting trace files."""
+
+import typer
+
+commands = typer.Typer()

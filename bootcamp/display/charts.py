@@ -1,0 +1,60 @@
+"""Matplotlib charts as inline SVG that takes its ink from the page's theme."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Callable
+from typing import Any
+
+from markupsafe import Markup
+
+from bootcamp.display import style
+from bootcamp.display.views import View
+
+INK = "#010203"
+"""Draw in this colour to get the page's text colour."""
+
+
+def chart(
+    draw: Callable[[Any], object],
+    description: str,
+    *,
+    size: tuple[float, float] = (7.0, 3.0),
+    grid: tuple[int, int] = (1, 1),
+) -> View:
+    """A chart that `draw` makes on a Matplotlib `Axes`, or on an array of them for a `grid`.
+
+    `description` says what it shows, for screen readers and for terminals.
+    """
+    frame = Markup('<div role="img" aria-label="{}">{}</div>')
+    return View(lambda: frame.format(description, _svg(draw, size, grid)), lambda: description)
+
+
+def _svg(draw: Callable[[Any], object], size: tuple[float, float], grid: tuple[int, int]) -> Markup:
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    with matplotlib.rc_context(_theme()):
+        figure = Figure(figsize=size, layout="constrained")
+        draw(figure.subplots(*grid))
+        drawn = io.StringIO()
+        figure.savefig(drawn, format="svg", transparent=True, metadata={"Date": None})
+    _, _, svg = drawn.getvalue().replace(INK, "currentColor").partition("<svg")
+    return Markup('<svg style="max-width:100%;height:auto"' + svg)
+
+
+def _theme() -> Any:
+    from matplotlib.rcsetup import cycler
+
+    inked = ["text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"]
+    return dict.fromkeys(inked, INK) | {
+        "axes.prop_cycle": cycler(color=style.PALETTE),
+        "axes.spines.right": False,
+        "axes.spines.top": False,
+        "axes.titlesize": 10,
+        "font.size": 9,
+        "legend.frameon": False,
+        "svg.fonttype": "none",
+        "svg.hashsalt": "bootcamp",
+        "text.parse_math": False,  # a price is not a formula
+    }

@@ -1,0 +1,24 @@
+"""Colours and inline styles that read well on both a light and a dark page."""
+
+BLUE, ORANGE, GREEN, RED, PURPLE, GREY = PALETTE = (
+    "#3b8bd9",
+    "#d9822b",
+    "#2e9e6b",
+    "#d9534f",
+    "#9a6fd0",
+    "#8a8f98",
+)
+
+RULE = f"1px solid {GREY}55"
+MONO = (
+    "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap;overflow-wrap:anywhere"
+)
+CELL = f"text-align:left;vertical-align:top;padding:4px 10px;border-bottom:{RULE}"
+# JupyterLab stripes rows and fixes column widths unless told otherwise.
+TABLE = "border-collapse:collapse;table-layout:auto;margin:4px 0;font-size:13px"
+ROW = "background:none"
+
+
+def tint(colour: str) -> str:
+    """A wash of a colour, faint enough for the theme's own text to stay readable on it."""
+    return f"{colour}30"

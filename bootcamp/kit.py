@@ -1,0 +1,8 @@
+"""Where the kit's own chapters and data are: inside the wheel, or around a checkout."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+ROOT = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent
+DATA = ROOT / "data"

@@ -1,0 +1,74 @@
+"""Make the kit's own solutions refuse while a student's answer runs.
+
+The code inside each function is swapped, so the refusal follows every alias made earlier.
+"""
+
+import importlib
+import inspect
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache, reduce
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+RULES_PACKAGE = "graders.checks"
+REFUSAL = "the kit's own version is switched off while your answer is checked; write your own"
+
+
+def name_of(target: Any) -> str:
+    """A function, class or module as a name that another process can look up."""
+    if isinstance(target, ModuleType):
+        return target.__name__
+    return f"{target.__module__}:{target.__qualname__}"
+
+
+@contextmanager
+def refusing(names: Iterable[str]) -> Iterator[None]:
+    """Inside the block, what is named raises when called, and so do the rules' own helpers."""
+    originals = {f: f.__code__ for name in (*names, RULES_PACKAGE) for f in _functions_named(name)}
+    try:
+        for function, code in originals.items():
+            yields = bool(code.co_flags & inspect.CO_GENERATOR)
+            function.__code__ = _refusal(len(code.co_freevars), yields)
+        yield
+    finally:
+        for function, code in originals.items():
+            function.__code__ = code
+
+
+def _functions_named(name: str) -> Iterator[FunctionType]:
+    module_name, _, attribute = name.partition(":")
+    if name != RULES_PACKAGE:
+        importlib.import_module(module_name)
+    if attribute:
+        yield from _functions_in(reduce(getattr, attribute.split("."), sys.modules[module_name]))
+        return
+    for loaded in [n for n in list(sys.modules) if n.startswith(name)]:
+        if loaded == name or loaded[len(name)] == ".":
+            for member in list(getattr(sys.modules[loaded], "__dict__", {}).values()):
+                if getattr(member, "__module__", None) == loaded:
+                    yield from _functions_in(member)
+
+
+def _functions_in(target: Any) -> Iterator[FunctionType]:
+    for member in list(vars(target).values()) if isinstance(target, type) else [target]:
+        if isinstance(function := inspect.unwrap(member), FunctionType):
+            yield function
+
+
+@cache
+def _refusal(free_variables: int, yields: bool) -> CodeType:
+    """Code that raises. Python insists that it match the original's closure and kind."""
+    cells = "".join(f"cell{number}, " for number in range(free_variables))
+    scope: dict[str, Any] = {}
+    exec(
+        f"def enclose({cells}):\n"
+        f"    def refuse(*args, **kwargs):\n"
+        f"        raise RuntimeError({REFUSAL!r})\n"
+        f"        {'yield' if yields else 'return'} ({cells})\n"
+        f"    return refuse.__code__",
+        scope,
+    )
+    code: CodeType = scope["enclose"](*range(free_variables))
+    return code

@@ -1,0 +1,1 @@
+"""For authors: building notebooks from lessons, and proving the rules with specimens."""

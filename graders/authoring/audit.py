@@ -1,0 +1,128 @@
+"""`bootcamp audit`: prove a chapter's rules on answers whose verdicts are known."""
+
+import random
+from collections.abc import Iterator, Sequence
+from contextlib import redirect_stdout
+from dataclasses import dataclass
+from typing import Any
+
+from bootcamp.errors import InputError
+from graders import live
+from graders.answers.calls import Discard
+from graders.authoring.lesson import lesson_notebook
+from graders.authoring.oddities import constant_answers, garbled
+from graders.authoring.specimens import Specimen, read_specimens
+from graders.course.chapters import Chapter
+from graders.rules import Exercise
+from graders.rules.exercise import Rule
+from graders.rules.judge import judge
+from graders.rules.local import LocalSource
+from graders.scorecard.records import Result
+
+FEWEST_RIGHT, FEWEST_WRONG = 3, 6
+GARBLED_PER_SEED = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Audit:
+    """What was tried for one exercise, and each fault with the first seed that showed it."""
+
+    exercise: str
+    right: int
+    wrong: int
+    faults: dict[str, str]
+
+
+def audit(chapter: Chapter, seeds: Sequence[int]) -> list[Audit]:
+    """Audit every exercise of a chapter under each seed."""
+    solved, starter = (_variables(chapter, solved) for solved in (True, False))
+    audits = []
+    for exercise in chapter.exercises():
+        specimens = read_specimens(chapter, exercise)
+        solution, stub = (found.get(exercise.variable) for found in (solved, starter))
+        faults = dict.fromkeys(_gaps(chapter, exercise, specimens), "")
+        for seed in seeds:
+            for fault, result in _faults(exercise, specimens, solution, stub, seed):
+                faults.setdefault(fault, f"seed {seed}, {result}")
+        wrong = sum(specimen.breaks is not None for specimen in specimens)
+        audits.append(Audit(exercise.id, len(specimens) - wrong, wrong, faults))
+    return audits
+
+
+def _variables(chapter: Chapter, solved: bool) -> dict[str, Any]:
+    """What the notebook defines, from running its cells here with its checks switched off."""
+    variables: dict[str, Any] = {"__name__": "__main__", "display": lambda *shown: None}
+    cells = lesson_notebook(chapter, solved=solved)["cells"]
+    live.hand_over = lambda name, answer: None
+    try:
+        for number, cell in enumerate(cells, 1):
+            if cell["cell_type"] == "code":
+                with redirect_stdout(Discard()):
+                    code = compile("".join(cell["source"]), f"<cell {number}>", "exec")
+                    exec(code, variables)
+    except Exception as error:
+        which = "solved" if solved else "starter"
+        raise InputError(f"{chapter.id}: {which} cell {number} raised {error!r}") from error
+    finally:
+        live.hand_over = None
+    return variables
+
+
+def _gaps(chapter: Chapter, exercise: Exercise, specimens: list[Specimen]) -> Iterator[str]:
+    """What is missing, whatever the seed."""
+    broken = [specimen.breaks for specimen in specimens if specimen.breaks]
+    if len(specimens) - len(broken) < FEWEST_RIGHT or len(broken) < FEWEST_WRONG:
+        yield f"it needs at least {FEWEST_RIGHT} right and {FEWEST_WRONG} wrong specimens"
+    if not 2 <= len(exercise.hints) <= 3:
+        yield "it needs two or three hints"
+    cells = lesson_notebook(chapter)["cells"]
+    ids = [cell["id"] for cell in cells]
+    if exercise.id not in ids:
+        yield f'the lesson has no cell marked answer="{exercise.id}"'
+        return
+    before = cells[: ids.index(exercise.id)]
+    text = "".join("".join(cell["source"]) for cell in before if cell["cell_type"] == "markdown")
+    for rule in exercise.rules:
+        if rule.name not in broken:
+            yield f"no specimen breaks {rule.name}"
+        if f"`{rule.name}`" not in text:
+            yield f"the lesson does not state `{rule.name}` before the exercise"
+
+
+def _faults(
+    exercise: Exercise, specimens: list[Specimen], solution: Any, stub: Any, seed: int
+) -> Iterator[tuple[str, Result]]:
+    def judged(answer: Any, rules: Sequence[Rule] = ()) -> Result:
+        source = LocalSource(answer)
+        result = judge(exercise, source, seed, rules)
+        if source.stopped:
+            raise KeyboardInterrupt
+        return result
+
+    if (result := judged(solution)).status != "passed":
+        yield "the solution does not pass", result
+        return
+    if (result := judged(stub)).status != "not_attempted":
+        yield "the starter does not read as not attempted", result
+    for name, answer in constant_answers(exercise):
+        if (result := judged(answer)).status != "failed":
+            yield f"the constant answer {name} does not fail", result
+    rng = random.Random(seed)
+    for _ in range(GARBLED_PER_SEED):
+        if (result := judged(garbled(exercise, solution, rng))).status == "grader_error":
+            yield "a rule crashes on a result of the wrong shape", result
+    for specimen in specimens:
+        result = judged(specimen.answer(exercise), _rules_up_to(exercise, specimen.breaks))
+        if specimen.breaks is None and result.status != "passed":
+            yield f"the right specimen '{specimen.name}' does not pass", result
+        if specimen.breaks and specimen.breaks not in [v.rule for v in result.broken]:
+            yield f"the wrong specimen '{specimen.name}' does not break {specimen.breaks}", result
+
+
+def _rules_up_to(exercise: Exercise, name: str | None) -> list[Rule]:
+    """A rule and all that it needs. Empty, which means every rule, for a right specimen."""
+    wanted = {name}
+    for rule in reversed(exercise.rules):
+        if rule.name in wanted:
+            wanted.update(need.name for need in rule.needs)
+    return [rule for rule in exercise.rules if rule.name in wanted]

@@ -1,0 +1,69 @@
+"""From `lesson.py` to a notebook: the student's starter, or the solved one."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from typing import Any
+
+from bootcamp.errors import InputError
+from graders.course.chapters import Chapter
+
+STUB = "raise NotImplementedError  # Replace this line with your answer."
+
+_SOLUTION = re.compile(
+    r"^(?P<indent> *)# SOLUTION\n(?P<solution>.*?)"
+    r"(?:^ *# STARTER\n(?P<starter>.*?))?^ *# END$\n?",
+    re.MULTILINE | re.DOTALL,
+)
+_MARKER = re.compile(r"^\s*#\s*(SOLUTION|STARTER|END)\b", re.MULTILINE)
+_METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def lesson_notebook(chapter: Chapter, *, solved: bool = False) -> dict[str, Any]:
+    """The chapter as an nbformat 4.5 document, with no outputs."""
+    import jupytext
+
+    if not chapter.lesson.is_file():
+        raise InputError(f"{chapter.id} has no instructor/lesson.py in this course folder.")
+    lesson = jupytext.reads(chapter.lesson.read_text(encoding="utf-8"), fmt="py:percent")
+    seen: Counter[str] = Counter()
+    cells = [_cell(chapter.id, cell, seen, solved) for cell in lesson.cells]
+    metadata = {"bootcamp": {"chapter": chapter.id}, **_METADATA}
+    return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+
+
+def notebook_bytes(document: dict[str, Any]) -> bytes:
+    """A notebook laid out as Jupyter saves it, so that diffs stay small."""
+    return (json.dumps(document, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def _cell(chapter: str, cell: Any, seen: Counter[str], solved: bool) -> dict[str, Any]:
+    starter = _SOLUTION.sub(_starter_lines, cell.source).rstrip("\n")
+    if stray := _MARKER.search(starter):
+        raise InputError(
+            f"{chapter}: a stray '# {stray[1]}' in the cell that starts {starter[:40]!r}. "
+            "A block is '# SOLUTION', then optionally '# STARTER', then '# END'."
+        )
+    source = _SOLUTION.sub(r"\g<solution>", cell.source).rstrip("\n") if solved else starter
+    role = {key: cell.metadata[key] for key in ("answer", "written") if key in cell.metadata}
+    # Answers keep their id for ever. Other cells keep theirs until their text changes.
+    name = next(iter(role.values()), hashlib.sha256(starter.encode()).hexdigest()[:8])
+    name = f"{chapter}-{name.removeprefix(f'{chapter}-')}"
+    seen[name] += 1
+    return {
+        "cell_type": cell.cell_type,
+        "id": name if seen[name] == 1 else f"{name}-{seen[name]}",
+        "metadata": {"bootcamp": role} if role else {},
+        "source": source.splitlines(keepends=True),
+        **({"execution_count": None, "outputs": []} if cell.cell_type == "code" else {}),
+    }
+
+
+def _starter_lines(block: re.Match[str]) -> str:
+    if block["starter"] is None:
+        return f"{block['indent']}{STUB}\n" if block["indent"] else ""
+    return re.sub(r"^( *)# ?", r"\1", block["starter"], flags=re.MULTILINE)

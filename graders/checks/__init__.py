@@ -1,0 +1,1 @@
+"""The exercises and their rules: one module or package per chapter, named like `ch09`."""

@@ -1,0 +1,114 @@
+"""Finding the course, its chapters and their exercises. There is no registry: folders are it."""
+
+from __future__ import annotations
+
+import importlib
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from bootcamp import kit
+from bootcamp.errors import InputError
+from graders.course.settings import Settings, read_settings
+
+if TYPE_CHECKING:
+    from graders.rules import Exercise
+
+_CHAPTER_NAME = re.compile(r"(?:ch(?:apter)?)?[ _-]?(\d{1,3})(?:-.*)?", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    """One folder under `sessions/`."""
+
+    id: str
+    folder: Path
+    settings: Settings
+
+    @property
+    def title(self) -> str:
+        return self.folder.name.partition("-")[2].replace("-", " ").capitalize()
+
+    @property
+    def notebook(self) -> Path:
+        """The student's copy, edited in place."""
+        return self.folder / "notebook.ipynb"
+
+    @property
+    def starter(self) -> Path:
+        """The notebook as it was built."""
+        return self.folder / ".starter" / "notebook.ipynb"
+
+    @property
+    def lesson(self) -> Path:
+        return self.folder / "instructor" / "lesson.py"
+
+    @property
+    def specimens(self) -> Path:
+        return self.folder / "instructor" / "specimens"
+
+    def exercises(self) -> list[Exercise]:
+        """From `graders/checks/`, or from a `checks/` folder in a course that adds chapters."""
+        from graders import checks
+        from graders.rules import Exercise
+
+        own = self.folder.parent.parent / "checks"
+        if own.is_dir() and str(own) not in checks.__path__:
+            checks.__path__.append(str(own))
+        name = f"{checks.__name__}.{self.id}"
+        try:
+            members = vars(importlib.import_module(name)).values()
+        except ModuleNotFoundError as error:
+            if error.name != name:
+                raise
+            raise InputError(f"{self.id} has no rules: checks/{self.id}.py is missing.") from None
+        found = {member.id: member for member in members if isinstance(member, Exercise)}
+        return sorted(found.values(), key=lambda exercise: (len(exercise.id), exercise.id))
+
+    def exercise(self, name: str) -> Exercise:
+        exercises = {exercise.id: exercise for exercise in self.exercises()}
+        if name not in exercises:
+            raise InputError(f"There is no exercise {name!r}. Choose from: {', '.join(exercises)}.")
+        return exercises[name]
+
+
+@dataclass(frozen=True, slots=True)
+class Course:
+    """A folder with `sessions/` in it, and its settings."""
+
+    root: Path
+    settings: Settings
+
+    def chapters(self) -> list[Chapter]:
+        folders = sorted(f for f in self.root.glob("sessions/ch[0-9]*") if f.is_dir())
+        return [Chapter(f.name.partition("-")[0], f, self.settings) for f in folders]
+
+    def chapter(self, name: str) -> Chapter:
+        """The chapter called `ch09`, `CH09` or `9`, or by its folder's name."""
+        chapters = self.chapters()
+        for chapter in chapters:
+            if chapter.id == chapter_id(Path(name).name):
+                return chapter
+        listed = ", ".join(f"{chapter.id} ({chapter.title})" for chapter in chapters)
+        raise InputError(f"There is no chapter {name!r}. The chapters are: {listed or 'none'}.")
+
+
+def chapter_id(name: str) -> str | None:
+    """A chapter's name as people type it, in its one proper spelling."""
+    match = _CHAPTER_NAME.fullmatch(name.strip())
+    return f"ch{int(match[1]):02}" if match else None
+
+
+def find_course(start: Path | None = None) -> Course:
+    """The course around the current folder, or else the kit's own."""
+    here = (start or Path.cwd()).resolve()
+    for folder in (here, *here.parents):
+        pyproject = folder / "pyproject.toml"
+        if pyproject.is_file() and (settings := read_settings(pyproject)):
+            return Course(folder if (folder / "sessions").is_dir() else kit.ROOT, settings)
+    return Course(kit.ROOT, Settings())
+
+
+def find_chapter(name: str) -> Chapter:
+    return find_course().chapter(name)

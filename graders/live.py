@@ -1,0 +1,104 @@
+"""`check`, `hint` and `review`, as a notebook calls them.
+
+The rules load on first use, so a headless kernel, which only hands answers over, never holds them.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from bootcamp.errors import InputError
+
+if TYPE_CHECKING:
+    from graders.rules import Exercise
+    from graders.scorecard.records import Result
+
+hand_over: Callable[[str, object], None] | None = None
+"""Set by the headless kernel, where the verdict is decided in another process."""
+
+_hints_shown: Counter[str] = Counter()
+_last_checks: dict[str, tuple[Result, object]] = {}
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class _Note:
+    title: str
+    body: str
+
+    def __repr__(self) -> str:
+        return f"{self.title} {self.body}"
+
+    def _repr_html_(self) -> str:
+        from graders.scorecard.html import note_html
+
+        return note_html(self.title, self.body)
+
+
+def check(exercise: str, answer: object) -> None:
+    """Show the verdict on an answer. A wrong answer never raises."""
+    name = str(exercise).strip().lower()
+    if hand_over:
+        return hand_over(name, answer)
+    if found := _find(name):
+        result = _judge(found, answer)
+        _last_checks[name] = result, sys._getframe(1).f_globals.get(found.variable)
+        _show(result)
+
+
+def hint(exercise: str) -> None:
+    """Show an exercise's next hint. After the last, they start again."""
+    if not hand_over and (found := _find(str(exercise).strip().lower())):
+        position = _hints_shown[found.id] % len(found.hints)
+        _hints_shown[found.id] += 1
+        _show(_Note(f"Hint {position + 1} of {len(found.hints)}.", found.hints[position]))
+
+
+def review(chapter: str) -> None:
+    """Show the chapter's scorecard for the answers that this notebook now holds."""
+    if hand_over:
+        return
+    from graders.course.chapters import find_chapter
+    from graders.scorecard.records import Scorecard
+
+    found = find_chapter(str(chapter))
+    variables = sys._getframe(1).f_globals
+    results = tuple(_standing(exercise, variables) for exercise in found.exercises())
+    _show(Scorecard(found.id, results).weighted(found.settings.weights))
+
+
+def _standing(exercise: Exercise, variables: Mapping[str, Any]) -> Result:
+    from graders.rules.judge import settle
+
+    answer = variables.get(exercise.variable, ...)
+    checked, answer_then = _last_checks.get(exercise.id, (None, None))
+    # An answer rewritten since its check would be judged afresh by a run from the top.
+    outdated = answer_then is not None and answer is not answer_then
+    return settle(None if outdated else checked, lambda: _judge(exercise, answer))
+
+
+def _find(name: str) -> Exercise | None:
+    from graders.course.chapters import find_chapter
+
+    try:
+        return find_chapter(name.partition("-")[0]).exercise(name)
+    except InputError as error:
+        _show(_Note("Not checked.", str(error)))
+        return None
+
+
+def _judge(exercise: Exercise, answer: object) -> Result:
+    from graders.rules.exercise import PUBLIC_SEED
+    from graders.rules.judge import judge
+    from graders.rules.local import LocalSource
+
+    return judge(exercise, LocalSource(answer), PUBLIC_SEED)
+
+
+def _show(thing: object) -> None:
+    from IPython.display import display
+
+    display(thing)

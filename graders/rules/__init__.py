@@ -1,0 +1,18 @@
+"""What a chapter's checks are written with."""
+
+from graders.rules.answer import Answer, Call
+from graders.rules.broken import RuleBroken
+from graders.rules.compare import first_difference, identical, is_number, same
+from graders.rules.exercise import Draw, Exercise
+
+__all__ = [
+    "Answer",
+    "Call",
+    "Draw",
+    "Exercise",
+    "RuleBroken",
+    "first_difference",
+    "identical",
+    "is_number",
+    "same",
+]

@@ -1,0 +1,63 @@
+"""An exercise is a list of named rules, written once and run the same way everywhere."""
+
+from __future__ import annotations
+
+import random
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+PUBLIC_SEED = 0
+
+Test: TypeAlias = Callable[[Any, Any], None]
+
+
+class Draw(random.Random):
+    """A rule's own seeded randomness. Subclass it to name the inputs that a chapter needs."""
+
+    def shuffled(self, items: Sequence[Any]) -> list[Any]:
+        """A copy in random order."""
+        return self.sample(list(items), len(items))
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """One promise about an answer. It is tried only once the rules that it `needs` hold."""
+
+    name: str
+    promise: str
+    test: Test
+    needs: tuple[Rule, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Exercise:
+    """What a student is asked for.
+
+    `variable` is the starter's name for the answer. `parameters` names a function's arguments,
+    and is empty when the answer is data. `forbids` lists the kit's functions, classes or modules
+    that would do the work. `written` is the key, in a data answer, of text for the instructor.
+    """
+
+    id: str
+    title: str
+    variable: str
+    hints: Sequence[str]
+    parameters: Sequence[str] = ()
+    required: bool = True
+    forbids: Sequence[object] = ()
+    draw: type[Draw] = Draw
+    written: str = ""
+    rules: list[Rule] = field(default_factory=list, init=False)
+
+    def rule(self, needs: Rule | Sequence[Rule] = ()) -> Callable[[Test], Rule]:
+        """Add a function as a rule. Its docstring's first line is the scorecard's line."""
+
+        def add(test: Test) -> Rule:
+            if not test.__doc__:
+                raise TypeError(f"Rule {test.__name__} needs a docstring that states its promise.")
+            before = (needs,) if isinstance(needs, Rule) else tuple(needs)
+            self.rules.append(Rule(test.__name__, test.__doc__.split("\n")[0], test, before))
+            return self.rules[-1]
+
+        return add

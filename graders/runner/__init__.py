@@ -1,0 +1,1 @@
+"""The headless run: a saved notebook goes in, a scorecard comes out."""

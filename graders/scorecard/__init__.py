@@ -1,0 +1,1 @@
+"""Verdicts, results and scorecards, and how they are shown."""

@@ -1,0 +1,78 @@
+"""Scorecards as plain text, and students' text made safe to print."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from graders.scorecard.records import Result, Scorecard, Verdict
+
+_ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
+
+
+def printable(text: str) -> str:
+    """One line of text, with escape codes and other unprintable characters spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
+
+
+def error_line(error: Mapping[str, Any]) -> str:
+    """An error as `Type: message`, without the memory addresses that change from run to run."""
+    message = _ADDRESS.sub("", str(error.get("message") or "")[:300])
+    name = str(error.get("raised"))[:100]
+    return printable(f"{name}: {message}" if message else name)
+
+
+def status_words(result: Result) -> str:
+    return result.status.replace("_", " ")
+
+
+def headline(result: Result) -> str:
+    """How far an answer got, in a few words."""
+    if result.status == "passed":
+        count = len(result.verdicts)
+        return "passed, its rule holds" if count == 1 else f"passed, all {count} rules hold"
+    if result.status != "failed" or result.verdicts[0].rule == "answer":
+        return status_words(result)
+    statuses = [verdict.status for verdict in result.verdicts]
+    waiting = f", {statuses.count('skipped')} not tried yet" if "skipped" in statuses else ""
+    return f"{statuses.count('held')} of {len(statuses)} rules hold{waiting}"
+
+
+def points(score: float | None, out_of: float) -> str:
+    return f"{'?' if score is None else format(score, 'g')}/{out_of:g}"
+
+
+def verdict_message(verdict: Verdict) -> str:
+    """Rule, evidence, consequence, next step."""
+    width = max((len(label) for label, _ in verdict.evidence), default=0)
+    lines = [verdict.promise, *(f"{label:<{width}}  {shown}" for label, shown in verdict.evidence)]
+    lines += [verdict.why, verdict.hint and f"Hint: {verdict.hint}"]
+    return "\n".join(filter(None, lines))
+
+
+def verdict_text(verdict: Verdict) -> str:
+    label = "FAILED" if verdict.status == "broken" else verdict.status
+    return f"{label} {verdict.rule}: " + verdict_message(verdict).replace("\n", "\n  ")
+
+
+def result_text(result: Result) -> str:
+    return "\n\n".join([f"{result.id}: {headline(result)}", *map(verdict_text, result.broken)])
+
+
+def scorecard_text(card: Scorecard) -> str:
+    """The details first, so that the summary is what stays on the screen."""
+    parts = [result_text(result) for result in card.results if result.broken]
+    if card.problems:
+        parts.append("\n".join(["Problems", *(f"  {p.message}" for p in card.problems)]))
+    width = max((len(result.title) for result in card.results), default=0)
+    rows = (
+        f"  {r.id}  {r.title:<{width}}  {status_words(r):<13}  "
+        + (points(r.score, r.max_score) if r.required else "homework")
+        for r in card.results
+    )
+    parts.append("\n".join([f"{card.chapter}: {points(card.score, card.max_score)}", *rows]))
+    return "\n\n".join(parts)
