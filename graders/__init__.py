@@ -1,5 +1,5 @@
-"""The grader. A notebook needs only these three functions."""
+"""The grader. A notebook needs only these functions."""
 
-from graders.live import check, hint, review
+from graders.live import check, hint, preflight, review
 
-__all__ = ["check", "hint", "review"]
+__all__ = ["check", "hint", "preflight", "review"]

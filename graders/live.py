@@ -102,3 +102,18 @@ def _show(thing: object) -> None:
     from IPython.display import display
 
     display(thing)
+
+
+def preflight(chapter: str) -> None:
+    """Say whether this kernel is ready for a chapter, and how to mend it if it is not."""
+    if hand_over:
+        return
+    from graders.course.chapters import find_course
+    from graders.course.health import ailments
+
+    course = find_course()
+    found = ailments(course, [course.chapter(chapter)])
+    for ailment in found:
+        _show(_Note(ailment.problem, ailment.fix))
+    if not found:
+        _show(_Note("Ready.", "The kit, its widgets and this notebook are in order."))
