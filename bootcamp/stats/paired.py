@@ -1,0 +1,54 @@
+"""Compare two runs on the same cases, so that each case's own difficulty cancels out."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bootcamp.stats.estimates import Estimate
+from bootcamp.stats.intervals import mean_interval
+from bootcamp.stats.samples import numbers, outcomes, require_pairs
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class Difference:
+    """The mean of after minus before, and the two-sided p-value for there being no change."""
+
+    gain: Estimate
+    p_value: float
+    pairs: int
+
+    def __repr__(self) -> str:
+        return f"{self.gain:+.3f} over {self.pairs} pairs, p = {self.p_value:.2g}"
+
+
+def paired_t(
+    before: Iterable[float], after: Iterable[float], confidence: float = 0.95
+) -> Difference:
+    """The paired t-test, for scores. Give one pair for each independent task or seed.
+
+    When every pair moves by the same amount t is undefined, and the p-value is the sign test's.
+    """
+    from scipy.stats import ttest_1samp
+
+    old, new = numbers(before, "before", fewest=2), numbers(after, "after", fewest=2)
+    require_pairs(before=old, after=new)
+    gains = [b - a for a, b in zip(old, new, strict=True)]
+    if math.isclose(min(gains), max(gains), abs_tol=1e-12):
+        p_value = _sign_test([round(gain, 12) for gain in gains])
+    else:
+        p_value = float(ttest_1samp(gains, 0).pvalue)
+    return Difference(mean_interval(gains, confidence=confidence), p_value, len(gains))
+
+
+def mcnemar(before: Iterable[bool], after: Iterable[bool]) -> float:
+    """McNemar's exact two-sided p-value, for passes and failures. Only changed cases count."""
+    old, new = outcomes(before, "before"), outcomes(after, "after")
+    require_pairs(before=old, after=new)
+    return _sign_test([b - a for a, b in zip(old, new, strict=True)])
+
+
+def _sign_test(gains: list[float]) -> float:
+    from scipy.stats import binomtest
+
+    moved = [gain > 0 for gain in gains if gain]
+    return float(binomtest(sum(moved), len(moved)).pvalue) if moved else 1.0

@@ -1,0 +1,72 @@
+import random
+from statistics import fmean
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from bootcamp.errors import InputError
+from bootcamp.stats import (
+    clustered_error,
+    mcnemar,
+    mean_interval,
+    paired_t,
+    standard_error,
+    wilson,
+)
+
+
+def test_wilson_matches_the_textbook_and_keeps_its_width_at_the_ends():
+    assert f"{wilson(81, 263):.4f}" == "0.3080 (0.2553 to 0.3662)"
+    assert f"{wilson(8, 8):.0%}" == "100% (68% to 100%)"
+    assert 0.3 in wilson(0, 8)
+    assert 0.4 not in wilson(0, 8)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_clustered_error_is_the_error_of_the_task_means(seed):
+    rng = random.Random(seed)
+    tasks = [[rng.random() for _ in range(4)] for _ in range(12)]
+    scores, names = [score for task in tasks for score in task], [n // 4 for n in range(48)]
+    assert clustered_error(scores, names) == pytest.approx(standard_error(map(fmean, tasks)))
+    assert clustered_error(scores, range(48)) == pytest.approx(standard_error(scores))
+    assert clustered_error(scores * 3, names * 3) == pytest.approx(clustered_error(scores, names))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_paired_test_agrees_with_scipy(seed):
+    before, after = np.random.default_rng(seed).random((2, 7))
+    ours, theirs = paired_t(before, after, 0.9), stats.ttest_rel(after, before)
+    assert ours.p_value == pytest.approx(theirs.pvalue)
+    assert (ours.gain.low, ours.gain.high) == pytest.approx(theirs.confidence_interval(0.9))
+
+
+def test_pairs_that_all_move_alike_fall_back_on_their_signs():
+    assert paired_t([0.1, 0.2, 0.7], [0.1, 0.2, 0.7]).p_value == 1
+    assert paired_t([0.1, 0.2, 0.7], [0.2, 0.3, 0.8]).p_value == 0.25
+
+
+def test_mcnemar_counts_only_the_cases_that_changed():
+    assert mcnemar([False] * 5 + [True] * 90, np.ones(95, dtype=bool)) == 2 / 2**5
+    assert mcnemar([True, False], [True, False]) == 1
+
+
+@pytest.mark.parametrize(
+    ("call", "cause"),
+    [
+        (lambda: wilson(9, 8), "not a count"),
+        (lambda: wilson(0, 0), "not a count"),
+        (lambda: wilson(0.4, 10), "not a count"),
+        (lambda: wilson(4, 10, 95), "0.95"),
+        (lambda: standard_error([1]), "2 or more"),
+        (lambda: mean_interval([1, float("nan")]), r"scores\[1\] is nan"),
+        (lambda: mean_interval([1, None]), "is None"),
+        (lambda: clustered_error([1, 0], "aa"), "two or more clusters"),
+        (lambda: clustered_error([1, 0], "abc"), "line up"),
+        (lambda: paired_t([1, 2], [1, 2, 3]), "line up"),
+        (lambda: mcnemar(["pass"], ["fail"]), "True or False"),
+    ],
+)
+def test_bad_input_names_its_cause(call, cause):
+    with pytest.raises(InputError, match=cause):
+        call()
