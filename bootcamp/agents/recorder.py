@@ -1,0 +1,84 @@
+"""The flight recorder: one event for each step, holding everything needed to replay it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bootcamp.agents.tools import Observation, as_json, snapshot
+from bootcamp.models import Message, Reply, ToolCall, ToolSpec
+from bootcamp.traces import Event, Trace
+
+
+class Recorder:
+    """Collects one run's events on a clock that moves only by each step's duration.
+
+    `detail` is never cut short: half a secret is one that redaction cannot recognise.
+    """
+
+    def __init__(self, id: str = "run") -> None:
+        self.id = id
+        self.events: list[Event] = []
+        self.now_ms = 0
+        self.cost = 0.0
+
+    def request(self, text: str) -> None:
+        """What the user asked."""
+        self._add("request", text)
+
+    def model_call(
+        self,
+        prompt: Sequence[Message],
+        tools: Sequence[ToolSpec],
+        reply: Reply,
+        error: str | None = None,
+    ) -> None:
+        """Everything that the model was shown, what it said, and what that took."""
+        calls = [{"name": c.name, "arguments": snapshot(c.arguments)} for c in reply.tool_calls]
+        self.cost += reply.cost
+        self._add(
+            "llm_call",
+            error or reply.text or "calls " + ", ".join(call.name for call in reply.tool_calls),
+            reply.latency_ms,
+            model=reply.model,
+            prompt=[dict(message) for message in prompt],
+            tools=list(tools),
+            response=reply.text,
+            tool_calls=calls,
+            input_tokens=reply.input_tokens,
+            output_tokens=reply.output_tokens,
+            cost=reply.cost,
+            error=error,
+        )
+
+    def tool_call(self, call: ToolCall, seen: Observation) -> None:
+        """A tool's arguments, and its raw result or its error."""
+        outcome = f"error: {seen.error}" if seen.error else seen.text
+        self._add(
+            "tool_call",
+            f"{call.name}({as_json(call.arguments)}) -> {outcome}",
+            seen.duration_ms,
+            tool=call.name,
+            arguments=snapshot(call.arguments),
+            result=seen.result,
+            error=seen.error,
+        )
+
+    def decision(self, outcome: str, detail: str) -> None:
+        """How a turn ended."""
+        self._add("decision", detail, outcome=outcome)
+
+    def trace(self, **meta: Any) -> Trace:
+        """The run so far."""
+        return Trace(self.id, tuple(self.events), meta)
+
+    def _add(self, kind: str, detail: str, duration_ms: int = 0, **fields: Any) -> None:
+        self.events.append(
+            {
+                "kind": kind,
+                "detail": detail,
+                "id": f"step-{len(self.events)}",
+                "start_ms": self.now_ms,
+                "duration_ms": duration_ms,
+                **fields,
+            }
+        )
+        self.now_ms += duration_ms

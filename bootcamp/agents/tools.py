@@ -1,0 +1,108 @@
+"""Tools, and running one so that whatever happens becomes an observation."""
+
+import json
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from bootcamp.agents.arguments import argument_faults
+from bootcamp.errors import InputError
+from bootcamp.models import ToolCall, ToolSpec
+
+
+class ToolError(Exception):
+    """Raised by a tool that cannot do as asked. The model is shown the message as it stands."""
+
+
+class ToolTimeout(ToolError):
+    """Raised by a tool that gave up waiting. A simulated clock moves on by the whole wait."""
+
+    def __init__(self, after_ms: int) -> None:
+        super().__init__(f"timed out after {after_ms:,} ms")
+        self.after_ms = after_ms
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """Something that a model may call. `parameters` is a JSON Schema for `run`'s keywords.
+
+    `latency_ms` is the simulated time of a call, or a function of the result that gives it.
+    With None the call is really timed.
+    """
+
+    name: str
+    description: str
+    parameters: dict[str, Any]
+    run: Callable[..., Any]
+    latency_ms: int | Callable[[Any], int] | None = 200
+
+    @property
+    def spec(self) -> ToolSpec:
+        """The definition that the model is shown."""
+        return {"name": self.name, "description": self.description, "parameters": self.parameters}
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """What came of one tool call. `text` is what the model reads."""
+
+    text: str
+    result: Any = None
+    error: str | None = None
+    duration_ms: int = 0
+
+
+class Toolbox:
+    """An agent's tools, by name."""
+
+    def __init__(self, tools: Iterable[Tool]) -> None:
+        self._tools: dict[str, Tool] = {}
+        for tool in tools:
+            if tool.name in self._tools:
+                raise InputError(f"Two tools are named {tool.name!r}. Rename one.")
+            self._tools[tool.name] = tool
+        self.specs = [tool.spec for tool in self._tools.values()]
+
+    def call(self, call: ToolCall) -> Observation:
+        """Run a call. An unknown tool, bad arguments or an exception give an error to observe."""
+        if (tool := self._tools.get(call.name)) is None:
+            return _failed(f"unknown tool {call.name!r}; there are: {', '.join(self._tools)}")
+        if faults := "; ".join(argument_faults(call.arguments, tool.parameters)):
+            return _failed(f"bad arguments for {tool.name}: {faults}")
+        started = time.perf_counter()
+        try:
+            result = tool.run(**snapshot(call.arguments))
+            text = result if isinstance(result, str) else as_json(result)
+        except Exception as error:  # whatever a tool raises, the model must hear of it
+            return _failed(describe(error), _duration(tool, started, error))
+        recorded = result if isinstance(result, str) else json.loads(text)
+        return Observation(text, recorded, None, _duration(tool, started, result))
+
+
+as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
+
+
+def snapshot(value: Any) -> Any:
+    """A JSON copy, which a tool with state cannot change afterwards."""
+    return json.loads(as_json(value))
+
+
+def describe(error: Exception) -> str:
+    """An exception as one line that is never empty."""
+    expected = isinstance(error, ToolError) and str(error)
+    return expected or f"{type(error).__name__}: {error}".removesuffix(": ")
+
+
+def _failed(error: str, duration_ms: int = 0) -> Observation:
+    return Observation(as_json({"error": error}), None, error, duration_ms)
+
+
+def _duration(tool: Tool, started: float, outcome: Any) -> int:
+    if tool.latency_ms is None:
+        return round(1000 * (time.perf_counter() - started))
+    if isinstance(outcome, ToolTimeout):
+        return outcome.after_ms
+    if callable(tool.latency_ms):
+        return tool.latency_ms(None if isinstance(outcome, Exception) else outcome)
+    return tool.latency_ms
