@@ -1,0 +1,88 @@
+"""Secrets that can be told by their own shape.
+
+Every pattern opens with fixed text, which `re` finds many times faster than a choice or a class,
+and only then looks behind it. No pattern reads a stretch of text more than a few times, and none
+takes in a double quote, so a replacement cannot break JSON.
+"""
+
+import re
+import string
+from collections.abc import Iterator
+
+from bootcamp.redaction.findings import Finding
+
+_ALNUM = "A-Za-z0-9"
+_WORD = _ALNUM + "_-"
+_BASE64 = _ALNUM + "+/"
+
+
+def _token(prefix: str, rest: str, not_after: str = _ALNUM) -> re.Pattern[str]:
+    after_a_code = rf"(?<=%[0-9A-F]{{2}}{prefix})|(?<=[\[;]\dm{prefix})|(?<=[\[;]\d\dm{prefix})"
+    return re.compile(rf"{prefix}(?:(?<![{not_after}]{prefix})|{after_a_code}){rest}")
+
+
+_TOKENS = (
+    ("api_key", _token("sk-", rf"[{_WORD}]{{20,}}", not_after=_WORD)),
+    ("api_key", _token("sk_", rf"(?:live|test)_[{_ALNUM}]{{20,}}")),
+    ("github_token", _token("gh[pour]_", rf"[{_ALNUM}]{{30,}}")),
+    ("github_token", _token("ghs_", rf"[.{_WORD}]{{29,}}[{_WORD}]", not_after=_WORD)),
+    ("github_token", _token("github_pat_", rf"[{_ALNUM}_]{{30,}}")),
+    ("aws_key", _token("A[KS]IA", rf"[A-Z0-9]{{16}}(?![{_ALNUM}])")),
+    ("aws_key", _token("ABSK", rf"[{_BASE64}]{{30,}}=*", not_after=_BASE64)),
+    ("google_key", _token("AIza", rf"[{_WORD}]{{35,}}")),
+    ("slack_token", _token("xox[abeprs]-", rf"(?=\d)[{_WORD}]{{18,}}")),
+    ("slack_token", _token("xapp-", rf"(?=\d)[{_WORD}]{{18,}}")),
+    ("huggingface_token", _token("hf_", rf"[{_ALNUM}]{{30,}}")),
+    ("jwt", _token("eyJ", rf"[{_WORD}]{{8,}}+\.[{_WORD}]{{2,}}+(?:\.[{_WORD}]+){{1,3}}", _WORD)),
+)
+
+# Searched for in the lower-cased text. The group is the secret; what leads up to it stays.
+_INTRODUCED = (
+    ("bearer_token", re.compile(r"bearer(?: ++|%20)([a-z0-9._~+/-]{19,}[a-z0-9_~+/-]=*)")),
+    ("slack_webhook", re.compile(r"hooks\.slack\.com/[a-z]{1,12}/([a-z0-9/_-]{20,})")),
+    ("password", re.compile(r'://[^\s"/:?#\[]*+:(?!\d+[?#,])([^\s"/]+)@(?=[a-z0-9\[])')),
+)
+
+_PEM_LABEL = r"[A-Z0-9 ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+_PEM_HEADER = re.compile(rf"-----BEGIN {_PEM_LABEL}")
+_PEM_REST = re.compile(rf'(?:[^"-]++|-(?!----))*+-----END {_PEM_LABEL}')
+_PEM_LINE = re.compile(rf"""[\s"',\\]{{1,80}}+([{_BASE64}]{{16,}}=*|[{_BASE64}]+=+)""")
+
+_DOMAIN = rf"(?:[{_ALNUM}-]{{1,63}}+\.){{1,12}}[A-Za-z]{{2,}}"
+_AT_DOMAINS = (re.compile(rf"@(?!\dx\.(?:png|jpe?g|webp)){_DOMAIN}"), re.compile(f"%40{_DOMAIN}"))
+_LOCAL_PART = string.ascii_letters + string.digits + "._%+-"
+
+
+def credentials(text: str, lowered: str) -> Iterator[Finding]:
+    """Keys and tokens, the more specific kinds first."""
+    for kind, pattern in _TOKENS:
+        for match in pattern.finditer(text):
+            yield Finding(kind, *match.span())
+    for kind, pattern in _INTRODUCED:
+        for match in pattern.finditer(lowered):
+            yield Finding(kind, *match.span(1))
+    for header in _PEM_HEADER.finditer(text):
+        yield from _private_key(text, header)
+
+
+def addresses(text: str) -> Iterator[Finding]:
+    """Email addresses, found from the `@` outwards, since most words are not one."""
+    for pattern in _AT_DOMAINS:
+        floor = 0
+        for domain in pattern.finditer(text):
+            at = domain.start()
+            start = floor + len(text[floor:at].rstrip(_LOCAL_PART))
+            if start < at and text[start:at] != "git":
+                yield Finding("email", start, domain.end())
+            floor = domain.end()
+
+
+def _private_key(text: str, header: re.Match[str]) -> Iterator[Finding]:
+    """The whole block; or line by line where it is cut short or spread over several strings."""
+    if rest := _PEM_REST.match(text, header.end()):
+        yield Finding("private_key", header.start(), rest.end())
+        return
+    position = header.end()
+    while line := _PEM_LINE.match(text, position):
+        yield Finding("private_key", *line.span(1))
+        position = line.end()
