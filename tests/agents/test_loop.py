@@ -1,0 +1,134 @@
+"""The loop and its recorder, driven by a model that says what it is told to."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bootcamp.agents import Budget, Conversation, Tool, ToolError, ToolTimeout, run_agent
+from bootcamp.agents.inspection import missing_fields
+from bootcamp.errors import InputError
+from bootcamp.models import Reply, ToolCall
+
+ASK = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Add."}]
+SCHEMA = {
+    "properties": {"a": {"type": "integer"}, "unit": {"type": "string", "enum": ["kg"]}},
+    "required": ["a"],
+}
+DOUBLE = Tool("double", "Twice a.", SCHEMA, lambda a, unit="": {"twice": 2 * a})
+
+
+class Scripted:
+    """Makes each batch of calls in turn, then repeats the last thing that it was shown."""
+
+    def __init__(self, *batches):
+        self.batches, self.shown = list(batches), []
+
+    def complete(self, messages, tools=()):
+        self.shown.append(list(messages))
+        calls = tuple(self.batches.pop(0)) if self.batches else ()
+        return Reply("" if calls else messages[-1]["content"], calls, "m-1", 10, 2, 100, 0.25)
+
+
+def raising(error):
+    def run(a):
+        raise error
+
+    return replace(DOUBLE, run=run)
+
+
+def test_each_step_is_recorded_whole_on_one_clock():
+    model = Scripted([ToolCall("double", {"a": 2}), ToolCall("double", {"a": 3})])
+    trace = run_agent(model, [DOUBLE], ASK)
+    assert [(e["kind"], e["start_ms"]) for e in trace] == [
+        *[("request", 0), ("llm_call", 0), ("tool_call", 100), ("tool_call", 300)],
+        *[("llm_call", 500), ("decision", 600)],
+    ]
+    assert [call["prompt"] for call in trace.of_kind("llm_call")] == model.shown
+    assert trace[1]["tools"] == [DOUBLE.spec]
+    assert trace[3]["result"] == {"twice": 6}
+    assert trace.meta == {"outcome": "answered", "answer": '{"twice": 6}'}
+    assert missing_fields(trace) == {}
+    asked, *results = model.shown[1][2:]
+    assert [c["id"] for c in asked["tool_calls"]] == [m["tool_call_id"] for m in results]
+    assert len(ASK) == 2
+
+
+@pytest.mark.parametrize(
+    ("tool", "call", "error", "duration"),
+    [
+        (DOUBLE, ToolCall("halve", {}), "unknown tool 'halve'; there are: double", 0),
+        (DOUBLE, ToolCall("double", {}), "a is missing", 0),
+        (DOUBLE, ToolCall("double", {"a": True}), "a must be of type integer", 0),
+        (DOUBLE, ToolCall("double", {"a": 1, "b": 1}), "b is not a parameter", 0),
+        (DOUBLE, ToolCall("double", {"a": 1, "unit": "g"}), "unit must be one of kg", 0),
+        (DOUBLE, ToolCall("double", "{"), "they must be a JSON object", 0),
+        (raising(ToolError("no stock")), ToolCall("double", {"a": 1}), "no stock", 200),
+        (raising(KeyError()), ToolCall("double", {"a": 1}), "KeyError", 200),
+        (raising(ToolTimeout(4000)), ToolCall("double", {"a": 1}), "after 4,000 ms", 4000),
+    ],
+)
+def test_a_failed_call_is_recorded_and_shown_to_the_model(tool, call, error, duration):
+    trace = run_agent(Scripted([call]), [tool], ASK)
+    assert trace[2]["error"].endswith(error)
+    assert trace[2]["duration_ms"] == duration
+    assert json.loads(trace.meta["answer"]) == {"error": trace[2]["error"]}
+
+
+def test_a_tool_with_state_cannot_rewrite_the_record():
+    basket = []
+
+    def add(items):
+        basket.append(items.pop())
+        return basket
+
+    calls = [[ToolCall("add", {"items": [name]})] for name in ("tea", "jam")]
+    trace = run_agent(Scripted(*calls), [Tool("add", "", {}, add)], ASK)
+    assert (trace[2]["arguments"], trace[2]["result"]) == ({"items": ["tea"]}, ["tea"])
+
+
+@settings(max_examples=30, derandomize=True, deadline=None)
+@given(st.integers(1, 8), st.integers(1, 8))
+def test_the_tighter_budget_ends_an_endless_run(iterations, affordable):
+    endless = Scripted(*[[ToolCall("double", {"a": 1})]] * 20)
+    trace = run_agent(endless, [DOUBLE], ASK, budget=Budget(iterations, affordable * 0.25))
+    assert len(endless.shown) == min(iterations, affordable)
+    outcome = "cost_budget" if affordable < iterations else "iteration_budget"
+    assert trace.meta == {"outcome": outcome, "answer": ""}
+
+
+def test_turns_share_history_and_money_but_not_iterations():
+    model = Scripted()
+    chat = Conversation(model, [], budget=Budget(iterations=1, cost=0.5))
+    assert [chat.say(text) for text in ("one", "two", "three")] == ["one", "two", ""]
+    assert [message["content"] for message in model.shown[1]] == ["one", "one", "two"]
+    assert chat.trace().meta["outcome"] == "cost_budget"
+
+
+def test_a_model_that_raises_is_recorded_and_not_hidden():
+    class Down:
+        def complete(self, messages, tools=()):
+            raise ConnectionError("refused")
+
+    chat = Conversation(Down(), [])
+    with pytest.raises(ConnectionError):
+        chat.say("hello")
+    assert chat.trace()[1]["error"] == "ConnectionError: refused"
+    assert chat.trace().meta["outcome"] == "model_error"
+
+
+@pytest.mark.parametrize(
+    "bad",
+    [
+        lambda: Budget(iterations=0),
+        lambda: Budget(cost=float("nan")),
+        lambda: run_agent(Scripted(), [DOUBLE, DOUBLE], ASK),
+        lambda: run_agent(Scripted(), [], ASK[:1]),
+        lambda: run_agent(Scripted(), [], "Add."),
+    ],
+)
+def test_bad_input_gets_a_clear_error(bad):
+    with pytest.raises(InputError):
+        bad()
