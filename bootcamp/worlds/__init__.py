@@ -1,0 +1,1 @@
+"""Small simulated worlds, in which the fakes act and the chapters measure them."""
