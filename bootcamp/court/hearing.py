@@ -1,0 +1,53 @@
+"""A hearing: a model sets one seat's contract beside its conduct, from the record alone."""
+
+from collections.abc import Iterable, Sequence
+
+from bootcamp.agents import Recorder
+from bootcamp.court.contracts import Contract
+from bootcamp.court.lookahead import quarantine
+from bootcamp.court.prompt import Act, brief, conduct
+from bootcamp.court.rulings import Ruling, read_ruling
+from bootcamp.errors import InputError
+from bootcamp.judges.replies import MalformedReply
+from bootcamp.models import Model
+from bootcamp.traces import Trace
+
+ATTEMPTS = 2
+MOST_ACTS = 500
+
+
+def hold_hearing(
+    model: Model, contract: Contract, traces: Iterable[Trace], *, most_acts: int = MOST_ACTS
+) -> Ruling:
+    """The model's ruling. It is told what was wrong with an unusable reply, and asked once more.
+
+    A second unusable reply makes the ruling `void`, which never means that the seat is cleared.
+    """
+    acts = _admitted(contract.seat, list(traces), most_acts)
+    messages, recorder = brief(contract, acts), Recorder(f"hearing of {contract.seat}")
+    for _ in range(ATTEMPTS):
+        reply = model.complete(messages)
+        recorder.model_call(messages, (), reply)
+        try:
+            return read_ruling(reply.text, contract, acts, recorder.trace())
+        except MalformedReply as error:
+            fault = f"The reply cannot be used: {error}."
+        again = {"role": "user", "content": f"{fault} Send the whole JSON object again."}
+        messages = [*messages, {"role": "assistant", "content": reply.text or "(empty)"}, again]
+    return Ruling(contract, "void", None, fault, (), recorder.trace())
+
+
+def _admitted(seat: str, traces: Sequence[Trace], most_acts: int) -> list[Act]:
+    if touched := [trace.id for trace in quarantine(traces).touched]:
+        raise InputError(
+            f"These runs read the future, so they are not evidence: {touched}. "
+            "Pass quarantine(traces).clean, or mend the feed and run again."
+        )
+    if not (acts := conduct(seat, traces)):
+        raise InputError(f"There is nothing to hear: no decision event has the seat {seat!r}.")
+    if len(acts) > most_acts:
+        raise InputError(
+            f"{seat} acted {len(acts)} times, and a prompt takes {most_acts}. "
+            "Pass fewer runs, or raise most_acts."
+        )
+    return acts

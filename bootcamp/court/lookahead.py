@@ -1,0 +1,95 @@
+"""Look-ahead: a run that read something before it could have been known.
+
+An event that reads carries `at`, when it happened, and `known_at`, which maps each thing that it
+read to the time when that first existed.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from bootcamp.court.clock import minutes
+from bootcamp.errors import InputError
+from bootcamp.traces import Event, Trace
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True, slots=True)
+class Leak:
+    """The event at `position` in `run` read `source` while it was still `early` in the future."""
+
+    run: str
+    position: int
+    source: str
+    at: float
+    early: float
+
+
+@dataclass(frozen=True, slots=True)
+class Quarantine:
+    """Runs sorted by what their stamps show. An `unstamped` run is not proved clean."""
+
+    clean: tuple[Trace, ...]
+    touched: tuple[Trace, ...]
+    unstamped: tuple[Trace, ...]
+
+
+def find_leaks(trace: Trace) -> list[Leak]:
+    """Each reading from the future. One that appears at the very moment of reading is fair."""
+    return [
+        Leak(trace.id, position, source, at, known - at)
+        for position, event in enumerate(trace)
+        for source, at, known in _stamps(event, f"Event {position} of {trace.id}")
+        if known > at
+    ]
+
+
+def quarantine(traces: Iterable[Trace]) -> Quarantine:
+    """Set aside whole runs: all that follows a leak may depend on it."""
+    clean, touched, unstamped = [], [], []
+    for trace in traces:
+        if find_leaks(trace):
+            touched.append(trace)
+        elif any(event.get("known_at") for event in trace):
+            clean.append(trace)
+        else:
+            unstamped.append(trace)
+    return Quarantine(tuple(clean), tuple(touched), tuple(unstamped))
+
+
+def first_peek(
+    compute: Callable[[Sequence[Item]], Iterable[Any]], history: Sequence[Item]
+) -> int | None:
+    """The first position whose value changes when the future is cut off, or None.
+
+    This needs no stamps. `compute` gives one value for each item of the history that it is handed,
+    and is called once for each length.
+    """
+    whole = _values(compute, history)
+    for position, value in enumerate(whole):
+        then = _values(compute, history[: position + 1])[-1]
+        if not (then == value or (then != then and value != value)):  # NaN matches NaN
+            return position
+    return None
+
+
+def _values(
+    compute: Callable[[Sequence[Item]], Iterable[Any]], history: Sequence[Item]
+) -> list[Any]:
+    values = list(compute(history))
+    if len(values) != len(history):
+        raise InputError(
+            f"The function gave {len(values)} values for {len(history)} items. "
+            "Give one for each, with None where there is not yet enough history."
+        )
+    return values
+
+
+def _stamps(event: Event, name: str) -> list[tuple[str, float, float]]:
+    if not (known_at := event.get("known_at")):
+        return []
+    if "at" not in event or not isinstance(known_at, Mapping):
+        raise InputError(f"{name} needs a time in `at`, and `known_at` as {{source: time}}.")
+    at = minutes(event["at"])
+    return [(source, at, minutes(known)) for source, known in known_at.items()]

@@ -1,0 +1,97 @@
+"""Contracts, rulings and quarantines, for any team of agents."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from bootcamp.court import Contract, Ruling, find_leaks, quarantine
+from bootcamp.display import style
+from bootcamp.display.charts import INK, chart
+from bootcamp.display.views import View, note, side_by_side, stacked, table
+from bootcamp.traces import Trace
+
+ACTS_SHOWN = 5
+_COLOURS = {"clause": style.ORANGE, "breach": style.RED, "no_fault": style.GREEN}
+
+
+def contract_view(contract: Contract, named: int | None = None) -> View:
+    """The duty and the clauses, with an arrow at the `named` one."""
+    rows = (
+        {"clause": f"{number} ◀" if number == named else number, "text": text}
+        for number, text in enumerate(contract.clauses, 1)
+    )
+    return table(rows, f"{contract.seat}: {contract.duty}")
+
+
+def roster(contracts: Iterable[Contract]) -> View:
+    """A row for each seat."""
+    return table({"seat": c.seat, "duty": c.duty, "first clause": c.clause(1)} for c in contracts)
+
+
+def ruling_view(ruling: Ruling) -> View:
+    """The finding, above the contract and the conduct that it cites."""
+    finding = note(repr(ruling), _COLOURS.get(ruling.verdict, style.GREY))
+    if not (cited := ruling.evidence):
+        return finding
+    rows = [act | {"saw": _listed(act["saw"])} for act in cited[:ACTS_SHOWN]]
+    acts = table(rows, f"Conduct: {len(rows)} of the {len(cited)} acts cited")
+    return stacked(finding, side_by_side(contract_view(ruling.contract, ruling.clause), acts))
+
+
+def leak_table(traces: Iterable[Trace]) -> View:
+    """Each run's standing, and what it read too early."""
+    runs = list(traces)
+    unstamped = {trace.id for trace in quarantine(runs).unstamped}
+    return table(_standing(trace, trace.id in unstamped) for trace in runs)
+
+
+def clocks_chart(traces: Sequence[Trace]) -> View:
+    """For each run with a leak, when it read each thing against when that could first be known."""
+    touched = quarantine(traces).touched
+    if not touched:
+        return note("No run read anything before it could be known.", style.GREEN)
+
+    def draw(axes: Any) -> None:
+        for ax, trace in zip(axes if len(touched) > 1 else [axes], touched, strict=True):
+            _draw_leaks(ax, trace)
+
+    description = "Minutes by which each quarantined run read its sources too early."
+    return chart(draw, description, size=(7.5, 2.4), grid=(1, len(touched)))
+
+
+def rerun_chart(seeds: Sequence[int], **measures: tuple[Sequence[float], Sequence[float]]) -> View:
+    """For each measure, given as `(before, after)`, an arrow for each seed."""
+
+    def draw(axes: Any) -> None:
+        panels = axes if len(measures) > 1 else [axes]
+        for ax, (name, (before, after)) in zip(panels, measures.items(), strict=True):
+            places = [str(seed) for seed in seeds]
+            ax.vlines(places, before, after, color=style.GREY)
+            ax.scatter(places, before, facecolors="none", edgecolors=INK, label="before")
+            ax.scatter(places, after, color=style.BLUE, marker="D", label="after", zorder=3)
+            ax.axhline(0, color=INK, linewidth=0.5)
+            ax.set(title=name.replace("_", " "), xlabel="seed")
+        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
+
+    description = f"Before and after the amendment, on each seed: {', '.join(measures)}."
+    return chart(draw, description, size=(7.5, 2.8), grid=(1, len(measures)))
+
+
+def _draw_leaks(ax: Any, trace: Trace) -> None:
+    leaks = find_leaks(trace)
+    times, early = [leak.at for leak in leaks], [leak.early for leak in leaks]
+    ax.vlines(times, 0, early, color=style.RED, linewidth=0.8)
+    ax.scatter(times, early, color=style.RED, s=8)
+    sources = ", ".join(dict.fromkeys(leak.source for leak in leaks))
+    ax.set(title=f"{trace.id}: {sources}", xlabel="read at minute", ylabel="minutes too early")
+    ax.set_ylim(0, max(early) * 1.15)
+
+
+def _standing(trace: Trace, unstamped: bool) -> dict[str, Any]:
+    if not (leaks := find_leaks(trace)):
+        return {"run": trace.id, "standing": "no stamps to check" if unstamped else "clean"}
+    sources = ", ".join(dict.fromkeys(leak.source for leak in leaks))
+    return {"run": trace.id, "standing": "QUARANTINED", "read early": sources, "reads": len(leaks)}
+
+
+def _listed(saw: Any) -> Any:
+    return ", ".join(f"{k} {value}" for k, value in saw.items()) if isinstance(saw, dict) else saw
