@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from contextlib import redirect_stderr, redirect_stdout, suppress
+from pathlib import Path
 from typing import Any
 
 from graders.answers import plain
@@ -17,8 +18,14 @@ class Discard(io.TextIOBase):
 
     encoding = "utf-8"
 
+    def writable(self) -> bool:
+        return True
+
     def write(self, text: str) -> int:
         return len(text)
+
+    def close(self) -> None:
+        """Stay open, whatever a cell does."""
 
 
 def describe(answer: object) -> dict[str, Any]:
@@ -64,9 +71,18 @@ def describe_error(error: BaseException) -> dict[str, Any]:
         missing = error.filename
     return {
         "raised": "AssertionError" if isinstance(error, AssertionError) else type(error).__name__,
-        "message": str(message)[:MAX_ERROR_CHARACTERS],
-        "missing": str(missing or "")[:MAX_ERROR_CHARACTERS],
+        "message": _portable(message),
+        "missing": _portable(missing or ""),
     }
+
+
+def _portable(text: object) -> str:
+    """Short, and without the name of the folder that this run happens to be in."""
+    short = str(text)[: 2 * MAX_ERROR_CHARACTERS].encode(errors="replace").decode()
+    with suppress(OSError):
+        if (here := Path.cwd()) != here.parent:
+            short = short.replace(str(here), ".")
+    return short[:MAX_ERROR_CHARACTERS]
 
 
 def _outcome(answer: Callable[..., object], arguments: list[Any], room: int) -> dict[str, Any]:

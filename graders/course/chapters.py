@@ -48,12 +48,17 @@ class Chapter:
     def specimens(self) -> Path:
         return self.folder / "instructor" / "specimens"
 
+    @property
+    def own_checks(self) -> Path:
+        """Where a course keeps the rules of chapters that it adds to the kit's."""
+        return self.folder.parents[1] / "checks"
+
     def exercises(self) -> list[Exercise]:
         """From `graders/checks/`, or from a `checks/` folder in a course that adds chapters."""
         from graders import checks
         from graders.rules import Exercise
 
-        own = self.folder.parent.parent / "checks"
+        own = self.own_checks
         if own.is_dir() and str(own) not in checks.__path__:
             checks.__path__.append(str(own))
         name = f"{checks.__name__}.{self.id}"

@@ -1,0 +1,49 @@
+"""A digest of everything, besides the notebook and the seed, that a verdict depends on."""
+
+import hashlib
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from bootcamp import kit
+from graders.course.chapters import Chapter
+
+_GRADERS = Path(__file__).parents[1]
+_LIBRARY = Path(kit.__file__).parent
+
+
+def fingerprint(chapter: Chapter) -> str:
+    """Covers the chapter's rules, the grader, the library, the data and the limits."""
+    digest = hashlib.sha256(_shared() + repr(chapter.settings.limits).encode())
+    for folder in (_GRADERS / "checks", chapter.own_checks):
+        for entry in sorted(folder.glob("*")):
+            # Another chapter's rules do not matter here, but a module that chapters share does.
+            if entry.stem == chapter.id or not entry.stem.removeprefix("ch").isdigit():
+                digest.update(_digest(entry))
+    return digest.hexdigest()
+
+
+@cache
+def _shared() -> bytes:
+    grader = [_GRADERS / part for part in ("answers", "course", "live.py", "rules", "runner")]
+    library = [part for part in sorted(_LIBRARY.iterdir()) if part.name not in ("cli", "material")]
+    return b"".join(map(_digest, [*grader, _GRADERS / "scorecard", *library, kit.DATA]))
+
+
+def _digest(top: Path) -> bytes:
+    """The same on every machine, wherever the files are and however git ended their lines."""
+    digests = b""
+    for path in _files(top):
+        name = path.relative_to(top.parent).as_posix().encode()
+        digests += hashlib.sha256(name + b"\0" + path.read_bytes().replace(b"\r\n", b"\n")).digest()
+    return digests
+
+
+def _files(path: Path) -> Iterator[Path]:
+    if path.name.startswith(".") or path.name == "__pycache__":
+        return
+    if path.is_dir():
+        for child in sorted(path.iterdir(), key=lambda child: child.name):
+            yield from _files(child)
+    elif path.is_file():
+        yield path

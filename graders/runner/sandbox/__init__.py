@@ -1,0 +1,1 @@
+"""Confining a stranger's notebook on Linux, with no root, namespaces or daemon."""

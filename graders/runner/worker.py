@@ -1,0 +1,51 @@
+"""Grading hand-ins one after another in a process that stays warm, here or on a cluster."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from graders.course.chapters import Chapter
+from graders.runner.launchers import CannotStart, new_launcher
+from graders.runner.single import warm_up
+
+if TYPE_CHECKING:
+    from graders.runner.grading import Graded
+
+
+class Worker:
+    """Owns one launcher, so it grades one notebook at a time."""
+
+    def __init__(self, confined: bool) -> None:
+        self._launcher = new_launcher(confined=confined)
+        self._warmed: set[str] = set()
+
+    def grade(self, chapter: Chapter, content: bytes, secret_seed: int) -> Graded:
+        """A scorecard whatever the file holds, unless no kernel can be started at all."""
+        from bootcamp.errors import InputError
+        from graders.course.notebooks import parse_notebook
+        from graders.rules.judge import result_of
+        from graders.runner.grading import Graded, grade_in_secret
+        from graders.scorecard.records import Problem, Scorecard, Status
+
+        def without_a_run(status: Status, kind: str, message: str) -> Graded:
+            results = tuple(result_of(exercise, status) for exercise in chapter.exercises())
+            scorecard = Scorecard(chapter.id, results, (Problem(None, kind, message),))
+            return Graded(scorecard, disturbed=status == "grader_error")
+
+        try:
+            notebook = parse_notebook(content, chapter.settings.limits)
+        except InputError as error:
+            return without_a_run("not_attempted", "unreadable", str(error))
+        if chapter.id not in self._warmed:
+            self._warmed.add(chapter.id)
+            warm_up(self._launcher, chapter)
+        try:
+            return grade_in_secret(chapter, notebook, self._launcher, secret_seed)
+        except CannotStart:
+            raise
+        except Exception as error:  # one odd notebook must not stop the class
+            cause = f"The grader failed with {type(error).__name__}."
+            return without_a_run("grader_error", "grader", cause)
+
+    def close(self) -> None:
+        self._launcher.close()

@@ -1,0 +1,71 @@
+"""Run solved lessons in JupyterLab and move their widgets.
+
+BOOTCAMP_BROWSER_CHAPTERS names the chapters (commas between, or `all`), and BOOTCAMP_SCREENSHOTS
+a folder for pictures of the whole notebook in both themes.
+"""
+
+import os
+from pathlib import Path
+
+import pytest
+from support import lab
+from support.notebooks import CHAPTER_IDS, COURSE, lesson, save
+
+CHOSEN = os.environ.get("BOOTCAMP_BROWSER_CHAPTERS", "ch09")
+SCREENSHOTS = os.environ.get("BOOTCAMP_SCREENSHOTS")
+
+
+@pytest.fixture(scope="module")
+def session(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("lab")
+    with lab.browser_page() as page, lab.jupyter_lab(folder) as url_of:
+        yield page, folder, url_of
+
+
+def move_a_control(page, box):
+    """Try each setting of each control until the picture changes."""
+    picture = box.locator(".widget-html-content").last
+    before = picture.inner_html()
+    moves = [(menu, "ArrowDown") for menu in box.locator("select").all()]
+    moves += [(tick, "Space") for tick in box.locator("input[type=checkbox]").all()]
+    for handle in box.locator(".noUi-handle").all():
+        moves += [(handle, "End"), (handle, "Home")]
+    for control, key in moves:
+        control.press(key)
+        for _ in range(80):
+            if picture.inner_html() != before:
+                return True
+            page.wait_for_timeout(100)
+    return False
+
+
+def photograph(page, name):
+    scroller = page.locator(".jp-Notebook .jp-WindowedPanel-outer").first
+    height, step = scroller.evaluate("e => [e.scrollHeight, e.clientHeight - 60]")
+    for number, top in enumerate(range(0, height - step, step)):
+        scroller.evaluate("(e, top) => { e.scrollTop = top }", top)
+        scroller.screenshot(path=Path(SCREENSHOTS, f"{name}-{number:02}.png"))
+
+
+@pytest.mark.parametrize("chapter", CHAPTER_IDS if CHOSEN == "all" else CHOSEN.split(","))
+def test_a_solved_lesson_runs_and_its_widgets_redraw(session, chapter):
+    page, folder, url_of = session
+    save(lesson(chapter), folder / f"{chapter}.ipynb")
+    lab.open_and_run(page, url_of(f"{chapter}.ipynb"))
+
+    errors = page.locator('[data-mime-type="application/vnd.jupyter.stderr"]')
+    assert errors.all_inner_texts() == []
+    for exercise in COURSE.chapter(chapter).exercises():
+        page.locator(".verdict", has_text=f"{exercise.id}: passed").first.wait_for()
+    boxes = page.locator(".jp-OutputArea-output > .widget-vbox")
+    boxes.first.wait_for()
+    for box in boxes.all():
+        assert move_a_control(page, box)
+
+    inks = set()
+    for theme in ("Dark", "Light"):
+        lab.set_theme(page, theme)
+        inks.add(page.locator(".verdict").last.evaluate("e => getComputedStyle(e).color"))
+        if SCREENSHOTS:
+            photograph(page, f"{chapter}-{theme.lower()}")
+    assert len(inks) == 2, "the scorecard's text should follow the theme"

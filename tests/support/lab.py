@@ -1,0 +1,92 @@
+"""Real JupyterLab, in a real browser."""
+
+import json
+import os
+import secrets
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import pytest
+
+_QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+_SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+
+
+@contextmanager
+def browser_page(width=1200, height=1400):
+    names = ("chromium", "chromium-browser", "google-chrome")
+    if not (program := next(filter(None, map(shutil.which, names)), None)):
+        pytest.skip("no Chromium on PATH")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=_QUIET)
+        page = browser.new_page(viewport={"width": width, "height": height})
+        page.set_default_timeout(120_000)
+        yield page
+        browser.close()
+
+
+@contextmanager
+def jupyter_lab(folder):
+    """Serve a folder on loopback, and yield a function from a notebook's name to its URL."""
+    home = folder / ".jupyter"
+    for name, values in _SETTINGS.items():
+        path = home / "lab/user-settings/@jupyterlab" / f"{name}.jupyterlab-settings"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(values), encoding="utf-8")
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    token = secrets.token_hex(8)
+    options = [
+        *("--no-browser", "--allow-root", "--expose-app-in-browser", "--ip=127.0.0.1"),
+        f"--port={port}",
+        f"--IdentityProvider.token=t{token}",
+        "--LabApp.extension_manager=readonly",
+        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+    ]
+    places = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "IPYTHONDIR"], str(home))
+    with (folder / "lab.log").open("wb") as log:
+        command = [sys.executable, "-m", "jupyterlab", *options]
+        server = subprocess.Popen(command, cwd=folder, env=os.environ | places, stderr=log)
+        try:
+            _wait_for(port, server)
+            yield lambda name: f"http://127.0.0.1:{port}/doc/tree/{name}?reset&token=t{token}"
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def command(page, name, arguments=None):
+    script = "([name, args]) => jupyterapp.commands.execute(name, args).then(() => null)"
+    page.evaluate(script, [name, arguments or {}])
+
+
+def open_and_run(page, url):
+    page.goto(url)
+    page.wait_for_function(
+        "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
+    )
+    command(page, "notebook:run-all-cells")
+
+
+def set_theme(page, theme):
+    command(page, "apputils:change-theme", {"theme": f"JupyterLab {theme}"})
+    page.wait_for_selector(f'body[data-jp-theme-name="JupyterLab {theme}"]')
+    page.wait_for_selector("#jupyterlab-splash", state="detached")
+
+
+def _wait_for(port, server):
+    while server.poll() is None:
+        with socket.socket() as client:
+            if client.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.1)
+    raise AssertionError("JupyterLab did not start; see lab.log")

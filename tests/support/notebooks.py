@@ -1,0 +1,72 @@
+"""Making notebooks for tests out of a chapter's real lesson."""
+
+import copy
+import json
+import subprocess
+import sys
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from bootcamp import kit
+from graders.authoring.lesson import lesson_notebook
+from graders.course.chapters import find_course
+
+COURSE = find_course(kit.ROOT)
+CHAPTER_IDS = [chapter.id for chapter in COURSE.chapters()]
+
+
+def chapter_with(name="ch09", **limits):
+    chapter = COURSE.chapter(name)
+    settings = replace(chapter.settings, limits=replace(chapter.settings.limits, **limits))
+    return replace(chapter, settings=settings)
+
+
+@cache
+def _lesson(name, solved):
+    return lesson_notebook(COURSE.chapter(name), solved=solved)
+
+
+def lesson(name="ch09", solved=True):
+    return copy.deepcopy(_lesson(name, solved))
+
+
+def code(source):
+    return {
+        "cell_type": "code",
+        "source": source,
+        "metadata": {},
+        "outputs": [],
+        "execution_count": None,
+    }
+
+
+def notebook(*sources):
+    cells = [code(source) for source in sources]
+    return {"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 4}
+
+
+def position(document, cell_id):
+    return [cell.get("id") for cell in document["cells"]].index(cell_id)
+
+
+def as_bytes(document):
+    return json.dumps(document, indent=1).encode()
+
+
+def save(document, path):
+    path = Path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(as_bytes(document))
+    return path
+
+
+def statuses(scorecard):
+    return {result.id: result.status for result in scorecard.results}
+
+
+def bootcamp(*arguments, **options):
+    """Run the real command."""
+    command = [sys.executable, "-m", "bootcamp", *map(str, arguments)]
+    options = {"encoding": "utf-8", "cwd": kit.ROOT, **options}
+    return subprocess.run(command, capture_output=True, check=False, **options)
