@@ -1,0 +1,101 @@
+"""The kit's JSON Lines: a header line for each trace, then a line for each of its events.
+
+    {"bootcamp_trace": 1, "id": "run-1", "meta": {"case": "refund"}}
+    {"kind": "request", "detail": "Where is order 7?"}
+
+`bootcamp_trace` is the format's version. Files can be joined end to end.
+"""
+
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from bootcamp.errors import InputError
+from bootcamp.redaction import Redactor
+from bootcamp.traces.events import Event, Trace
+from bootcamp.traces.formats.records import Record, TraceStream, read_as
+
+VERSION = 1
+
+_MARK = "bootcamp_trace"
+_TYPES = {
+    **dict.fromkeys(("kind", "tool"), ((str,), "text")),
+    **dict.fromkeys(("id", "parent"), ((str, int), "text or a whole number")),
+    **dict.fromkeys(
+        ("start_ms", "duration_ms", "input_tokens", "output_tokens", "cost"),
+        ((int, float), "a number"),
+    ),
+}
+_ONE_KEY_FOR_THIS_PROCESS = Redactor()
+
+
+def write_traces(
+    traces: Iterable[Trace],
+    path: str | PathLike[str],
+    *,
+    redactor: Redactor | None = _ONE_KEY_FOR_THIS_PROCESS,
+    append: bool = False,
+) -> None:
+    """Save traces, redacted before anything reaches the disk unless `redactor` is None."""
+    with Path(path).open("a" if append else "w", encoding="utf-8", newline="") as file:
+        for line in lines(traces):
+            file.write(redactor(line) if redactor else line)
+
+
+def lines(traces: Iterable[Trace | TraceStream]) -> Iterator[str]:
+    """The file's lines, as they are: nothing is redacted."""
+    for trace in traces:
+        header = {_MARK: VERSION, "id": trace.id, "meta": trace.meta}
+        for value in chain([header], trace.events):
+            yield json.dumps(value, default=str) + "\n"
+
+
+def is_line(value: Any) -> bool:
+    """A header or an event. An OpenTelemetry span has a `kind` too, but with a `context`."""
+    if not isinstance(value, dict):
+        return False
+    is_span = "traceId" in value or "context" in value or "role" in value
+    return _MARK in value or ("kind" in value and ("detail" in value or not is_span))
+
+
+def read(records: Iterable[Record]) -> Iterator[TraceStream]:
+    """Events that come before any header make a trace too, so a plain list of events is read."""
+    headers = 0
+
+    def trace_number(record: Record) -> int:
+        nonlocal headers
+        headers += _MARK in record.value
+        return headers
+
+    for _, group in groupby(records, trace_number):
+        yield _trace(group)
+
+
+def check_event(event: Event) -> Event:
+    """The event, if the keys that the kit computes with hold what they should."""
+    for key, (types, expected) in _TYPES.items():
+        if event.get(key) is not None and type(event[key]) not in types:
+            raise InputError(f"an event's {key!r} must be {expected}, not {event[key]!r:.40}.")
+    return event
+
+
+def _trace(records: Iterator[Record]) -> TraceStream:
+    first = next(records)
+    if _MARK not in first.value:
+        return TraceStream("run", map(_event, chain([first], records)), {}, first.place)
+    with read_as("header", first):
+        if (version := first.value[_MARK]) != VERSION:
+            raise InputError(
+                f"this trace is in version {version!r} of the format, and this kit reads "
+                f"version {VERSION}. Upgrade the kit."
+            )
+        meta = dict(first.value.get("meta") or {})
+        return TraceStream(str(first.value["id"]), map(_event, records), meta, first.place)
+
+
+def _event(record: Record) -> Event:
+    with read_as("event", record):
+        return check_event(record.value)

@@ -1,0 +1,1 @@
+"""OpenTelemetry's JSON, in and out."""

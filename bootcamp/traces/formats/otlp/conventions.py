@@ -1,0 +1,113 @@
+"""What a span means, under each producer's names for the same things.
+
+GenAI's current names come first, then its older ones and OpenLLMetry's, OpenInference's,
+the Vercel AI SDK's (`ai.`), Google ADK's (`gcp.`) and pydantic-ai's early ones.
+"""
+
+from typing import Any
+
+from bootcamp.traces.events import Event
+from bootcamp.traces.formats.chat import as_text, first_of, parsed
+from bootcamp.traces.formats.details import detail_of
+from bootcamp.traces.formats.otlp import content
+from bootcamp.traces.formats.otlp.content import take
+from bootcamp.traces.formats.otlp.spans import Attributes, Span
+
+OWN_FIELDS = "bootcamp.event"
+"""The attribute in which an export keeps what GenAI has no name for."""
+
+_OPERATIONS = (
+    "gen_ai.operation.name",
+    "openinference.span.kind",
+    "llm.request.type",
+    "traceloop.span.kind",
+    "ai.operationId",
+)
+_WORDS_BY_KIND = {
+    "llm_call": "chat generate_content text_completion completion llm dogenerate dostream",
+    "tool_call": "execute_tool tool toolcall",
+    "retrieve": "retrieval retriever",
+    "agent": "invoke_agent invoke_workflow agent chain workflow agent_run "
+    "generatetext streamtext generateobject streamobject",
+    "span": "embeddings embedding embed embedmany doembed rerank reranker create_agent "
+    "guardrail evaluator task execute_event_loop_cycle",
+}
+_KINDS = {word: kind for kind, words in _WORDS_BY_KIND.items() for word in words.split()}
+_MODEL = ("gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "ai.model.id")
+_TOOL = ("gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name")
+_NUMBERS = {
+    "input_tokens": (
+        *("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.usage.prompt_tokens"),
+        *("llm.token_count.prompt", "ai.usage.inputTokens", "ai.usage.promptTokens"),
+    ),
+    "output_tokens": (
+        *("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens"),
+        *("llm.usage.completion_tokens", "llm.token_count.completion"),
+        *("ai.usage.outputTokens", "ai.usage.completionTokens"),
+    ),
+    "cost": ("gen_ai.usage.cost", "llm.cost.total", "operation.cost"),
+}
+_ARGUMENTS = (
+    *("gen_ai.tool.call.arguments", "input.value", "traceloop.entity.input", "ai.toolCall.args"),
+    *("ai.toolCall.input", "gcp.vertex.agent.tool_call_args", "tool_arguments"),
+)
+_RESULT = (
+    *("gen_ai.tool.call.result", "output.value", "traceloop.entity.output", "ai.toolCall.result"),
+    *("ai.toolCall.output", "gcp.vertex.agent.tool_response", "tool_response"),
+)
+_NOT_A_CALL = "(merged"  # Google ADK's extra span over the results of parallel calls
+
+
+def to_event(span: Span) -> Event:
+    """The span as an event, but for its start. Attributes not used here stay in `attributes`."""
+    rest = dict(span.attributes)
+    own = parsed(rest.pop(OWN_FIELDS, None)) or {}
+    kind = own.get("kind") or _kind(span)
+    fields = {"id": span.id, "parent": span.parent, "name": span.name, "error": span.error}
+    fields |= {field: _number(take(rest, *names)) for field, names in _NUMBERS.items()}
+    if kind == "llm_call":
+        fields |= {"model": take(rest, *_MODEL), **content.model_call(rest, span.logs)}
+    elif kind == "tool_call":
+        fields |= _tool_call(span, rest)
+    event = {"kind": kind, "detail": "", **{k: v for k, v in fields.items() if v is not None}}
+    event |= {"detail": detail_of(event), **own}
+    return {**event, "attributes": rest} if rest else event
+
+
+def _kind(span: Span) -> str:
+    attributes = span.attributes
+    if _NOT_A_CALL in span.name:
+        return "span"
+    for key in _OPERATIONS:
+        if key in attributes and (kind := _KINDS.get(str(attributes[key]).lower().split(".")[-1])):
+            return kind
+    if first_of(attributes, *_TOOL[:-1]):
+        return "tool_call"
+    named = _KINDS.get(span.name.lower().partition(" ")[0].split(".")[-1])
+    if named in ("agent", "span"):
+        return named
+    is_model_call = first_of(attributes, *_MODEL) or (
+        "gen_ai.system" in attributes and first_of(attributes, *_NUMBERS["input_tokens"])
+    )
+    if is_model_call:
+        return "llm_call" if named or "gen_ai.agent.tools" not in attributes else "agent"
+    return "span"
+
+
+def _tool_call(span: Span, rest: Attributes) -> dict[str, Any]:
+    logged_arguments, logged_result = content.tool_exchange(rest, span.logs)
+    arguments, result = take(rest, *_ARGUMENTS), take(rest, *_RESULT)
+    return {
+        "tool": as_text(take(rest, *_TOOL) or span.name.removeprefix("execute_tool ")),
+        "arguments": parsed(logged_arguments if arguments is None else arguments),
+        "result": logged_result if result is None else result,
+    }
+
+
+def _number(value: Any) -> int | float | None:
+    """Some producers write counts as text, or NaN for a count that they do not know."""
+    try:
+        number = float(value)
+        return int(number) if number == int(number) else number
+    except (TypeError, ValueError, OverflowError):
+        return None

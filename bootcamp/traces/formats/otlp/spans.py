@@ -1,0 +1,133 @@
+"""Spans out of their envelopes, with plain ids, times and attributes."""
+
+import base64
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from typing import Any, NamedTuple, TypeAlias
+
+from bootcamp.traces.formats.chat import first_of
+
+Attributes: TypeAlias = dict[str, Any]
+
+_RESOURCES = ("resourceSpans", "batches", "resource_spans")
+_SCOPES = ("scopeSpans", "instrumentationLibrarySpans", "scope_spans")
+_OTHER_SIGNALS = ("resourceMetrics", "resourceLogs")  # a Collector can write all to one file
+_ERROR_CODES = (2, "2", "STATUS_CODE_ERROR", "ERROR")
+_HEX = re.compile(r"(?:0x)?([0-9a-f]+)")
+_BASE64_LENGTHS = (12, 24)
+_EPOCH = datetime.fromtimestamp(0, UTC)
+
+
+class Span(NamedTuple):
+    """Times are nanoseconds since 1970, or 0 if unknown. `logs` are the span's own events."""
+
+    trace: str
+    id: str
+    parent: str | None
+    name: str
+    start: int
+    end: int
+    error: str | None
+    attributes: Attributes
+    logs: list[tuple[str, Attributes]]
+    resource: Attributes
+
+
+def is_export(value: Any) -> bool:
+    """An OTLP document, or one span as the Python SDK's console exporter prints it."""
+    if not isinstance(value, dict):
+        return False
+    keys = (*_RESOURCES, *_OTHER_SIGNALS)
+    return any(key in _unwrapped(value) for key in keys) or _is_console_span(value)
+
+
+def spans_of(document: dict[str, Any]) -> Iterator[Span]:
+    if _is_console_span(document):
+        ids = {"traceId": document["context"]["trace_id"], "spanId": document["context"]["span_id"]}
+        yield _span(document | ids, _attributes(document.get("resource")))
+    for batch in first_of(_unwrapped(document), *_RESOURCES) or ():
+        resource = _attributes(batch.get("resource"))
+        for scope in first_of(batch, *_SCOPES) or ():
+            yield from (_span(span, resource) for span in scope.get("spans") or ())
+
+
+def _is_console_span(value: dict[str, Any]) -> bool:
+    return isinstance(value.get("context"), dict) and "span_id" in value["context"]
+
+
+def _unwrapped(document: dict[str, Any]) -> dict[str, Any]:
+    """Query APIs put the document under one more key."""
+    inner = first_of(document, "trace", "result")
+    return inner if isinstance(inner, dict) else document
+
+
+def _span(span: dict[str, Any], resource: Attributes) -> Span:
+    attributes = _attributes(span)
+    logs = [(str(log.get("name")), _attributes(log)) for log in span.get("events") or ()]
+    parent = _id(first_of(span, "parentSpanId", "parent_span_id", "parent_id") or "")
+    return Span(
+        trace=_id(span.get("trace_id") or span["traceId"]),
+        id=_id(span.get("span_id") or span["spanId"]),
+        parent=parent if parent.strip("0") else None,
+        name=str(span.get("name", "")),
+        start=_time(first_of(span, "startTimeUnixNano", "start_time_unix_nano", "start_time")),
+        end=_time(first_of(span, "endTimeUnixNano", "end_time_unix_nano", "end_time")),
+        error=_error(span.get("status") or {}, attributes, logs),
+        attributes=attributes,
+        logs=logs,
+        resource=resource,
+    )
+
+
+def _id(spelling: str) -> str:
+    """Lower-case hex. OTLP prescribes hex, but protobuf's own JSON, and Tempo's, has base64."""
+    digits = _HEX.fullmatch(spelling.lower())
+    if len(spelling) in _BASE64_LENGTHS and spelling.endswith("="):
+        with suppress(ValueError):
+            return base64.urlsafe_b64decode(spelling).hex()
+    return digits[1] if digits else spelling
+
+
+def _time(value: Any) -> int:
+    if isinstance(value, str) and "T" in value:
+        moment = datetime.fromisoformat(value)
+        since = moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH
+        return since // timedelta(microseconds=1) * 1000
+    return int(value or 0)
+
+
+def _error(
+    status: dict[str, Any], attributes: Attributes, logs: list[tuple[str, Attributes]]
+) -> str | None:
+    if first_of(status, "code", "status_code") not in _ERROR_CODES:
+        return None
+    raised = next((log.get("exception.message") for name, log in logs if name == "exception"), None)
+    message = first_of(status, "message", "description")
+    return str(message or raised or attributes.get("error.type") or "failed")
+
+
+def _attributes(holder: dict[str, Any] | None) -> Attributes:
+    pairs = (holder or {}).get("attributes") or ()
+    return dict(pairs) if isinstance(pairs, dict) else _mapping(pairs)
+
+
+def _mapping(pairs: Any) -> Attributes:
+    return {str(pair["key"]): _value(pair.get("value")) for pair in pairs}
+
+
+def _value(typed: Any) -> Any:
+    if not isinstance(typed, dict):
+        return typed
+    for kind, value in typed.items():
+        if kind in ("intValue", "int_value"):
+            with suppress(ValueError):  # redaction leaves a placeholder where a PIN was
+                return int(value)
+        if kind in ("arrayValue", "array_value"):
+            return [_value(item) for item in value.get("values") or ()]
+        if kind in ("kvlistValue", "kvlist_value"):
+            return _mapping(value.get("values") or ())
+        if value is not None and kind.lower().endswith("value"):
+            return value
+    return None
