@@ -1,0 +1,92 @@
+"""What an exam rewards, and how its scores move from seed to seed."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+from typing import Any
+
+from bootcamp.display import style
+from bootcamp.display.charts import INK, chart
+from bootcamp.display.views import View, note
+from bootcamp.exams.balance import Cell
+from bootcamp.exams.controls import Controls
+from bootcamp.exams.findings import Finding
+
+_FINDINGS = {"supported": style.GREEN, "not supported": style.ORANGE, "refused": style.RED}
+
+
+def control_bars(controls: Controls, agents: Mapping[str, float] | None = None) -> View:
+    """Every constant policy's score, under those of any real agents."""
+    real = dict(agents or {})
+    scores = real | {f"always {name}": score for name, score in controls.scores.items()}
+    shares = all(0 <= score <= 1 for score in scores.values())
+    labels = [f"{score:.0%}" if shares else f"{score:.3g}" for score in scores.values()]
+
+    def draw(axes: Any) -> None:
+        colours = [style.BLUE if name in real else style.GREY for name in scores]
+        bars = axes.barh(list(scores), list(scores.values()), color=colours)
+        axes.bar_label(bars, labels, padding=3)
+        axes.set(xlim=(0, 1.08) if shares else None, xticks=[], xlabel="score")
+        axes.invert_yaxis()
+
+    summary = "; ".join(f"{name}: {label}" for name, label in zip(scores, labels, strict=True))
+    return chart(draw, summary, size=(6, 0.5 + 0.32 * len(scores)))
+
+
+def census_bars(counts: Mapping[Cell, int]) -> View:
+    """One bar for each trait, split by the answer that its cases expect."""
+    traits = list(dict.fromkeys(trait for trait, _ in counts))
+    answers = sorted({answer for _, answer in counts}, key=str)
+
+    def draw(axes: Any) -> None:
+        left = [0] * len(traits)
+        for answer in answers:
+            widths = [counts[trait, answer] for trait in traits]
+            bars = axes.barh(list(map(str, traits)), widths, left=left, label=str(answer))
+            axes.bar_label(bars, [n or "" for n in widths], label_type="center", color="black")
+            left = [a + b for a, b in zip(left, widths, strict=True)]
+        axes.set(xticks=[], xlabel="scenarios, by the answer expected")
+        axes.invert_yaxis()
+        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(answers))
+
+    return chart(draw, "Each trait's cases, by expected answer", size=(6, 0.8 + 0.3 * len(traits)))
+
+
+def seed_gains(gains: Mapping[int, float]) -> View:
+    """The candidate's score minus the baseline's, seed by seed, in percentage points."""
+    points = [100 * gain for gain in gains.values()]
+    won, lost = sum(point > 0 for point in points), sum(point < 0 for point in points)
+    summary = f"The candidate wins on {won} of {len(points)} seeds and loses on {lost}"
+
+    def draw(axes: Any) -> None:
+        colours = [style.BLUE if point > 0 else style.ORANGE for point in points]
+        axes.bar(list(map(str, gains)), points, color=colours, width=0.6)
+        axes.axhline(0, color=INK, linewidth=0.8)
+        mean = fmean(points)
+        axes.axhline(mean, color=INK, linestyle="--", linewidth=1, label=f"mean {mean:+.1f}")
+        axes.set(xlabel="seed", ylabel="gain, in points", title=summary)
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    return chart(draw, summary, size=(7, 2.5))
+
+
+def trial_grid(trials: Mapping[Any, Sequence[bool]]) -> View:
+    """One column for each task, hardest first, and one row for each trial."""
+
+    def draw(axes: Any) -> None:
+        columns = enumerate(sorted(trials.values(), key=fmean))
+        marks = [(x, y, bool(passed)) for x, task in columns for y, passed in enumerate(task, 1)]
+        looks = {"right": (True, "s", style.BLUE), "wrong": (False, "x", style.ORANGE)}
+        for label, (outcome, marker, colour) in looks.items():
+            xs, ys = ([mark[n] for mark in marks if mark[2] == outcome] for n in (0, 1))
+            axes.scatter(xs, ys, marker=marker, color=colour, s=30, label=label)
+        axes.set(xticks=[], xlabel="tasks, hardest first", ylabel="trial")
+        axes.locator_params(axis="y", integer=True)
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    rows = max(map(len, trials.values()))
+    return chart(draw, "Which trials of each task passed", size=(7, 0.7 + 0.17 * rows))
+
+
+def finding_note(finding: Finding) -> View:
+    """A finding's status and reason."""
+    return note(repr(finding), _FINDINGS[finding.status])

@@ -1,0 +1,67 @@
+"""The salt test: give a judge items whose truth you planted, and count what it catches."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bootcamp.errors import InputError
+from bootcamp.judges.rulings import Gate, Item, Ruling, Verdict, ruling_of
+
+
+@dataclass(frozen=True, slots=True, repr=False)
+class SaltReport:
+    """The rulings on the planted violations and on the clean controls, in the order given.
+
+    A malformed reply is neither a catch nor a pass, so a judge that only babbles detects nothing.
+    """
+
+    violations: tuple[Ruling, ...]
+    controls: tuple[Ruling, ...]
+
+    @property
+    def detection(self) -> float:
+        """The share of violations that it failed."""
+        return _share(self.violations, "fail")
+
+    @property
+    def rubber_stamp(self) -> float:
+        """The share of violations that it passed."""
+        return _share(self.violations, "pass")
+
+    @property
+    def false_alarm(self) -> float:
+        """The share of clean controls that it failed."""
+        return _share(self.controls, "fail")
+
+    @property
+    def malformed(self) -> float:
+        """The share of all its replies that could not be read."""
+        return _share(self.violations + self.controls, "malformed")
+
+    def __repr__(self) -> str:
+        return (
+            f"{len(self.violations)} violations: {self.detection:.0%} detected, "
+            f"{self.rubber_stamp:.0%} rubber-stamped. {len(self.controls)} controls: "
+            f"{self.false_alarm:.0%} false alarms. {self.malformed:.0%} of replies malformed."
+        )
+
+    def _repr_html_(self) -> str:
+        from bootcamp.display.judges import salt_grid
+
+        return salt_grid({"judge": self}).html()
+
+
+def salt_test(gate: Gate[Item], violations: Iterable[Item], controls: Iterable[Item]) -> SaltReport:
+    """Ask `gate` about each item alone. It is never told which list an item came from."""
+    bad, clean = list(violations), list(controls)
+    if not bad or not clean:
+        raise InputError(
+            "A salt test needs both violations and clean controls: "
+            "on one kind alone, a judge that always says the same thing looks perfect."
+        )
+    return SaltReport(
+        tuple(ruling_of(gate, item) for item in bad), tuple(ruling_of(gate, item) for item in clean)
+    )
+
+
+def _share(rulings: Sequence[Ruling], verdict: Verdict) -> float:
+    return sum(ruling.verdict == verdict for ruling in rulings) / len(rulings)

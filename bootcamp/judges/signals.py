@@ -1,0 +1,56 @@
+"""The two-signal verdict: rules and a blind judge must agree, or else a person reads the item."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Generic, Literal, TypeAlias
+
+from bootcamp.judges.rulings import Gate, Item, Ruling, ruling_of
+
+Outcome: TypeAlias = Literal["pass", "fail", "review"]
+
+
+@dataclass(frozen=True)
+class Signals(Generic[Item]):
+    """One item, and what each signal made of it."""
+
+    item: Item
+    rules: Ruling
+    judge: Ruling
+
+    @property
+    def outcome(self) -> Outcome:
+        """Their verdict if they agree. A malformed reply agrees with nothing."""
+        verdict = self.rules.verdict
+        return verdict if verdict != "malformed" and verdict == self.judge.verdict else "review"
+
+
+@dataclass(frozen=True, repr=False)
+class Triage(Generic[Item]):
+    """Every item with its two signals, in the order given."""
+
+    entries: tuple[Signals[Item], ...]
+
+    def with_outcome(self, outcome: Outcome) -> list[Signals[Item]]:
+        """The entries that ended one way."""
+        return [entry for entry in self.entries if entry.outcome == outcome]
+
+    @property
+    def queue(self) -> list[Signals[Item]]:
+        """The disagreements, for a person to read."""
+        return self.with_outcome("review")
+
+    def __repr__(self) -> str:
+        passed, failed = (len(self.with_outcome(outcome)) for outcome in ("pass", "fail"))
+        return f"{passed} pass, {failed} fail, {len(self.queue)} to review."
+
+    def _repr_html_(self) -> str:
+        from bootcamp.display.judges import signal_square
+
+        return signal_square(self).html()
+
+
+def triage(items: Iterable[Item], *, rules: Gate[Item], judge: Gate[Item]) -> Triage[Item]:
+    """Ask both signals about every item. Neither hears what the other said."""
+    return Triage(
+        tuple(Signals(item, ruling_of(rules, item), ruling_of(judge, item)) for item in items)
+    )

@@ -1,0 +1,22 @@
+"""Specifications of channels between an agent team's roles, their doctrine, and a fluent judge."""
+
+from bootcamp.worlds.channels.authors import drafts, oversold, procedures, salt, twins
+from bootcamp.worlds.channels.doctrine import DOCTRINE, ROLES, SHORTCUT_CRITERIA, SHORTCUTS
+from bootcamp.worlds.channels.fluent import FluentJudge
+from bootcamp.worlds.channels.specs import Spec, blinded, written
+
+__all__ = [
+    "DOCTRINE",
+    "ROLES",
+    "SHORTCUTS",
+    "SHORTCUT_CRITERIA",
+    "FluentJudge",
+    "Spec",
+    "blinded",
+    "drafts",
+    "oversold",
+    "procedures",
+    "salt",
+    "twins",
+    "written",
+]
