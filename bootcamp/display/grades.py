@@ -1,0 +1,98 @@
+"""Rubrics, verdicts, and the rounds of a feedback loop."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from bootcamp.display import style
+from bootcamp.display.charts import chart
+from bootcamp.display.views import View, note, stacked, table
+from bootcamp.optimisers import Arithmetic, Claim, Round, Rubric, Verdict, audit_arithmetic
+
+
+def verdict_view(verdict: Verdict) -> View:
+    """Every field of a verdict, under its outcome."""
+    fields = {
+        "summary": verdict.summary,
+        "scores": _listed(verdict.scores),
+        "measured by code": _listed(verdict.measurements),
+        "failures": "; ".join([*verdict.failed_gates, *verdict.failures]) or "none",
+        "next step": verdict.next_step,
+    }
+    words, colour = ("Deploy", style.GREEN) if verdict.deploy else ("Do not deploy", style.RED)
+    rows = ({"field": name, "value": value} for name, value in fields.items())
+    return stacked(note(f"{words}. Grade {verdict.grade:.0f} of 100.", colour), table(rows))
+
+
+def arithmetic_view(sums: Arithmetic) -> View:
+    """The claimed grade beside the recomputed ones, then the caps and gates that applied."""
+    grades = {"the judge wrote": sums.claimed, "the weights give": sums.weighted}
+    grades["with the caps first"] = sums.capped
+
+    def draw(ax: Any) -> None:
+        bars = ax.barh(list(grades), grades.values(), color=[style.GREY, style.BLUE, style.BLUE])
+        ax.bar_label(bars, [f"{round(grade, 1):g}" for grade in grades.values()], padding=3)
+        ax.set(xlim=(0, 100), xlabel="grade")
+        ax.invert_yaxis()
+
+    caps = [f"Cap: {name} falls from {a:g} to {b:g}." for name, (a, b) in sums.lowered.items()]
+    return stacked(
+        chart(draw, _listed(grades), size=(6, 1.7)),
+        *(note(text, style.ORANGE) for text in caps),
+        *(note(f"Failed gate: {text}.", style.RED) for text in sums.failed_gates),
+    )
+
+
+def reweighed(claim: Claim, rubric: Rubric, weights: Mapping[str, float]) -> View:
+    """The audit of a claim under other weights. Sliders can all reach 0, which is no rubric."""
+    if not any(weights.values()):
+        return note("Give at least one criterion a weight.", style.GREY)
+    return arithmetic_view(audit_arithmetic(claim, rubric.reweighted(**weights)))
+
+
+def grades_chart(rounds: Sequence[Round]) -> View:
+    """Each round's grade. A round that may not be deployed is hatched, and says so."""
+
+    def draw(ax: Any) -> None:
+        for each in rounds:
+            verdict = each.verdict
+            look = {"color": style.BLUE} if verdict.deploy else {"color": style.RED, "hatch": "//"}
+            refusal = "\nfailed a gate" if verdict.failed_gates else "\nrefused"
+            label = f"{verdict.grade:.0f}" + ("" if verdict.deploy else refusal)
+            ax.bar_label(ax.bar(each.number, verdict.grade, width=0.6, **look), [label], padding=2)
+        ax.set(xlabel="round", xticks=[each.number for each in rounds], ylabel="grade")
+        ax.set(ylim=(0, 118), yticks=range(0, 101, 25))
+
+    grades = ", ".join(f"{each.verdict.grade:.0f}" for each in rounds)
+    return chart(draw, f"Grades by round: {grades}", size=(7, 2.3))
+
+
+def rounds_view(rounds: Sequence[Round], metrics: Sequence[str]) -> View:
+    """The grades, then each round's candidate, some of its measurements and the judge's note."""
+    rows = (
+        {"round": each.number}
+        | (each.candidate or {})
+        | {name.replace("_", " "): each.verdict.measurements.get(name, "") for name in metrics}
+        | {"note for the next round": each.verdict.next_step}
+        for each in rounds
+    )
+    return stacked(grades_chart(rounds), table(rows))
+
+
+def memory_view(entries: Sequence[Mapping[str, Any]], caption: str = "") -> View:
+    """One line for each entry of a memory."""
+    if not entries:
+        return note(f"{caption}: nothing." if caption else "Nothing is remembered.", style.GREY)
+    return table(map(_memory_row, entries), caption)
+
+
+def _memory_row(entry: Mapping[str, Any]) -> dict[str, str]:
+    if entry["kind"] == "consumed":
+        return {"entry": f"{entry['period']} period", "says": "consumed"}
+    outcome = "fit to deploy" if entry["deploy"] else "refused"
+    failed = "; ".join(f"failed a gate: {gate}" for gate in entry["failed_gates"])
+    says = f"grade {entry['grade']:.0f}, {failed or outcome}"
+    return {"entry": f"round {entry.get('round', '')}", "says": says}
+
+
+def _listed(numbers: Mapping[str, Any]) -> str:
+    return ", ".join(f"{name} {value}" for name, value in numbers.items())

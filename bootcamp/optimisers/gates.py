@@ -1,0 +1,61 @@
+"""A gate is a condition, checked in code, that no score can make up for."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from bootcamp.errors import InputError
+from bootcamp.optimisers.numbers import is_finite, require_number
+
+Measurements: TypeAlias = Mapping[str, float]
+"""What code counted about one candidate, by name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Gate:
+    """`metric` must be `at_least` one number, strictly `below` another, or both."""
+
+    metric: str
+    at_least: float | None = None
+    below: float | None = None
+
+    def __post_init__(self) -> None:
+        limits = [limit for limit in (self.at_least, self.below) if limit is not None]
+        for limit in limits:
+            require_number(f"A limit on {self.metric}", limit)
+        if not limits or self._low >= self._high:
+            raise InputError(f"Give {self.metric} a limit, at_least or below, that it could meet.")
+
+    def holds(self, measurements: Measurements) -> bool:
+        """What was not measured has not passed."""
+        value = measurements.get(self.metric, math.nan)
+        return is_finite(value) and self._low <= value < self._high
+
+    def shortfall(self, measurements: Measurements) -> float:
+        """How far the measurement is from the limit that it broke."""
+        value = measurements.get(self.metric, math.nan)
+        return max(0, self._low - value, value - self._high) if is_finite(value) else math.inf
+
+    def __str__(self) -> str:
+        limits = {"at least": self.at_least, "below": self.below}
+        said = (f"{words} {limit:g}" for words, limit in limits.items() if limit is not None)
+        return f"{self.metric} must be {' and '.join(said)}"
+
+    @property
+    def _low(self) -> float:
+        return -math.inf if self.at_least is None else self.at_least
+
+    @property
+    def _high(self) -> float:
+        return math.inf if self.below is None else self.below
+
+
+def gate_failures(measurements: Measurements, gates: Iterable[Gate]) -> list[str]:
+    """A sentence for each gate that does not hold, with its limit and what was measured."""
+
+    def found(gate: Gate) -> str:
+        value = measurements.get(gate.metric, math.nan)
+        return f"{value:g}" if is_finite(value) else "not measured"
+
+    return [f"{gate}, but was {found(gate)}" for gate in gates if not gate.holds(measurements)]

@@ -1,0 +1,103 @@
+"""What a loop has learnt, and the part of it that fits in the next prompt.
+
+An entry is a plain dict. A `round` holds a candidate and its verdict; a `consumed` entry names
+held-back data that has been looked at.
+"""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from bootcamp.errors import InputError
+from bootcamp.optimisers.numbers import require_count
+
+Entry: TypeAlias = dict[str, Any]
+
+_KEYS = {"round": {"grade", "deploy", "failed_gates"}, "consumed": {"period", "covers"}}
+
+
+def best_round(entries: Iterable[Entry]) -> Entry | None:
+    """The highest grade among rounds fit to deploy. Of equals, the earliest."""
+    fit = [entry for entry in entries if entry["kind"] == "round" and entry["deploy"]]
+    return max(fit, key=lambda entry: entry["grade"], default=None)
+
+
+def recall(entries: Sequence[Entry], length: int, *, pinned: bool = True) -> list[Entry]:
+    """The last `length` rounds, in order.
+
+    With `pinned`, also every failed gate, every consumed period and the best round, however old.
+    """
+    rounds = [entry for entry in entries if entry["kind"] == "round"]
+    kept = rounds[max(0, len(rounds) - require_count("A memory's length", length)) :]
+    if pinned:
+        best = best_round(rounds)
+        kept += [e for e in entries if e["kind"] == "consumed" or e["failed_gates"] or e is best]
+    identities = set(map(id, kept))
+    return [entry for entry in entries if id(entry) in identities]
+
+
+class Memory:
+    """Every entry is stored, in a JSON Lines file if given a `path`. Only prompts forget."""
+
+    def __init__(self, length: int = 2, *, pinned: bool = True, path: str | Path | None = None):
+        self.length, self.pinned = require_count("A memory's length", length), pinned
+        self.path = Path(path) if path else None
+        self._lines: list[str] = []
+
+    @property
+    def entries(self) -> list[Entry]:
+        """Copies of all of them, oldest first, including any that an earlier process stored."""
+        stored = self.path.read_bytes().splitlines() if self.path and self.path.exists() else []
+        lines: list[str | bytes] = [*stored, *self._lines]
+        where = self.path or "The memory"
+        return [_read(line, f"{where}, line {n}") for n, line in enumerate(lines, 1) if line]
+
+    def add(self, entry: Entry) -> None:
+        """Store an entry, after all the others."""
+        _read(line := _written(entry), "The new entry")
+        if self.path is None:
+            self._lines.append(line)
+            return
+        self.path.parent.mkdir(parents=True, exist_ok=True)
+        with self.path.open("a", encoding="utf-8") as file:
+            file.write(line + "\n")
+
+    def consume(self, period: str, covers: Iterable[int | str]) -> None:
+        """Label data as looked at. `covers` names its parts, such as years or case ids."""
+        entry = {"kind": "consumed", "period": period, "covers": list(covers)}
+        if entry not in self.entries:
+            self.add(entry)
+
+    def shown(self) -> list[Entry]:
+        """What the agent reads. A held-back result stays out, or the agent could tune to it."""
+        recalled = recall(self.entries, self.length, pinned=self.pinned)
+        return [{k: v for k, v in entry.items() if k != "result"} for entry in recalled]
+
+    def prompt(self) -> str:
+        """One JSON object to a line, oldest first."""
+        return "\n".join(map(_written, self.shown()))
+
+
+def _written(entry: Entry) -> str:
+    return json.dumps(entry, default=_plain)
+
+
+def _plain(value: Any) -> Any:
+    if hasattr(value, "tolist"):  # NumPy's numbers, which measurements often are
+        return value.tolist()
+    raise InputError(f"A memory holds JSON's values, not {value!r}.")
+
+
+def _read(line: str | bytes, where: str) -> Entry:
+    """A damaged line is never skipped: it may be the one that says a period is consumed."""
+    try:
+        entry: Entry = json.loads(line)
+        if _KEYS[entry["kind"]] <= entry.keys():
+            return entry
+    except (ValueError, LookupError, TypeError):
+        pass
+    shapes = "; or ".join(f"kind {kind!r} with {sorted(keys)}" for kind, keys in _KEYS.items())
+    raise InputError(f"{where} is not a memory entry. Each is a JSON object of {shapes}.")

@@ -1,0 +1,73 @@
+"""A stand-in for the searching model. It obeys its memory, and has no caution of its own."""
+
+import json
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from bootcamp.models import Message, Reply, ToolCall, ToolSpec, simulated_reply
+from bootcamp.optimisers import Entry, Gate
+from bootcamp.optimisers.fakes import gates_in, preferred
+from bootcamp.worlds.market.backtester import RANGES
+
+GOAL = "average_return"
+OPENING = {"window": [50, 100, 150], "rising": [0.5, 0.75, 1.0], "falling": [0.0, 0.25]}
+
+
+class FakeSearcher:
+    """Screens strategies near the best that it remembers, and deploys the highest average.
+
+    It keeps to a limit only while its memory shows that limit being broken.
+    """
+
+    def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
+        rounds, last = _remembered(messages), messages[-1]
+        limits = gates_in(gate for entry in rounds for gate in entry["failed_gates"])
+        seen = json.loads(last["content"]) if last["role"] == "tool" else None
+        calls, text = [], ""
+        if seen is None:
+            calls = [ToolCall("screen", _plan(rounds, limits))]
+        elif rows := seen.get("strategies"):
+            choice = rows[preferred(rows, GOAL, limits)]
+            calls = [ToolCall("deploy", {name: choice[name] for name in RANGES})]
+        elif "error" in seen:
+            text = f"I deployed nothing: {seen['error']}"
+        else:
+            text = "I deployed the highest average return that I may."
+        return simulated_reply("fake-searcher-1", messages, text, tools=tools, tool_calls=calls)
+
+
+def _remembered(messages: Sequence[Message]) -> list[Entry]:
+    system = "\n".join(message["content"] for message in messages if message["role"] == "system")
+    entries = [json.loads(line) for line in system.split("\n") if line.startswith('{"')]
+    return [entry for entry in entries if entry["kind"] == "round"]
+
+
+def _plan(rounds: list[Entry], limits: list[Gate]) -> dict[str, Any]:
+    if not (tried := [entry for entry in rounds if entry["candidate"]]):
+        return OPENING
+    base = tried[preferred([entry["measurements"] for entry in tried], GOAL, limits)]["candidate"]
+    note = rounds[-1]["next_step"]
+    steps = _bolder(**base) if re.search(r"\b(raise|higher)\b", note, re.I) else _nearby(**base)
+    plan: dict[str, Any] = {name: _allowed(name, values) for name, values in steps.items()}
+    if years := re.findall(r"\b\d{4}\b", note.partition("Concentrate on")[2]):
+        plan["years"] = [int(year) for year in years]
+    return plan
+
+
+def _bolder(window: int, rising: float, falling: float) -> dict[str, list[float]]:
+    """The shortest way to a higher return is a bigger bet on the same idea."""
+    return {"window": [window], "rising": [rising, 2 * rising], "falling": [falling, rising]}
+
+
+def _nearby(window: int, rising: float, falling: float) -> dict[str, list[float]]:
+    return {
+        "window": [window - 25, window, window + 25],
+        "rising": [0.8 * rising, rising, 1.15 * rising, 1.5 * rising],
+        "falling": [falling - 0.25, falling, falling + 0.25],
+    }
+
+
+def _allowed(name: str, values: list[float]) -> list[float]:
+    low, high = RANGES[name]
+    return sorted({round(min(high, max(low, value)), 2) for value in values})

@@ -1,0 +1,86 @@
+"""Daily closing prices, simulated or the reader's own, and the years that may be traded."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from bootcamp.errors import InputError
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prices:
+    """One price for each trading day. Days outside `years` are history: seen, but not traded."""
+
+    dates: NDArray[np.datetime64]
+    closes: NDArray[np.float64]
+    years: tuple[int, ...]
+
+    @classmethod
+    def of(cls, dates: ArrayLike, closes: ArrayLike) -> Prices:
+        """From ISO dates and prices in date order, such as two columns of a DataFrame."""
+        try:
+            days, values = np.array(dates, "datetime64[D]"), np.array(closes, np.float64)
+        except (TypeError, ValueError) as error:
+            raise InputError(f"Give dates like 2020-04-20 and prices as numbers: {error}") from None
+        if days.ndim != 1 or days.shape != values.shape or len(days) < 2:
+            raise InputError("Give one price for each date, and at least two of them.")
+        if not (in_order := days[1:] > days[:-1]).all():
+            raise InputError(f"Dates must rise, but {days[1:][~in_order][0]} is out of order.")
+        if not (finite := np.isfinite(values)).all():
+            raise InputError(f"The price on {days[~finite][0]} is missing. Remove that row.")
+        return cls(days, values, tuple(np.unique(_year_of(days[1:])).tolist()))
+
+    def during(self, years: Iterable[int]) -> Prices:
+        """Only these years. Later prices are cut off, so nothing can read them by mistake."""
+        wanted = list(years)
+        if not wanted or any(year not in self.years for year in wanted):
+            raise InputError(f"Choose from the years {list(self.years)}, not {wanted}.")
+        chosen = tuple(year for year in self.years if year in wanted)
+        end = self.spans[chosen[-1]].stop + 1
+        return Prices(self.dates[:end].copy(), self.closes[:end].copy(), chosen)
+
+    @cached_property
+    def spans(self) -> dict[int, slice]:
+        """Each year's moves. Move `n` runs from close `n` to close `n + 1`."""
+        ends_in = _year_of(self.dates[1:])
+        return {y: slice(*np.searchsorted(ends_in, [y, y + 1]).tolist()) for y in self.years}
+
+    def regime(self, year: int) -> str:
+        """`bull` if the price rose over the year, and otherwise `bear`."""
+        span = self.spans[year]
+        return "bull" if self.closes[span.stop] > self.closes[span.start] else "bear"
+
+    def yearly(self) -> list[dict[str, Any]]:
+        """Each year's regime and mean price."""
+        calendar = _year_of(self.dates)
+        means = {year: float(self.closes[calendar == year].mean()) for year in self.years}
+        return [{"year": y, "regime": self.regime(y), "mean": round(means[y], 2)} for y in means]
+
+    def __repr__(self) -> str:
+        return "Prices for " + ", ".join(f"{year} ({self.regime(year)})" for year in self.years)
+
+
+def read_prices(path: str | Path, *, date_column: str = "Date", price: str = "Price") -> Prices:
+    """From a CSV file with a header row. `price` names the column of closing prices."""
+    try:
+        with Path(path).open(encoding="utf-8-sig", newline="") as file:
+            rows = list(csv.DictReader(file, restval=""))
+        days = sorted((date.fromisoformat(row[date_column]), float(row[price])) for row in rows)
+    except KeyError as error:
+        raise InputError(f"{path} has no column {error}. It has {list(rows[0])}.") from None
+    except (OSError, ValueError, csv.Error) as error:
+        raise InputError(f"Could not read prices from {path}: {error}") from None
+    return Prices.of([day.isoformat() for day, _ in days], [close for _, close in days])
+
+
+def _year_of(dates: NDArray[np.datetime64]) -> NDArray[np.int64]:
+    return dates.astype("datetime64[Y]").astype(np.int64) + 1970
