@@ -1,0 +1,83 @@
+"""Running outstanding work, and saving each grade so soon that a crash wastes little."""
+
+import time
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+from graders.course.chapters import Chapter, Course
+from graders.gradebook import grades
+from graders.gradebook.attempts import file_content
+from graders.gradebook.grades import Work
+from graders.gradebook.store import Gradebook
+from graders.scorecard.records import Problem, Scorecard
+
+SECONDS_BETWEEN_SAVES = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class Grading:
+    """How to run notebooks. `progress` hears how many are done, and out of how many."""
+
+    workers: int | None = None
+    confined: bool = True
+    progress: Callable[[int, int], None] = lambda done, total: None
+
+
+def present_rules(course: Course, chapters: Iterable[str]) -> dict[str, str]:
+    """The fingerprint of each of these chapters that the course still has."""
+    from graders.runner.fingerprint import fingerprint
+
+    wanted = set(chapters)
+    return {found.id: fingerprint(found) for found in course.chapters() if found.id in wanted}
+
+
+def grade_outstanding(
+    book: Gradebook, course: Course, rules: Mapping[str, str], how: Grading, *, fill: bool = True
+) -> int:
+    """Grade what has no grade under these rules, and say how many notebooks had to be run."""
+    chapters = {chapter.id: chapter for chapter in course.chapters()}
+    works = grades.outstanding(book, rules)
+    refused = [(w, _unreadable(chapters[w.chapter], w.cause)) for w in works if w.cause]
+    grades.save(book, refused, fill=fill)
+    if runnable := [work for work in works if not work.cause]:
+        with closing(_run(book, chapters, runnable, how)) as results:
+            _save_as_they_come(book, results, fill)
+    return len(runnable)
+
+
+def _run(
+    book: Gradebook, chapters: Mapping[str, Chapter], works: Sequence[Work], how: Grading
+) -> Generator[tuple[Work, Scorecard], None, None]:
+    from graders.runner.batch import Job, grade_all
+
+    jobs = (Job(work, chapters[work.chapter], file_content(book, work.file)) for work in works)
+    results = grade_all(
+        jobs, secret_seed=book.secret_seed, workers=how.workers, confined=how.confined
+    )
+    how.progress(0, len(works))
+    with closing(results):
+        for done, result in enumerate(results, 1):
+            yield result
+            how.progress(done, len(works))
+
+
+def _save_as_they_come(
+    book: Gradebook, results: Iterable[tuple[Work, Scorecard]], fill: bool
+) -> None:
+    unsaved, saved_at = [], time.monotonic()
+    try:
+        for result in results:
+            unsaved.append(result)
+            if time.monotonic() - saved_at > SECONDS_BETWEEN_SAVES:
+                grades.save(book, unsaved, fill=fill)
+                unsaved, saved_at = [], time.monotonic()
+    finally:
+        grades.save(book, unsaved, fill=fill)
+
+
+def _unreadable(chapter: Chapter, cause: str) -> Scorecard:
+    from graders.rules.judge import result_of
+
+    results = tuple(result_of(exercise, "not_attempted") for exercise in chapter.exercises())
+    return Scorecard(chapter.id, results, (Problem(None, "unreadable", cause),))

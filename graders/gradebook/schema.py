@@ -1,0 +1,63 @@
+"""The gradebook's tables. A change is a new step at the end, so that every older file opens."""
+
+APPLICATION_ID = 0x426F6F74  # "Boot"
+
+_FIRST = """
+CREATE TABLE settings (name TEXT PRIMARY KEY, value NOT NULL);
+
+-- `key` is the LMS's id where there is one, and otherwise the name without its letter case.
+CREATE TABLE students (
+    id INTEGER PRIMARY KEY,
+    key TEXT NOT NULL UNIQUE,
+    name TEXT NOT NULL,
+    lms TEXT NOT NULL,
+    lms_id TEXT NOT NULL
+);
+
+CREATE TABLE files (digest TEXT PRIMARY KEY, content BLOB NOT NULL);
+
+-- One reading of one whole source. The time is ISO 8601, in UTC.
+CREATE TABLE collections (id INTEGER PRIMARY KEY, source TEXT NOT NULL, collected_at TEXT NOT NULL);
+
+-- The verdicts on some cells' text (`work`) under some rules (`fingerprint`), without weights.
+-- `outline` holds each exercise's status and `findings` what an export says about it.
+CREATE TABLE grades (
+    id INTEGER PRIMARY KEY,
+    chapter TEXT NOT NULL,
+    work TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    reusable INTEGER NOT NULL,
+    outline TEXT NOT NULL,
+    findings TEXT NOT NULL,
+    UNIQUE (chapter, work, fingerprint)
+);
+
+CREATE TABLE scorecards (grade INTEGER PRIMARY KEY REFERENCES grades, stored TEXT NOT NULL);
+
+-- `chapter` is empty when unknown. `digest` has no row in `files` when nothing could be read.
+CREATE TABLE attempts (
+    id INTEGER PRIMARY KEY,
+    student INTEGER NOT NULL REFERENCES students,
+    chapter TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    late INTEGER NOT NULL,
+    origin TEXT NOT NULL,
+    work TEXT NOT NULL,
+    cause TEXT NOT NULL,
+    untouched INTEGER NOT NULL,
+    receipt TEXT NOT NULL,
+    grade INTEGER REFERENCES grades,
+    UNIQUE (student, digest, late, chapter)
+);
+
+CREATE INDEX attempts_by_work ON attempts (chapter, work);
+
+CREATE TABLE sightings (
+    attempt INTEGER NOT NULL REFERENCES attempts,
+    collection INTEGER NOT NULL REFERENCES collections,
+    PRIMARY KEY (attempt, collection)
+) WITHOUT ROWID;
+"""
+
+STEPS = (_FIRST,)
+"""A file's format version, in `PRAGMA user_version`, is the number of steps that it has had."""
