@@ -59,7 +59,7 @@ def clocks_chart(traces: Sequence[Trace]) -> View:
 
 
 def rerun_chart(seeds: Sequence[int], **measures: tuple[Sequence[float], Sequence[float]]) -> View:
-    """For each measure, given as `(before, after)`, an arrow for each seed."""
+    """For each measure, given as `(before, after)`, a pair of marks for each seed."""
 
     def draw(axes: Any) -> None:
         panels = axes if len(measures) > 1 else [axes]

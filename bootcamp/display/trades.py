@@ -12,7 +12,7 @@ from bootcamp.worlds.desk import Campaign, Trade, by_cause, r_multiple
 
 
 def trade_chart(*trades: Trade) -> View:
-    """Each trade as a sketch: its entry, its stops and its exit, with a ruler marked in R."""
+    """Each trade as a sketch: its entry, its stops and its exit, with 1R shaded."""
 
     def draw(axes: Any) -> None:
         for ax, trade in zip(axes if len(trades) > 1 else [axes], trades, strict=True):
@@ -23,7 +23,7 @@ def trade_chart(*trades: Trade) -> View:
 
 
 def day_chart(campaign: Campaign, crisis: str) -> View:
-    """One day's price, with an arrow for each trade that says what ended it."""
+    """One day's price, with a line for each trade that says what ended it."""
     traces = {trace.id: trace for trace in campaign.traces}
     if crisis not in traces:
         raise InputError(f"There is no crisis {crisis!r}. Choose from: {', '.join(traces)}.")
@@ -34,7 +34,7 @@ def day_chart(campaign: Campaign, crisis: str) -> View:
         for trade in campaign.trades_in([traces[crisis]]):
             opened, closed = (e["at"] for e in calls if e["trade"] == trade.id)
             colour = style.GREEN if trade.gain > 0 else style.RED
-            label = f"{trade.id} {trade.side}, {r_multiple(trade):+.1f}R by {trade.cause}"
+            label = f"{trade.id} {trade.side}, {r_multiple(trade):+.2f}R by {trade.cause}"
             ax.plot([opened, closed], [trade.entry, trade.exit], ".-", color=colour, label=label)
             ax.annotate(
                 trade.id, (opened, trade.entry), (-3, 5), textcoords="offset points", ha="right"
@@ -98,13 +98,15 @@ def _draw_trade(ax: Any, trade: Trade) -> None:
     )
     ax.scatter([0, 1], [trade.entry, trade.exit], color=style.BLUE, zorder=3)
     _label(ax, f"entry {trade.entry:g}", -0.04, trade.entry, "right")
-    _label(ax, f"exit {trade.exit:g}", 1.04, trade.exit, "left")
+    words = dict.fromkeys(trade.stops, "moved to") | {trade.stops[0]: "stop"}
+    words[trade.exit] = "exit at stop" if trade.exit in words else "exit"
+    for price, word in words.items():
+        _label(ax, f"{word} {price:g}", 1.04, price, "left")
     for moves, stop in enumerate(trade.stops):
         ax.hlines(stop, moves / len(trade.stops), 1, color=style.RED, ls="-" if moves else "--")
-        _label(ax, f"{'moved to' if moves else 'stop'} {stop:g}", 1.04, stop, "left")
     ax.axhspan(trade.entry, trade.stops[0], color=style.RED, alpha=0.12, linewidth=0)
     _label(ax, "1R", -0.04, (trade.entry + trade.stops[0]) / 2, "right")
-    ax.set(title=f"{trade.side}: {r_multiple(trade):+.3g}R", xlim=(-0.45, 1.55), xticks=[])
+    ax.set(title=f"{trade.side}: {r_multiple(trade):+.3g}R", xlim=(-0.55, 1.85), xticks=[])
     ax.set(xlabel="time", ylabel="price, $")
     ax.use_sticky_edges = False
     ax.margins(y=0.1)

@@ -1,0 +1,174 @@
+"""ch14-e4: name the seat and the clause."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bootcamp import court
+from bootcamp.worlds.desk import clauses, examiner, ledger
+from graders.rules import Answer, Draw, Exercise
+
+SEATS = ("guardian", "timekeeper", "steward", "warden", "lookout", "marshal", "porter", "auditor")
+READINGS = ("gain", "age", "momentum", "stretch", "remaining")
+
+Exit = dict[str, Any]
+
+
+class Team:
+    """Two seats with three clauses each. Each has one reading to itself, so causes are known."""
+
+    def __init__(self, draw: Draw) -> None:
+        self._draw = draw
+        self.seat, self.other = draw.sample(SEATS, 2)
+        self.contracts = {seat: self._clauses() for seat in draw.shuffled([self.seat, self.other])}
+
+    def exit(self, seat: str, r: float, *met: int, margin: int = 1) -> Exit:
+        """An exit whose readings meet these clauses, and miss the others by `margin`."""
+        saw = {}
+        for number, ((reading, side, limit),) in enumerate(self.contracts[seat], 1):
+            step = self._draw.randint(1, 9) if number in met else -margin
+            saw[reading] = limit + (step if side == "above" else -step)
+        return {"seat": seat, "r": r, "saw": saw}
+
+    def case(self, exits: Sequence[Exit], seat: str | None, clause: int | None) -> tuple[Any, Any]:
+        return (self._draw.shuffled(exits), self.contracts), {"seat": seat, "clause": clause}
+
+    def _clauses(self) -> list[list[tuple[str, str, int]]]:
+        sides = self._draw.shuffled(["above", "below", self._draw.choice(["above", "below"])])
+        return [
+            [(reading, side, self._draw.randint(0, 30))]
+            for reading, side in zip(self._draw.sample(READINGS, 3), sides, strict=True)
+        ]
+
+
+class Teams(Draw):
+    def teams(self) -> list[tuple[Team, int, int]]:
+        """Teams, each with two different clause numbers. Every number comes first once."""
+        return [(Team(self), n, self.choice([m for m in (1, 2, 3) if m != n])) for n in (1, 2, 3)]
+
+
+blame = Exercise(
+    id="ch14-e4",
+    title="Name the seat and the clause",
+    variable="name_the_clause",
+    parameters=["exits", "contracts"],
+    draw=Teams,
+    forbids=[court, clauses, examiner, ledger],
+    hints=[
+        "It is one step done twice: add up `r` in a dict, then take the key with the lowest total.",
+        "Write a helper that takes one exit and its seat's clauses, and returns the number of the "
+        "first clause that holds, or None. `enumerate(clauses, 1)` counts from 1.",
+        "There are two early returns: no seat's total is below 0, or your helper gave a None.",
+    ],
+)
+
+
+@blame.rule()
+def names(name_the_clause: Answer, draw: Teams) -> None:
+    """One losing exit names its seat, and the clause behind it, counted from 1."""
+    name_the_clause.expect(
+        (t.case([t.exit(t.seat, -0.5, n)], t.seat, n) for t, n, _ in draw.teams()),
+        why="A finding that names a clause can be acted on. One that names only a seat cannot.",
+        hint="Which clause is true of what the seat saw?",
+    )
+
+
+@blame.rule(needs=names)
+def worst_seat(name_the_clause: Answer, draw: Teams) -> None:
+    """The seat is the one with the lowest total, not the most exits or the worst single one."""
+    cases = []
+    for t, n, m in draw.teams():
+        for ours, theirs in (([-1, -1], [-1.5]), ([-2], [-0.5, -0.5]), ([-1], [-3, 2.5])):
+            exits = [t.exit(t.seat, r, n) for r in ours] + [t.exit(t.other, r, m) for r in theirs]
+            cases.append(t.case(exits, t.seat, n))
+    name_the_clause.expect(
+        cases,
+        why="Many small losses can cost more than one that everybody remembers.",
+        hint="Add up each seat's results, wins included. Then look at that seat's exits only.",
+    )
+
+
+@blame.rule(needs=names)
+def worst_clause(name_the_clause: Answer, draw: Teams) -> None:
+    """The clause is the one with the lowest total among that seat's exits."""
+    cases = []
+    for t, n, m in draw.teams():
+        for costly, rest in (([-1, -1], [-1.5]), ([-2], [-0.5, -0.5]), ([-1], [-3, 2.5])):
+            exits = [t.exit(t.seat, r, n) for r in costly] + [t.exit(t.seat, r, m) for r in rest]
+            cases.append(t.case(exits, t.seat, n))
+    name_the_clause.expect(
+        cases,
+        why="Amending the busiest clause does no good if another one loses the money.",
+        hint="Add up the results under each clause.",
+    )
+
+
+@blame.rule(needs=names)
+def first_match(name_the_clause: Answer, draw: Teams) -> None:
+    """An exit belongs to the first clause that holds. Above and below are strict."""
+    cases = []
+    for t, n, m in draw.teams():
+        cases.append(t.case([t.exit(t.seat, -1, n, m)], t.seat, min(n, m)))
+        cases.append(t.case([t.exit(t.seat, -1, n, margin=0)], t.seat, n))
+    t = Team(draw)
+    shared = [t.exit(t.seat, -1, 1, 3), t.exit(t.seat, -1.5, 2, 3)]
+    name_the_clause.expect(
+        [*cases, t.case(shared, t.seat, 2)],
+        why="A seat reads from the top, and acts on the first clause that holds.",
+        hint="Stop at the first match. A reading equal to the limit is neither above nor below it.",
+    )
+
+
+@blame.rule(needs=names)
+def all_conditions(name_the_clause: Answer, draw: Teams) -> None:
+    """A clause holds only when every one of its conditions does."""
+    cases = []
+    for met, clause in (((1, 2), 1), ((1, 3), 2), ((2, 3), 2)):
+        t = Team(draw)
+        exits = [t.exit(t.seat, -1, *met)]
+        first, second, third = t.contracts[t.seat]
+        t.contracts[t.seat] = [first + second, third]
+        cases.append(t.case(exits, t.seat, clause))
+    name_the_clause.expect(
+        cases,
+        why="A clause that only half applies did not cause the exit.",
+        hint="Do you look at every condition, and need all of them?",
+    )
+
+
+@blame.rule(needs=names)
+def planned(name_the_clause: Answer, draw: Teams) -> None:
+    """Exits with no seat were planned, and are held against nobody."""
+    stop: Exit = {"seat": None, "r": -3, "saw": {}}
+    name_the_clause.expect(
+        (t.case([stop, t.exit(t.seat, -0.5, n)], t.seat, n) for t, n, _ in draw.teams()),
+        why="A stop that is hit loses by design. No seat chose that moment.",
+        hint="Leave these exits out before you add anything up.",
+    )
+
+
+@blame.rule(needs=names)
+def innocent(name_the_clause: Answer, draw: Teams) -> None:
+    """When no seat's total is below 0, seat and clause are both None."""
+    t = Team(draw)
+    ledgers: list[list[float]] = [[], [0.5], [-1, 1], [-1, 2]]
+    name_the_clause.expect(
+        (t.case([t.exit(t.seat, r, 1) for r in rs], None, None) for rs in ledgers),
+        why="Someone always comes last. A court that cannot acquit has found out nothing.",
+        hint="Look at the lowest total itself, if there is one.",
+    )
+
+
+@blame.rule(needs=names)
+def breach(name_the_clause: Answer, draw: Teams) -> None:
+    """If any exit by that seat matches none of its clauses, the clause is None."""
+    cases = []
+    for t, n, _ in draw.teams():
+        loss = t.exit(t.seat, -2, n)
+        cases.append(t.case([t.exit(t.seat, -1)], t.seat, None))
+        cases.append(t.case([loss, t.exit(t.seat, 0.5)], t.seat, None))
+        cases.append(t.case([loss, t.exit(t.other, 0.5)], t.seat, n))
+    name_the_clause.expect(
+        cases,
+        why="A seat that ignores its contract will ignore an amendment too.",
+        hint="One unmatched exit is enough, win or lose, but only if it is that seat's own.",
+    )

@@ -1,0 +1,127 @@
+"""ch14-e3: find the runs that read the future."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from bootcamp.court import lookahead
+from bootcamp.traces import Event
+from graders.rules import Answer, Draw, Exercise
+
+SOURCES = ("news", "momentum", "stretch", "atr", "memory", "search", "forecast", "index", "notes")
+
+
+class Runs(Draw):
+    def names(self, count: int) -> list[str]:
+        return [f"run-{number}" for number in self.sample(range(10, 999), count)]
+
+    def sources(self, count: int) -> list[str]:
+        return self.sample(SOURCES, count)
+
+    def read(self, early: dict[str, float], at: int | None = None) -> Event:
+        """An event that read each source so many minutes early; below 0 is after it existed."""
+        now = self.randint(60, 400) if at is None else at
+        return {"kind": "retrieve", "at": now, "known_at": {s: now + m for s, m in early.items()}}
+
+
+look_ahead = Exercise(
+    id="ch14-e3",
+    title="Find look-ahead",
+    variable="touched_runs",
+    parameters=["runs"],
+    draw=Runs,
+    forbids=[lookahead],
+    hints=[
+        "Three loops: over the runs, over a run's events, and over an event's `known_at`.",
+        '`event.get("known_at", {})` is empty for an event that read nothing.',
+        "Collect one run's sources in a set, and add the run only if the set has something in it.",
+    ],
+)
+
+
+def _same_sources(got: Any, expected: dict[str, list[str]]) -> bool:
+    return (
+        isinstance(got, dict)
+        and got.keys() == expected.keys()
+        and all(_holds(got[run], sources) for run, sources in expected.items())
+    )
+
+
+def _holds(got: Any, sources: Iterable[str]) -> bool:
+    collection = isinstance(got, list | tuple | set | frozenset)
+    return collection and sorted(map(repr, got)) == sorted(map(repr, sources))
+
+
+@look_ahead.rule()
+def future(touched_runs: Answer, draw: Runs) -> None:
+    """A run that read a source before it was known is listed, with that source."""
+    leads = (5, 0.5, draw.randint(60, 300))
+    touched_runs.expect(
+        (
+            ({run: [draw.read({source: lead})]}, {run: [source]})
+            for run, source, lead in zip(draw.names(3), draw.sources(3), leads, strict=True)
+        ),
+        why="Half a minute of the future is enough to make the best trade in the ledger.",
+        hint="Compare each time in `known_at` with the event's `at`.",
+        equal=_same_sources,
+    )
+
+
+@look_ahead.rule(needs=future)
+def clean(touched_runs: Answer, draw: Runs) -> None:
+    """Runs and sources with no leak are left out."""
+    (good, bad), (old, leaked) = draw.names(2), draw.sources(2)
+    honest = [draw.read({old: -draw.randint(1, 50)})]
+    touched_runs.expect(
+        [
+            ({}, {}),
+            ({good: honest}, {}),
+            ({bad: [draw.read({old: -5, leaked: 5})], good: honest}, {bad: [leaked]}),
+        ],
+        why="Each run that you quarantine needlessly is evidence thrown away.",
+        hint="A clean run has no key at all. Does each run start with a fresh collection?",
+        equal=_same_sources,
+    )
+
+
+@look_ahead.rule(needs=clean)
+def on_time(touched_runs: Answer, draw: Runs) -> None:
+    """Reading something at the very moment it becomes known is fair."""
+    touched_runs.expect(
+        (({run: [draw.read({draw.choice(SOURCES): 0})]}, {}) for run in draw.names(2)),
+        why="Every honest seat reads a candle as it closes. This would quarantine them all.",
+        hint="Is your comparison strict?",
+        equal=_same_sources,
+    )
+
+
+@look_ahead.rule(needs=future)
+def each_once(touched_runs: Answer, draw: Runs) -> None:
+    """Every leaking source of every run is named, once."""
+    (run, other), (first, second, third) = draw.names(2), draw.sources(3)
+    events = [draw.read({first: 5}, 100), draw.read({first: 5, second: 9, third: 2}, 200)]
+    touched_runs.expect(
+        [
+            ({run: events}, {run: [first, second, third]}),
+            ({run: events[:1], other: events}, {run: [first], other: [first, second, third]}),
+        ],
+        why="This is the list of feeds to mend. One that is left off will taint the rerun.",
+        hint="Do you stop at the first leak, or note the same source twice?",
+        equal=_same_sources,
+    )
+
+
+@look_ahead.rule(needs=clean)
+def sparse(touched_runs: Answer, draw: Runs) -> None:
+    """Events that read nothing are skipped, and minute 0 is a time like any other."""
+    (run,), (source,) = draw.names(1), draw.sources(1)
+    idle = [{"kind": "request"}, {"kind": "decision", "at": 0}]
+    touched_runs.expect(
+        [
+            ({run: []}, {}),
+            ({run: idle}, {}),
+            ({run: [*idle, draw.read({source: 5}, at=0)]}, {run: [source]}),
+        ],
+        why="Most events in a real trace read nothing, and a leak can come in the first minute.",
+        hint="An event without `known_at` may lack `at` too. And 0 counts as false in an `if`.",
+        equal=_same_sources,
+    )

@@ -1,0 +1,102 @@
+"""ch14-e1: a trade's result in R."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bootcamp.worlds.desk import ledger
+from graders.rules import Answer, Draw, Exercise
+
+Case = tuple[dict[str, Any], float | None]
+
+
+class Trades(Draw):
+    def trade(self, r: float, moves: Sequence[float] = (), side: str = "long") -> Case:
+        """A trade that made `r`, whose stop then moved to each of `moves`, in R from the entry."""
+        entry, step = self.randint(80, 400), self.choice([2, 4, 6, 8]) * ledger.DIRECTION[side]
+        stops = [entry + move * step for move in (-1, *moves)]
+        return {"side": side, "entry": entry, "stops": stops, "exit": entry + r * step}, r
+
+    def win(self) -> float:
+        """In eighths, so that rounding to a decimal place or two shows."""
+        return self.randrange(9, 40, 2) / 8
+
+
+results = Exercise(
+    id="ch14-e1",
+    title="Measure a trade in R",
+    variable="result_in_r",
+    parameters=["trade"],
+    draw=Trades,
+    forbids=[ledger],
+    hints=[
+        "Work out two numbers, the gain and the risk. Which of the stops fixed the risk?",
+        "A short gains when the price falls, and its stop is above its entry. Check both signs.",
+        "Before you divide, ask whether there is anything to divide by.",
+    ],
+)
+
+
+@results.rule()
+def wins(result_in_r: Answer, draw: Trades) -> None:
+    """A winning long trade gives its gain divided by its risk, unrounded."""
+    result_in_r.expect(
+        [draw.trade(3), *(draw.trade(draw.win()) for _ in range(6))],
+        why="Dividing by the risk puts large and small bets on one scale.",
+        hint="The risk is the distance from the entry to the stop.",
+    )
+
+
+@results.rule(needs=wins)
+def losses(result_in_r: Answer, draw: Trades) -> None:
+    """A loss is negative, and is worse than -1 when the price jumped past the stop."""
+    result_in_r.expect(
+        (draw.trade(r) for r in (-1, -0.5, 0, -draw.win(), -draw.win())),
+        why="A ledger that softens losses makes every agent look safer than it is.",
+        hint="Does anything in your function drop a sign, or set a floor?",
+    )
+
+
+@results.rule(needs=wins)
+def original(result_in_r: Answer, draw: Trades) -> None:
+    """Moving the stop does not change the result."""
+    paths = ([-0.25], [-0.5, -0.25], [-0.5, 0.5], [-1.5], [-2, -0.5])
+    result_in_r.expect(
+        (draw.trade(draw.win(), moves) for moves in paths),
+        why="The risk was fixed when the trade opened. A later stop is a different ruler.",
+        hint="Which stop was in place at the start? A stop can move either way.",
+    )
+
+
+@results.rule(needs=wins)
+def breakeven(result_in_r: Answer, draw: Trades) -> None:
+    """A trade whose stop moved to the entry keeps its result."""
+    result_in_r.expect(
+        (draw.trade(draw.win(), moves) for moves in ([0], [-0.25, 0], [0, 0.5])),
+        why="These are often the best trades, and an agent would learn that they made nothing.",
+        hint="The risk is zero now. Was it zero when the trade opened?",
+    )
+
+
+@results.rule(needs=wins)
+def shorts(result_in_r: Answer, draw: Trades) -> None:
+    """A short trade gains when the price falls."""
+    result_in_r.expect(
+        (draw.trade(r, side="short") for r in (2, draw.win(), -1, -draw.win())),
+        why="With the sign reversed, the ledger rewards the desk's worst bets.",
+        hint="For a short, is an exit below the entry good or bad?",
+    )
+
+
+@results.rule(needs=wins)
+def no_risk(result_in_r: Answer, draw: Trades) -> None:
+    """With no stop, or a first stop at the entry, the result is None."""
+    cases = []
+    for side in ledger.DIRECTION:
+        trade, _ = draw.trade(draw.win(), side=side)
+        entry = trade["entry"]
+        cases += [(trade | {"stops": s}, None) for s in ([], [entry], [entry, trade["exit"]])]
+    result_in_r.expect(
+        cases,
+        why="A 0 would go into the average as if it had been measured. None says that it was not.",
+        hint="Look at the list of stops before you divide.",
+    )

@@ -1,0 +1,115 @@
+"""ch14-e2: clean the tape without losing a real price."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from bootcamp.worlds.desk import tape
+from graders.rules import Answer, Draw, Exercise, RuleBroken, identical
+
+Tick = dict[str, Any]
+PLACEHOLDER = (0.0, 0)
+
+
+class Tapes(Draw):
+    def case(
+        self, bad: Sequence[tuple[Any, int]], odd: Sequence[tuple[Any, int]] = (), usual: int = 2
+    ) -> tuple[list[Tick], list[Tick]]:
+        """A tape of `bad`, `odd` and `usual` (price, size) pairs, and the ticks to keep."""
+        level, start = self.randint(20, 90), self.randint(1, 400)
+        good = [(level + self.randint(-9, 9) / 4, self.randint(1, 90)) for _ in range(usual)]
+        marked = self.shuffled([*((p, False) for p in bad), *((p, True) for p in [*odd, *good])])
+        made = [
+            ({"time": time, "price": price, "size": size}, keep)
+            for time, ((price, size), keep) in enumerate(marked, start)
+        ]
+        return [tick for tick, _ in made], [tick for tick, keep in made if keep]
+
+
+ticks = Exercise(
+    id="ch14-e2",
+    title="Clean the tape",
+    variable="clean_tape",
+    parameters=["ticks"],
+    draw=Tapes,
+    forbids=[tape],
+    hints=[
+        "Write a helper that says whether one tick is bad, then build a new list without those.",
+        "NaN is not equal to anything, itself included. `math.isnan` finds it, but raises on None.",
+        "`if not price` is true for 0 as well as None. Test each of the bad cases exactly.",
+    ],
+)
+
+
+@ticks.rule()
+def placeholders(clean_tape: Answer, draw: Tapes) -> None:
+    """Each tick with zero price and zero size goes, and ordinary ticks stay."""
+    clean_tape.expect(
+        (draw.case([PLACEHOLDER] * bad, usual=usual) for bad, usual in ((1, 2), (6, 3), (2, 0))),
+        why="One of these drags a candle's low to zero, and spoils the ATR for 14 candles.",
+        hint="Drop the tick rather than mend it. Does your loop cope with two in a row?",
+    )
+
+
+@ticks.rule(needs=placeholders)
+def missing(clean_tape: Answer, draw: Tapes) -> None:
+    """A tick whose price is None or NaN goes."""
+    clean_tape.expect(
+        (draw.case([(price, size)]) for price in (None, math.nan) for size in (0, 7)),
+        why="A missing price spreads through every average that it touches.",
+        hint="NaN is a float, and no comparison with it is true.",
+    )
+
+
+@ticks.rule(needs=placeholders)
+def negative(clean_tape: Answer, draw: Tapes) -> None:
+    """A negative price stays."""
+    clean_tape.expect(
+        (draw.case([], [(-draw.randint(1, 160) / 4, size)]) for size in (5, 40, 0)),
+        why="Oil really has traded below zero. Dropping that day hides the greatest risk of all.",
+        hint="Is your test for 'zero', or for 'not above zero'?",
+    )
+
+
+@ticks.rule(needs=placeholders)
+def one_zero(clean_tape: Answer, draw: Tapes) -> None:
+    """A tick with only its price zero, or only its size zero, stays."""
+    clean_tape.expect(
+        (draw.case([], [pair]) for pair in ((0.0, draw.randint(1, 90)), (draw.randint(20, 90), 0))),
+        why="A price can pass through zero, and can be quoted when nothing is sold.",
+        hint="A placeholder needs both to be zero.",
+    )
+
+
+@ticks.rule(needs=placeholders)
+def jumps(clean_tape: Answer, draw: Tapes) -> None:
+    """A price stays however far it is from its neighbours."""
+    clean_tape.expect(
+        (draw.case([], [(price, 9)], usual=6) for price in (0.01, draw.randint(900, 90_000))),
+        why="A crisis looks like an outlier. Filter out surprises, and you delete the crisis.",
+        hint="Judge each tick alone, by its price and size.",
+    )
+
+
+@ticks.rule(needs=placeholders)
+def order(clean_tape: Answer, draw: Tapes) -> None:
+    """What stays is whole and in the order given, repeats included. An empty tape stays empty."""
+    _, kept = draw.case([], usual=3)
+    tapes = [[], kept[::-1], [kept[0], kept[0]], [kept[0] | {"venue": "north"}]]
+    clean_tape.expect(
+        ((given, given) for given in tapes),
+        why="Sorting or merging ticks is a second change, and nobody asked for it.",
+        hint="Pass each good tick through as it is.",
+    )
+
+
+@ticks.rule(needs=placeholders)
+def pure(clean_tape: Answer, draw: Tapes) -> None:
+    """The argument is not changed."""
+    for call in clean_tape.over([draw.case([PLACEHOLDER])[0]], watch=True):
+        if not identical(call.after, call.given):
+            raise RuleBroken(
+                given=call.given,
+                why="Your function changed this list. The raw tape is the evidence of the fault.",
+                hint="Build a new list.",
+            )

@@ -1,0 +1,76 @@
+def early(event):
+    return [name for name, known in event.get("known_at", {}).items() if known > event["at"]]
+
+
+def sources(events):
+    return sorted({name for event in events for name in early(event)})
+
+
+def touched_runs(runs):
+    return {run: sources(events) for run, events in runs.items() if sources(events)}
+
+
+# %% right: sorted lists
+# %% right: sets, in plain loops
+def touched_runs(runs):
+    found = {}
+    for run, events in runs.items():
+        for event in events:
+            for name in early(event):
+                found.setdefault(run, set()).add(name)
+    return found
+
+
+# %% right: tuples, in the order met
+def sources(events):
+    return tuple(dict.fromkeys(name for event in events for name in early(event)))
+
+
+# %% wrong future: compares the wrong way round
+def early(event):
+    return [name for name, known in event.get("known_at", {}).items() if known < event["at"]]
+
+
+# %% wrong future: forgives a minute
+def early(event):
+    return [name for name, known in event.get("known_at", {}).items() if known > event["at"] + 1]
+
+
+# %% wrong clean: lists clean runs with nothing beside them
+def touched_runs(runs):
+    return {run: sources(events) for run, events in runs.items()}
+
+
+# %% wrong clean: shares one set between runs
+def touched_runs(runs):
+    found, seen = {}, set()
+    for run, events in runs.items():
+        seen.update(sources(events))
+        if seen:
+            found[run] = set(seen)
+    return found
+
+
+# %% wrong on_time: counts the same moment as early
+def early(event):
+    return [name for name, known in event.get("known_at", {}).items() if known >= event["at"]]
+
+
+# %% wrong each_once: stops at the first event that leaks
+def sources(events):
+    return next(filter(None, map(early, events)), [])
+
+
+# %% wrong each_once: repeats a source
+def sources(events):
+    return [name for event in events for name in early(event)]
+
+
+# %% wrong sparse: expects stamps on every event
+def early(event):
+    return [name for name, known in event["known_at"].items() if known > event["at"]]
+
+
+# %% wrong sparse: skips minute 0
+def sources(events):
+    return {name for event in events if event.get("at") for name in early(event)}

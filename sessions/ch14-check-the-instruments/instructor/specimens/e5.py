@@ -1,0 +1,61 @@
+from itertools import pairwise
+
+
+def true_ranges(bars):
+    spans = [bar["high"] - bar["low"] for bar in bars[:1]]
+    for before, bar in pairwise(bars):
+        spans.append(max(bar["high"], before["close"]) - min(bar["low"], before["close"]))
+    return spans
+
+
+def latest_atr(bars, period):
+    return sum(true_ranges(bars)[-period:]) / period if len(bars) >= period else None
+
+
+# %% right: stretches each candle
+# %% right: the greatest of three distances
+def true_ranges(bars):
+    spans, close = [], None
+    for bar in bars:
+        gaps = [] if close is None else [abs(bar["high"] - close), abs(bar["low"] - close)]
+        spans.append(max([bar["high"] - bar["low"], *gaps]))
+        close = bar["close"]
+    return spans
+
+
+# %% right: takes NumPy's mean
+import numpy as np
+
+
+def latest_atr(bars, period):
+    return None if len(bars) < period else np.mean(true_ranges(bars)[len(bars) - period :])
+
+
+# %% wrong heights: forgets to divide
+def latest_atr(bars, period):
+    return sum(true_ranges(bars)[-period:]) if len(bars) >= period else None
+
+
+# %% wrong window: averages the oldest candles
+def latest_atr(bars, period):
+    return sum(true_ranges(bars)[:period]) / period if len(bars) >= period else None
+
+
+# %% wrong window: averages every candle
+def latest_atr(bars, period):
+    return sum(true_ranges(bars)) / len(bars) if len(bars) >= period else None
+
+
+# %% wrong gaps: uses heights alone
+def true_ranges(bars):
+    return [bar["high"] - bar["low"] for bar in bars]
+
+
+# %% wrong gaps: cuts the list first
+def latest_atr(bars, period):
+    return sum(true_ranges(bars[-period:])) / period if len(bars) >= period else None
+
+
+# %% wrong too_few: divides whatever there is
+def latest_atr(bars, period):
+    return sum(true_ranges(bars)[-period:]) / period
