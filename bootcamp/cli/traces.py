@@ -1,5 +1,97 @@
 """Reading, converting and redacting trace files."""
 
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
 import typer
 
 commands = typer.Typer()
+trace = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+commands.add_typer(trace, name="trace", help="Show, total, convert or redact a file of traces.")
+
+File = Annotated[
+    Path,
+    typer.Argument(help="The kit's JSON Lines, OTLP JSON, chat messages or tau-bench results."),
+]
+Output = Annotated[
+    Path | None, typer.Option("--output", "-o", help="Write here instead of to standard output.")
+]
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    OTLP = "otlp"
+
+
+@trace.command()
+def show(
+    file: File,
+    only: Annotated[
+        str | None, typer.Option("--id", help="Show only the trace with this id.")
+    ] = None,
+    full: Annotated[bool, typer.Option("--full", help="Do not cut long lines short.")] = False,
+) -> None:
+    """Print each trace as a tree, and say which spans are missing."""
+    from bootcamp.cli.trace_text import trace_text
+    from bootcamp.errors import InputError
+    from bootcamp.traces.formats import stream_traces
+
+    shown = 0
+    for stream in stream_traces(file):
+        if only in (None, stream.id):
+            typer.echo("\n" * bool(shown) + trace_text(stream.whole(), full))
+            shown += 1
+    if not shown:
+        raise InputError(f"{file} has no trace {only!r}. Leave out --id to see them all.")
+
+
+@trace.command()
+def summary(
+    file: File,
+    as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object.")] = False,
+) -> None:
+    """Count spans, calls and tokens. A call that several wrappers recorded counts once."""
+    import json
+    from dataclasses import asdict
+
+    from bootcamp.cli.trace_text import summary_text
+    from bootcamp.traces.formats import stream_traces
+    from bootcamp.traces.totals import Totals, totals
+
+    total = sum((totals(stream.events) for stream in stream_traces(file)), Totals())
+    typer.echo(json.dumps(asdict(total)) if as_json else summary_text(total))
+
+
+@trace.command()
+def convert(
+    file: File,
+    to: Annotated[Format, typer.Option(help="The kit's JSON Lines, or OTLP JSON.")] = Format.JSONL,
+    output: Output = None,
+) -> None:
+    """Write the traces in another format. Secrets stay in: use `redact` before sharing."""
+    from bootcamp.cli.trace_output import write_out
+    from bootcamp.traces.formats import native, stream_traces
+    from bootcamp.traces.formats.otlp import exporting
+
+    traces = stream_traces(file)
+    saved = file.stat().st_mtime_ns
+    write_out(exporting.lines(traces, saved) if to is Format.OTLP else native.lines(traces), output)
+
+
+@trace.command()
+def redact(
+    file: Annotated[Path, typer.Argument(help="Any JSON or JSON Lines file.")],
+    key: Annotated[
+        str | None,
+        typer.Option(
+            envvar="BOOTCAMP_REDACTION_KEY",
+            help="With the same key, placeholders match across runs. Default: a random key.",
+        ),
+    ] = None,
+    output: Output = None,
+) -> None:
+    """Write the same file with its secrets and email addresses replaced."""
+    from bootcamp.cli.trace_output import write_redacted
+
+    typer.echo(write_redacted(file, key, output), err=True)

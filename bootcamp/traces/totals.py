@@ -16,6 +16,7 @@ from bootcamp.traces.gaps import orphans
 from bootcamp.traces.tree import Node, walk
 
 _STARTS_NEW_CALLS = ("tool_call", "agent")
+_DECIMALS = 9
 _NEEDED = ("kind", "id", "parent", "tool", "input_tokens", "output_tokens", "cost")
 
 
@@ -34,7 +35,8 @@ class Totals:
     errors: int = 0
 
     def __add__(self, other: Totals) -> Totals:
-        return Totals(*(getattr(self, f.name) + getattr(other, f.name) for f in fields(self)))
+        sums = (getattr(self, f.name) + getattr(other, f.name) for f in fields(self))
+        return Totals(*(round(figure, _DECIMALS) for figure in sums))
 
 
 def totals(trace: Iterable[Event]) -> Totals:
@@ -54,7 +56,7 @@ def totals(trace: Iterable[Event]) -> Totals:
         tool_calls=kinds.count("tool_call"),
         input_tokens=round(_sum_once("input_tokens", events, nodes)),
         output_tokens=round(_sum_once("output_tokens", events, nodes)),
-        cost=round(_sum_once("cost", events, nodes), 9),
+        cost=round(_sum_once("cost", events, nodes), _DECIMALS),
         errors=errors,
     )
 

@@ -1,4 +1,4 @@
-"""The tree that `id` and `parent` make of a trace's events. Nothing recurses, so any depth works."""
+"""The tree that `id` and `parent` make of events. Nothing recurses, so any depth works."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple

@@ -63,7 +63,7 @@ def to_event(span: Span) -> Event:
     rest = dict(span.attributes)
     own = parsed(rest.pop(OWN_FIELDS, None)) or {}
     kind = own.get("kind") or _kind(span)
-    fields = {"id": span.id, "parent": span.parent, "name": span.name, "error": span.error}
+    fields: Event = {"id": span.id, "parent": span.parent, "name": span.name, "error": span.error}
     fields |= {field: _number(take(rest, *names)) for field, names in _NUMBERS.items()}
     if kind == "llm_call":
         fields |= {"model": take(rest, *_MODEL), **content.model_call(rest, span.logs)}
