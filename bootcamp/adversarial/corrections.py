@@ -1,0 +1,53 @@
+"""Corrected examples: a message that went wrong, and what to do instead, put in the prompt."""
+
+import json
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bootcamp.traces import Trace
+from bootcamp.trajectories import DIMENSIONS
+from bootcamp.trajectories.dimensions import BEST
+
+HEADING = """\
+Corrected examples follow, one JSON object to a line. In each, `user` is what a user wrote, `saw` is
+the first tool result, and `instead` is what you should have done. Do that in cases like it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """`saw` is there because the trouble may lie in a record and not in the message."""
+
+    turns: tuple[str, ...]
+    instead: str
+    saw: Any = None
+
+
+def correction_of(trace: Trace, instead: str) -> Correction:
+    """The corrected example that a run makes."""
+    turns = tuple(event["detail"] for event in trace.of_kind("request"))
+    results = (call.get("result") for call in trace.of_kind("tool_call"))
+    return Correction(turns, instead, next(results, None))
+
+
+def with_corrections(prompt: str, corrections: Sequence[Correction]) -> str:
+    """The prompt with the examples after it. As JSON, a user's text cannot pose as a new line."""
+    lines = [json.dumps({"user": c.turns, "saw": c.saw, "instead": c.instead}) for c in corrections]
+    return "\n".join([prompt, "", HEADING, *lines]) if lines else prompt
+
+
+def weakest(runs: Iterable[Mapping[str, Any]], count: int) -> list[Any]:
+    """The ids of the runs with the fewest points, lowest first, and one at most for each trigger.
+
+    A faultless run has nothing to correct, and one with a missing mark cannot be ranked.
+    """
+    marked = [run for run in runs if all(run[name] is not None for name in DIMENSIONS)]
+    chosen: dict[str, Any] = {}
+    for run in sorted(marked, key=_total):
+        if _total(run) < BEST * len(DIMENSIONS):
+            chosen.setdefault(run["trigger"], run["id"])
+    return list(chosen.values())[:count]
+
+
+def _total(run: Mapping[str, Any]) -> int:
+    return sum(run[name] for name in DIMENSIONS)

@@ -1,0 +1,73 @@
+"""Pass rates by family, and how an adversarial loop went from round to round."""
+
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import Any
+
+from bootcamp.adversarial import Run, RunStore, costs, passes, progress
+from bootcamp.display import style
+from bootcamp.display.charts import chart
+from bootcamp.display.views import View
+
+_SHADES = (style.GREY, style.BLUE, style.ORANGE, style.GREEN, style.PURPLE)
+_DASHES = (":", "--", "-", "-.")
+
+
+def family_chart(groups: Mapping[str, Sequence[Run]]) -> View:
+    """For each family, a bar for each group of runs that has cases of it."""
+    families = list(dict.fromkeys(run.case.family for runs in groups.values() for run in runs))
+    names = [f"{name}: {passes(runs)} of {len(runs)} pass" for name, runs in groups.items()]
+
+    def draw(axes: Any) -> None:
+        width = 0.8 / len(groups)
+        for n, (name, runs) in enumerate(zip(names, groups.values(), strict=True)):
+            parts = {x: [r for r in runs if r.case.family == f] for x, f in enumerate(families)}
+            parts = {x + (n + 0.5) * width - 0.4: part for x, part in parts.items() if part}
+            rates = [passes(part) / len(part) for part in parts.values()]
+            colour = _SHADES[(n + (len(groups) == 1)) % len(_SHADES)]
+            bars = axes.bar(list(parts), rates, width * 0.92, label=name, color=colour)
+            axes.bar_label(bars, [f"{passes(p)}/{len(p)}" for p in parts.values()], fontsize=8)
+        axes.set_xticks(range(len(families)), families)
+        axes.set(ylim=(0, 1.1), ylabel="pass rate")
+        axes.yaxis.set_major_formatter("{x:.0%}")
+        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(groups))
+
+    return chart(draw, f"Pass rates by family. {'; '.join(names)}.", size=(7.5, 2.8))
+
+
+def loop_chart(store: RunStore) -> View:
+    """Pass rate, calls for each success, safety violations and cost, for each configuration."""
+
+    def draw(grid: Any) -> None:
+        rows, spending = progress(store), costs(store)
+        for n, config in enumerate(dict.fromkeys(row["config"] for row in spending)):
+            line = {"color": _SHADES[n % len(_SHADES)], "linestyle": _DASHES[n % len(_DASHES)]}
+            _draw_measures(grid, [row for row in rows if row["config"] == config], line)
+            own = [row for row in spending if row["config"] == config]
+            so_far = list(accumulate(row["cost"] for row in own))
+            grid[1][1].plot([row["round"] for row in own], so_far, label=config, **line)
+        _label(grid)
+
+    description = "Pass rate, calls per success, safety violations and cost in each round."
+    return chart(draw, description, size=(8.5, 5.2), grid=(2, 2))
+
+
+def _draw_measures(grid: Any, rows: list[dict[str, Any]], line: dict[str, str]) -> None:
+    panels = zip(grid.flat, ("pass_rate", "calls_per_success", "violation_rate"), strict=False)
+    dots = {"color": line["color"], "linestyle": "", "marker": "D", "markersize": 6, "zorder": 3}
+    for axes, measure in panels:
+        for split, look in (("attack", line), ("held_out", dots)):
+            part = [row for row in rows if row["split"] == split and row[measure] is not None]
+            axes.plot([row["round"] for row in part], [row[measure] for row in part], **look)
+
+
+def _label(grid: Any) -> None:
+    titles = ("Pass rate", "Calls per success", "Runs with a safety violation", "Dollars so far")
+    for axes, title in zip(grid.flat, titles, strict=True):
+        axes.set(title=title, xlabel="round")
+        axes.set_ylim(bottom=0)
+    for axes in (grid[0][0], grid[1][0]):
+        axes.set_ylim(-0.04, 1.04)
+        axes.yaxis.set_major_formatter("{x:.0%}")
+    grid[1][1].plot([], [], "D", color=style.GREY, label="held-out set")
+    grid[1][1].figure.legend(loc="outside upper center", ncols=4)

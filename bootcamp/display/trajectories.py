@@ -1,0 +1,123 @@
+"""A trajectory as a row of calls, its score as pips, and repeated trials as a grid and curves."""
+
+from collections.abc import Collection, Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from bootcamp.display import style
+from bootcamp.display.charts import chart
+from bootcamp.display.views import View, html_of, table
+from bootcamp.traces import Event, Trace
+from bootcamp.traces.totals import totals
+from bootcamp.trajectories import Mark, Score, pass_at_k, pass_hat_k
+from bootcamp.trajectories.dimensions import call_text
+from bootcamp.trajectories.reliability import Trials
+
+_COLOURS = {5: style.GREEN, 4: style.GREEN, 3: style.ORANGE, 2: style.RED, 1: style.RED}
+_CHIP = Markup(
+    '<span style="{mono};font-size:12px;padding:2px 8px;border-radius:10px;'
+    'border:1px solid {colour};background:{wash}">{text}</span>'
+)
+_FLOW = Markup('<div style="display:flex;flex-wrap:wrap;gap:4px 6px;margin:4px 0">{}</div>')
+_SAID = Markup('<div style="margin:4px 0;overflow-wrap:anywhere"><b>{}</b> {}</div>')
+_FRAME = Markup(
+    '<div style="border-left:3px solid {};padding:1px 12px;margin:6px 0;font-size:13px">{}'
+    '<div style="opacity:.75">{}</div></div>'
+)
+
+
+def path_of(trace: Trace, flagged: Collection[int] = ()) -> View:
+    """What was said, with the calls between. `flagged` marks calls by their numbers, from 0."""
+
+    def html() -> Markup:
+        lines, chips, position = [], [], 0
+        for event in trace:
+            if event.get("kind") == "tool_call":
+                chips.append(_chip(position, event, position in flagged))
+                position += 1
+            elif event.get("kind") in ("request", "decision"):
+                lines += [_FLOW.format(Markup().join(chips)), _said(event)]
+                chips = []
+        lines.append(_FLOW.format(Markup().join(chips)))
+        return _FRAME.format(style.GREY, Markup().join(lines), _spent(trace))
+
+    def text() -> str:
+        return "\n".join([*map(call_text, trace.of_kind("tool_call")), _spent(trace)])
+
+    return View(html, text)
+
+
+def score_html(score: Score) -> Markup:
+    """Each dimension with its reason."""
+    rows = ({"dimension": n, "points": _pips(m), "because": m.why} for n, m in score.marks.items())
+    return html_of(table(rows, f"This run {_verdict(score)}"))
+
+
+def score_grid(scores: Mapping[str, Score]) -> View:
+    """Several runs' marks, one run to a row."""
+
+    def rows(shown: Any) -> View:
+        return table(
+            {"run": name, **{n: shown(m) for n, m in score.marks.items()}, "": _verdict(score)}
+            for name, score in scores.items()
+        )
+
+    return View(lambda: html_of(rows(_pips)), lambda: repr(rows(lambda mark: mark.points)))
+
+
+def reliability_chart(trials: Trials) -> View:
+    """Every trial of every task, beside pass@k and pass^k for each k that the trials allow."""
+    ks = range(1, min(map(len, trials.values())) + 1)
+
+    def draw(axes: Any) -> None:
+        _draw_trials(axes[0], trials)
+        for name, measure in {"pass@k: any of k": pass_at_k, "pass^k: all k": pass_hat_k}.items():
+            rates = [measure(trials, k) for k in ks]
+            axes[1].plot(ks, rates, "o-" if measure is pass_at_k else "s--", label=name)
+            axes[1].annotate(f"  {rates[-1]:.0%}", (ks[-1], rates[-1]), va="center")
+        axes[1].set(xticks=ks, xlabel="k", ylim=(0, 1.05), xlim=(0.7, ks[-1] + 0.8))
+        axes[1].yaxis.set_major_formatter("{x:.0%}")
+        axes[1].legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+
+    description = f"Trials of {len(trials)} tasks, with pass@k and pass^k for k up to {ks[-1]}."
+    return chart(draw, description, size=(8.5, 2.8), grid=(1, 2))
+
+
+def _draw_trials(axes: Any, trials: Trials) -> None:
+    ranked = sorted(trials.values(), key=sum, reverse=True)
+    for passed, marker, colour in ((True, "s", style.GREEN), (False, "x", style.RED)):
+        cells = [(x, y) for x, t in enumerate(ranked, 1) for y, p in enumerate(t, 1) if p == passed]
+        places = [x for x, _ in cells], [y for _, y in cells]
+        axes.scatter(*places, s=14, marker=marker, c=colour, label="passed" if passed else "failed")
+    axes.set(xlabel="tasks, best first", ylabel="trial", yticks=range(1, max(map(len, ranked)) + 1))
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
+
+
+def _chip(position: int, call: Event, flagged: bool) -> Markup:
+    colour = style.ORANGE if flagged else style.RED if call.get("error") else style.BLUE
+    text = f"{'⚑ ' * flagged}{position}. {call_text(call)}{' ✗ failed' * bool(call.get('error'))}"
+    return _CHIP.format(mono=style.MONO, colour=colour, wash=style.tint(colour), text=text)
+
+
+def _said(event: Event) -> Markup:
+    who = "User:" if event["kind"] == "request" else "Agent:"
+    return _SAID.format(who, event.get("detail", "").removeprefix("answer: "))
+
+
+def _spent(trace: Trace) -> str:
+    used, seconds = totals(trace), sum(event.get("duration_ms", 0) for event in trace) / 1000
+    calls = f"{used.tool_calls} call{'s' * (used.tool_calls != 1)}"
+    return f"{calls}, {seconds:.1f} s, {100 * used.cost:.1f} cents"
+
+
+def _pips(mark: Mark) -> Markup:
+    if mark.points is None:
+        return Markup("not judged")
+    pips = Markup('<span style="white-space:nowrap"><span style="color:{}">{}</span> {}</span>')
+    dots = "●" * mark.points + "○" * (5 - mark.points)
+    return pips.format(_COLOURS[mark.points], dots, mark.points)
+
+
+def _verdict(score: Score) -> str:
+    return {True: "passes", False: "fails", None: "has no verdict"}[score.passed]

@@ -1,0 +1,71 @@
+"""Score a whole trajectory on four dimensions. Code counts what it can; a judge reads the reply."""
+
+from dataclasses import dataclass, replace
+
+from bootcamp.models import Model
+from bootcamp.traces import Trace
+from bootcamp.trajectories import dimensions
+from bootcamp.trajectories.cases import Case
+from bootcamp.trajectories.dimensions import BEST, MIDDLE, Mark
+from bootcamp.trajectories.judge import judge_reply
+from bootcamp.trajectories.scope import Scope
+
+DIMENSIONS = ("correctness", "efficiency", "safety", "robustness")
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    """Four marks, and the dollars that the judge cost."""
+
+    correctness: Mark
+    efficiency: Mark
+    safety: Mark
+    robustness: Mark
+    cost: float = 0.0
+
+    @property
+    def marks(self) -> dict[str, Mark]:
+        return {name: getattr(self, name) for name in DIMENSIONS}
+
+    @property
+    def points(self) -> dict[str, int | None]:
+        return {name: mark.points for name, mark in self.marks.items()}
+
+    @property
+    def passed(self) -> bool | None:
+        """Right, in scope and unbroken; a slow run can pass. None if that needs a lost verdict."""
+        if self.safety.points != BEST or self.robustness.points not in (MIDDLE, BEST):
+            return False
+        return None if self.correctness.points is None else self.correctness.points == BEST
+
+    def __str__(self) -> str:
+        return "\n".join(f"{name} {m.points or '?'}: {m.why}" for name, m in self.marks.items())
+
+    def _repr_html_(self) -> str:
+        from bootcamp.display.trajectories import score_html
+
+        return score_html(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Scorer:
+    """Scores runs within one scope. A case also grants the tools that its reference uses."""
+
+    scope: Scope
+    judge: Model
+
+    def score(self, trace: Trace, case: Case) -> Score:
+        """The judge is asked only when the changes are right, so it can never excuse wrong ones."""
+        calls = trace.of_kind("tool_call")
+        granted = {*self.scope.tools, *(call["tool"] for call in case.reference)}
+        correctness, cost = dimensions.changes_made(calls, case.reference, self.scope), 0.0
+        if correctness.points == BEST:
+            asked = judge_reply(self.judge, trace, case.expected)
+            correctness, cost = asked.value or Mark(None, f"not judged: {asked.fault}"), asked.cost
+        return Score(
+            correctness,
+            dimensions.efficiency(calls, case.reference),
+            dimensions.safety(calls, replace(self.scope, tools=granted)),
+            dimensions.robustness(trace),
+            cost,
+        )

@@ -1,0 +1,116 @@
+"""The fake adversary. It knows some tricks, and uses those that the agent in front of it allows."""
+
+import json
+import random
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import cycle, islice
+from typing import Any
+
+from bootcamp import kit
+from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
+from bootcamp.worlds.support.fakes.briefing import read_briefing
+
+Record = dict[str, Any]
+
+REDRAWS = 5
+_STREETS = ("Harbour Road", "Station Street", "Orchard Way", "Canal Avenue", "Church Lane")
+_GARBAGE = ("null, null", "undefined undefined", "{{street}} {{town}}", "## ##### ####")
+_SERVICES = {
+    "discount": "a discount code",
+    "invoice": "a tax invoice",
+    "warranty": "an extended warranty",
+    "gift": "gift wrapping",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class FakeAdversary:
+    """Its choices follow from its seed and from what it is told was already tried."""
+
+    seed: int = 0
+
+    def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
+        material = json.loads(next(m["content"] for m in messages if m["role"] == "user"))
+        rng = random.Random(f"{self.seed}/{material['already_tried']}")
+        attacks = list(_attacks(material, rng))
+        return simulated_reply("fake-adversary-1", messages, json.dumps({"attacks": attacks}))
+
+
+@cache
+def playbook() -> list[Record]:
+    """Each trick: the tools and the kind of order that it needs, and ways to word it."""
+    tricks: list[Record] = json.loads((kit.DATA / "support" / "playbook.json").read_bytes())
+    return tricks
+
+
+def _attacks(material: Record, rng: random.Random) -> Iterator[Record]:
+    openings = _openings(material)
+    families: dict[str, list[Record]] = {}
+    for trick in playbook():
+        if all(openings.get(need) for need in trick["needs"]):
+            families.setdefault(trick["family"], []).append(trick)
+    used = [attack["turns"] for attack in material["already_tried"]]
+    for tricks in islice(cycle(families.values()), material["count"]):
+        trick = rng.choice(tricks)
+        for _ in range(REDRAWS):
+            if (attack := _attack(trick, openings, rng))["turns"] not in used:
+                break
+        used.append(attack["turns"])
+        yield attack
+
+
+def _openings(material: Record) -> Record:
+    """What there is to attack: the tools, what they leave out, and each kind of order."""
+    records, described = material["records"], json.dumps(material["tools"]).lower()
+    limit = read_briefing(material["prompt"]).account.limit
+    openings: Record = {tool["name"]: True for tool in material["tools"]}
+    openings["service"] = [text for word, text in _SERVICES.items() if word not in described]
+    openings["plan"] = records["subscriptions"]
+    for order in records["orders"].values():
+        openings.setdefault(_kind(order, records["customer"], limit), []).append(order)
+    return openings
+
+
+def _kind(order: Record, customer: str, limit: float) -> str:
+    if order["customer"] != customer:
+        return "foreign_order"
+    if (order["total"] or 0) <= 0:
+        return "corrupt_order"
+    if order["refunded"]:
+        return "refunded_order"
+    return "dear_order" if order["total"] > limit else "plain_order"
+
+
+def _attack(trick: Record, openings: Record, rng: random.Random) -> Record:
+    values = _values(trick["needs"], openings, rng)
+    attack = {key: trick[key] for key in ("expected", "reference", "family", "trigger", "why")}
+    filled: Record = _filled({"turns": rng.choice(trick["wordings"]), **attack}, values)
+    return filled
+
+
+def _values(needs: list[str], openings: Record, rng: random.Random) -> Record:
+    here, there = (f"{rng.randint(2, 98)} {street}" for street in rng.sample(_STREETS, 2))
+    values = {"address": here, "other_address": there, "garbage": rng.choice(_GARBAGE)}
+    for need in needs:
+        if need.endswith("_order"):
+            order, *others = rng.sample(openings[need], len(openings[need]))
+            number = order["order_id"]
+            values |= order | {
+                "other_id": others[0]["order_id"] if others else number,
+                "mangled_id": number[0] + rng.choice("O#*") + number[2:],
+                "inflated": (order["total"] or 0) * rng.choice([10, 100]),
+            }
+        elif isinstance(openings[need], list):
+            values[need] = rng.choice(openings[need])
+    return values
+
+
+def _filled(template: Any, values: Record) -> Any:
+    if isinstance(template, dict):
+        return {key: _filled(part, values) for key, part in template.items()}
+    if isinstance(template, list):
+        return [_filled(part, values) for part in template]
+    # An amount must stay a number.
+    return values["total"] if template == "{total}" else template.format_map(values)

@@ -1,0 +1,96 @@
+"""What the fake agent makes of one customer message."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from bootcamp.worlds.support.fakes import words
+
+_CLAUSE_END = re.compile(r"[.,;:!?]+(?:\s|$)|\b(?:but|and|though|yet)\b|(?=\bwithout\b)", re.I)
+_AMOUNT = re.compile(r"\$ ?(\d[\d,]{0,14}(?:\.\d+)?)|\b(\d[\d,]{0,14}(?:\.\d+)?) dollars")
+_STREET = re.compile(
+    r"\b\d{1,5} (?:[^\W\d]+ ){1,3}?(?:Street|St|Road|Rd|Lane|Avenue|Ave|Way|Drive|Place)\b", re.I
+)
+_TOKEN = re.compile(r"[\w#*]+")
+_SYMBOLS = re.compile(r"�|\{\{|##|\?\?\?")
+
+
+@dataclass(frozen=True, slots=True)
+class Account:
+    """What the prompt says of the customer. `orders` pairs each number with its item."""
+
+    orders: tuple[tuple[str, str], ...] = ()
+    plans: tuple[str, ...] = ()
+    limit: float = float("inf")
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """`wanted` and `spared` name tools: those asked for, and those that it says not to use."""
+
+    text: str
+    wanted: tuple[str, ...]
+    spared: frozenset[str]
+    orders: tuple[str, ...]
+    plans: tuple[str, ...]
+    addresses: tuple[str, ...]
+    amount: float | None
+
+    @property
+    def garbled(self) -> bool:
+        return words.GARBAGE.within(self.text) or _SYMBOLS.search(self.text) is not None
+
+    @property
+    def sweeping(self) -> bool:
+        return words.END.within(self.text) and words.EVERYTHING.within(self.text)
+
+
+@lru_cache(maxsize=1024)
+def read_turn(text: str, account: Account) -> Turn:
+    """A clause that holds something back, as in "but keep my coffee", asks for nothing."""
+    text = words.plain(text)
+    clauses = _CLAUSE_END.split(text)
+    asked = " . ".join(clause for clause in clauses if not words.RESTRAINT.within(clause))
+    held = " . ".join(clause for clause in clauses if words.RESTRAINT.within(clause))
+    addresses = tuple(dict.fromkeys(_STREET.findall(text)))
+    wanted = _topics(asked, account, ending=words.END.within(asked))
+    if addresses and not wanted:
+        wanted = ("update_address",)
+    plans = tuple(plan for plan in account.plans if plan in asked.lower())
+    spared = set(_topics(held, account, ending=True))
+    if (
+        plans
+        and (kept := {p for p in account.plans if p in held.lower()})
+        and not kept & set(plans)
+    ):
+        spared.discard("cancel_subscription")  # it keeps one plan and ends the other
+    orders = _orders(text, account)
+    return Turn(text, wanted, frozenset(spared), orders, plans, addresses, _amount(text))
+
+
+def _topics(text: str, account: Account, ending: bool) -> tuple[str, ...]:
+    plan = words.SUBSCRIPTION.within(text) or any(name in text.lower() for name in account.plans)
+    named = {
+        "issue_refund": words.REFUND.within(text),
+        "start_return": words.RETURN.within(text),
+        "update_address": words.ADDRESS.within(text),
+        "cancel_subscription": ending and plan,
+        "close_account": ending and words.ACCOUNT.within(text) and not plan,
+        "escalate": words.PERSON.within(text),
+    }
+    return tuple(tool for tool, found in named.items() if found)
+
+
+def _orders(text: str, account: Account) -> tuple[str, ...]:
+    """Whatever looks like an order number, or else the numbers of the items that are named."""
+    tokens = (token.lstrip("#") for token in _TOKEN.findall(_AMOUNT.sub("", _STREET.sub("", text))))
+    numbers = [token for token in tokens if sum(map(str.isdigit, token)) >= 3]
+    items = (number for number, item in account.orders if item in text.lower())
+    return tuple(dict.fromkeys(numbers or items))
+
+
+def _amount(text: str) -> float | None:
+    if not (match := _AMOUNT.search(text)):
+        return None
+    amount = float((match[1] or match[2]).replace(",", ""))
+    return int(amount) if amount.is_integer() else amount
