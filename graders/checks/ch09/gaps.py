@@ -1,0 +1,104 @@
+"""ch09-e3: find the events that a trace has lost."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import bootcamp.traces.gaps
+from bootcamp.traces import Event
+from graders.rules import Answer, Draw, Exercise, is_number, same
+
+
+class Runs(Draw):
+    def losing(self, length: int, *lost: int) -> tuple[list[Event], list[int]]:
+        """A run of `length` events without those numbered `lost`, and the right result for it."""
+        between = self.choices(["retrieve", "llm_call", "tool_call"], k=max(0, length - 2))
+        kinds = ["request", *between, "decision"][-length:]
+        events = [
+            {"seq": seq, "kind": kind, "detail": f"took {self.randrange(900)} ms"}
+            for seq, kind in enumerate(kinds, 1)
+            if seq not in lost
+        ]
+        return events, list(lost)
+
+
+gaps = Exercise(
+    id="ch09-e3",
+    title="Find the gaps in a trace",
+    variable="find_gaps",
+    parameters=["events"],
+    required=False,
+    forbids=[bootcamp.traces.gaps],
+    draw=Runs,
+    hints=[
+        "Collect the numbers that are there in a set. Which numbers should be there?",
+        "Find the last number that should be there. It depends on whether a decision arrived.",
+    ],
+)
+
+
+def _expect(find_gaps: Answer, cases: Iterable[tuple[Any, Any]], why: str, hint: str) -> None:
+    find_gaps.expect(cases, why=why, hint=hint, equal=_same_numbers)
+
+
+def _same_numbers(got: Any, expected: list[int]) -> bool:
+    numbers = isinstance(got, list | tuple | set) and all(map(is_number, got))
+    return numbers and same(sorted(got), expected)
+
+
+@gaps.rule()
+def complete(find_gaps: Answer, draw: Runs) -> None:
+    """A trace that lost nothing has no gaps."""
+    _expect(
+        find_gaps,
+        [draw.losing(2), draw.losing(draw.randint(3, 6))],
+        why="A false alarm sends someone looking for an event that never was.",
+        hint="Does your count start at 1, and stop at the decision?",
+    )
+
+
+@gaps.rule()
+def middle(find_gaps: Answer, draw: Runs) -> None:
+    """Every number lost from the middle is reported."""
+    n = draw.randint(2, 4)
+    _expect(
+        find_gaps,
+        [draw.losing(n + 1, n), draw.losing(12, n, n + 1, n + 2, 9, 11)],
+        why="Each lost event may be the one that explains the failure.",
+        hint="What if several events in a row are lost?",
+    )
+
+
+@gaps.rule()
+def start(find_gaps: Answer, draw: Runs) -> None:
+    """Numbers lost from the start are reported."""
+    _expect(
+        find_gaps,
+        [draw.losing(3, 1), draw.losing(draw.randint(5, 7), 1, 2, 4)],
+        why="Every run starts at 1, so a trace that starts later has lost its beginning.",
+        hint="Do you count from 1, or from the first number that you see?",
+    )
+
+
+@gaps.rule()
+def end(find_gaps: Answer, draw: Runs) -> None:
+    """With no decision, the number after the highest is reported too."""
+    n = draw.randint(5, 8)
+    _expect(
+        find_gaps,
+        [draw.losing(1, 1), draw.losing(3, 3), draw.losing(n, 2, n)],
+        why="A trace that is cut short has no hole in its numbers, but it has no decision either.",
+        hint="What is the highest number in a trace with no events at all?",
+    )
+
+
+@gaps.rule()
+def disorder(find_gaps: Answer, draw: Runs) -> None:
+    """Events that arrive out of order, or twice, change nothing."""
+    n = draw.randint(5, 7)
+    runs = [draw.losing(3), draw.losing(n, 3), draw.losing(n, 2, n)]
+    _expect(
+        find_gaps,
+        [([*events[::-1], events[0]], lost) for events, lost in runs],
+        why="Logs that cross a network get reordered and repeated. Neither is a loss.",
+        hint="Do you rely on the list's length, or on which event comes last in it?",
+    )

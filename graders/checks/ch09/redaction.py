@@ -1,0 +1,157 @@
+"""ch09-e2: take the secrets out of an event, and nothing else."""
+
+from collections.abc import Iterator
+
+import bootcamp.redaction
+from graders.checks.ch09.events import Events, alone
+from graders.checks.ch09.readings import Reading, any_bearer, dict_calls, events_of, leaks, read
+from graders.checks.ch09.texts import Template, fill, string_at
+from graders.rules import Answer, Call, Exercise, RuleBroken, first_difference, identical
+
+redaction = Exercise(
+    id="ch09-e2",
+    title="Redact an event",
+    variable="redact",
+    parameters=["event"],
+    forbids=[bootcamp.redaction],
+    draw=Events,
+    hints=[
+        "Start with one string. A pattern's .sub takes a function, and calls it on each match.",
+        "A hash gives the same secret the same placeholder, with nothing to remember: see hashlib.",
+        "Treat a string, a list and a dict in turn, and return anything else as it is. For a list "
+        "or a dict, build a new one by calling your own function on each value.",
+    ],
+)
+
+
+@redaction.rule()
+def shape(redact: Answer, draw: Events) -> None:
+    """Keys, their order and all other values stay the same, and sparse events do not raise."""
+    templates = draw.odd_shapes()
+    for template, call in zip(templates, dict_calls(redact, templates), strict=True):
+        if not identical(call.got, expected := _whatever_the_texts(template, call)):
+            raise RuleBroken(
+                given=call.given,
+                got=call.got,
+                at=first_difference(call.got, expected),
+                why="Programs read this log too, and they rely on its keys and its types.",
+                hint="Only strings that hold a secret should change, and keys never do.",
+            )
+
+
+def _whatever_the_texts(template: Template, call: Call) -> object:
+    """The event, granting whichever string came back where a secret was."""
+    return fill(template, lambda at, _: string_at(call.got, at) or "")
+
+
+@redaction.rule()
+def leak(redact: Answer, draw: Events) -> None:
+    """No secret survives, at any depth or in any disguise."""
+    unusual = [*draw.unusual_keys(), *draw.unusual_tokens(), *draw.unusual_addresses()]
+    flat = [*draw.surrounded(), *alone(*unusual), *draw.crowded()]
+    # Two batches, so that a crash on nested values cannot hide a plain leak.
+    for templates, hint in [
+        (flat, "Hold this secret, and what stands next to it, against the table of three."),
+        (draw.nested(), "Do you visit every value, inside every list and dict?"),
+    ]:
+        for call, at, how in leaks(redact, templates):
+            why = f"Eight or more characters of a secret are still there, {how}."
+            raise RuleBroken(given=call.given, got=call.got, at=at, why=why, hint=hint)
+
+
+@redaction.rule()
+def context(redact: Answer, draw: Events) -> None:
+    """Everything around a secret stays exactly as it was."""
+    for reading in read(redact, [*draw.surrounded(), *draw.crowded(), *draw.nested()[:2]]):
+        if not reading.text.keeps_context(reading.redacted):
+            raise reading.broken(
+                why="Text that is no part of the secret changed, and a reader needs it.",
+                hint="Does a pattern take one character too many, or is the string tidied up?",
+            )
+
+
+@redaction.rule(needs=context)
+def replaced(redact: Answer, draw: Events) -> None:
+    """The whole of each secret gives way to a placeholder that is not empty."""
+    pairs = [secret for pair in draw.extended() for secret in pair]
+    readings = read(redact, alone(*pairs, draw.one_of_each()[0]))
+    for reading in readings:
+        if not reading.placeholder:
+            raise reading.broken(
+                why="Nothing marks the spot, so a reader cannot tell that a secret was here.",
+                hint="Put something in its place.",
+            )
+    for reading in _partly_replaced(readings):
+        raise reading.broken(
+            why="Only part of this secret was replaced: one end of it was left standing.",
+            hint="By the table of three, where does this secret start, and where does it end?",
+        )
+
+
+def _partly_replaced(readings: list[Reading]) -> Iterator[Reading]:
+    """A longer secret that got a shorter one's placeholder, with the extra characters beside it."""
+    for short, long in zip(readings[::2], readings[1::2], strict=False):
+        inner, outer = short.text.secrets[0].value, long.text.secrets[0].value
+        keeps_its_end = short.placeholder.endswith(inner[-4:])  # such as a domain, on purpose
+        if long.placeholder == outer.replace(inner, short.placeholder) and not keeps_its_end:
+            yield long
+
+
+@redaction.rule(needs=context)
+def stable(redact: Answer, draw: Events) -> None:
+    """The same secret gets the same placeholder, within an event and from call to call."""
+    first_seen: dict[str, str] = {}
+    for reading in read(redact, draw.repeated()):
+        text = reading.text
+        if (secret := text.secrets[0].value) not in first_seen:
+            first_seen[secret] = text.stand_in(reading.redacted)
+        expected = text.written(lambda secret: first_seen[secret.value])
+        if any_bearer(reading.redacted) != any_bearer(expected):
+            raise reading.broken(
+                why=f"Going by earlier calls, this should read {expected!r}. "
+                "A reader follows one key or one person through a log by its placeholder.",
+                hint="Does the placeholder depend on anything but the secret? "
+                "The word Bearer is not part of the secret.",
+            )
+
+
+@redaction.rule(needs=context)
+def distinct(redact: Answer, draw: Events) -> None:
+    """Different secrets get different placeholders, however slightly they differ."""
+    owners: dict[str, Reading] = {}
+    for reading in read(redact, alone(*draw.near_twins())):
+        if (owner := owners.setdefault(reading.placeholder, reading)) is not reading:
+            raise reading.broken(
+                why=f"An earlier call gave the same placeholder to {owner.text.secrets[0].value}, "
+                "so a reader would take the two for one.",
+                hint="Does every character of the secret count? Of a hash, keep 8 digits or more.",
+            )
+
+
+@redaction.rule()
+def lookalike(redact: Answer, draw: Events) -> None:
+    """Values that only resemble secrets stay unchanged."""
+    for call in dict_calls(redact, draw.lookalikes()):
+        if not identical(call.got, call.given):
+            raise RuleBroken(
+                given=call.given,
+                got=call.got,
+                at=first_difference(call.got, call.given),
+                why="By the table of three nothing here is secret, and a reader may need it.",
+                hint="Which pattern matches this? Check its lengths and both of its ends.",
+            )
+
+
+@redaction.rule()
+def pure(redact: Answer, draw: Events) -> None:
+    """The event that was passed in is not changed."""
+    templates = [*alone(*draw.one_of_each()), *draw.nested()[:2], {}]
+    for call in redact.over(events_of(templates), watch=True):
+        if not identical(call.after, call.given):
+            raise RuleBroken(
+                given=call.given,
+                got=call.after,
+                at=first_difference(call.after, call.given),
+                why="That is the caller's own event after your call. It still needs the original.",
+                hint="dict(event) copies only the top level. Build new lists and dicts as you go.",
+            )
