@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from bootcamp.errors import InputError
 
 _GAP = re.compile(r"[ \t\r\n\ufeff]*")
+_LAST_WORD = re.compile(r"[\w\\.+-]*+\s*+")
 _DECODER = json.JSONDecoder()
 
 
@@ -69,7 +70,7 @@ def _cause(error: json.JSONDecodeError, start: int) -> str:
     text = error.doc
     if text[start] not in "{[":
         return "unknown format. This is not JSON, and a trace file is JSON or JSON Lines."
-    in_last_word = re.fullmatch(r"[\w\\.+-]*\s*", text[error.pos :])
+    in_last_word = _LAST_WORD.fullmatch(text, error.pos)
     if in_last_word or error.msg.startswith("Unterminated"):
         return (
             "the JSON is truncated: it stops before it is complete. "

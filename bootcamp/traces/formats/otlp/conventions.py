@@ -83,15 +83,14 @@ def _kind(span: Span) -> str:
             return kind
     if first_of(attributes, *_TOOL[:-1]):
         return "tool_call"
+    if "gen_ai.operation.name" in attributes:  # of a sort that is not listed, so no known call
+        return "span"
     named = _KINDS.get(span.name.lower().partition(" ")[0].split(".")[-1])
     if named in ("agent", "span"):
         return named
-    is_model_call = first_of(attributes, *_MODEL) or (
-        "gen_ai.system" in attributes and first_of(attributes, *_NUMBERS["input_tokens"])
-    )
-    if is_model_call:
-        return "llm_call" if named or "gen_ai.agent.tools" not in attributes else "agent"
-    return "span"
+    if "gen_ai.agent.tools" in attributes:
+        return "agent"
+    return "llm_call" if first_of(attributes, *_MODEL, *_NUMBERS["input_tokens"]) else "span"
 
 
 def _tool_call(span: Span, rest: Attributes) -> dict[str, Any]:
