@@ -46,9 +46,14 @@ def _functions_named(name: str) -> Iterator[FunctionType]:
         return
     for loaded in [n for n in list(sys.modules) if n.startswith(name)]:
         if loaded == name or loaded[len(name)] == ".":
-            for member in list(getattr(sys.modules[loaded], "__dict__", {}).values()):
-                if getattr(member, "__module__", None) == loaded:
-                    yield from _functions_in(member)
+            yield from _functions_of(sys.modules[loaded], loaded)
+
+
+@cache  # every batch of calls asks again
+def _functions_of(module: ModuleType, name: str) -> list[FunctionType]:
+    members = list(getattr(module, "__dict__", {}).values())
+    own = [member for member in members if getattr(member, "__module__", None) == name]
+    return [function for member in own for function in _functions_in(member)]
 
 
 def _functions_in(target: Any) -> Iterator[FunctionType]:
