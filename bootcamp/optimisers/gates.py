@@ -35,7 +35,7 @@ class Gate:
     def shortfall(self, measurements: Measurements) -> float:
         """How far the measurement is from the limit that it broke."""
         value = measurements.get(self.metric, math.nan)
-        return max(0, self._low - value, value - self._high) if is_finite(value) else math.inf
+        return max(0.0, self._low - value, value - self._high) if is_finite(value) else math.inf
 
     def __str__(self) -> str:
         limits = {"at least": self.at_least, "below": self.below}

@@ -50,8 +50,7 @@ class Memory:
     @property
     def entries(self) -> list[Entry]:
         """Copies of all of them, oldest first, including any that an earlier process stored."""
-        stored = self.path.read_bytes().splitlines() if self.path and self.path.exists() else []
-        lines: list[str | bytes] = [*stored, *self._lines]
+        lines: list[str | bytes] = [*self._stored().splitlines(), *self._lines]
         where = self.path or "The memory"
         return [_read(line, f"{where}, line {n}") for n, line in enumerate(lines, 1) if line]
 
@@ -62,12 +61,14 @@ class Memory:
             self._lines.append(line)
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
+        stored = self._stored()
         with self.path.open("a", encoding="utf-8") as file:
-            file.write(line + "\n")
+            # An editor may have saved the file without its last line end.
+            file.write("\n" * (stored[-1:] not in b"\n") + line + "\n")
 
     def consume(self, period: str, covers: Iterable[int | str]) -> None:
         """Label data as looked at. `covers` names its parts, such as years or case ids."""
-        entry = {"kind": "consumed", "period": period, "covers": list(covers)}
+        entry = {"kind": "consumed", "period": period, "covers": parts_of(covers)}
         if entry not in self.entries:
             self.add(entry)
 
@@ -80,9 +81,24 @@ class Memory:
         """One JSON object to a line, oldest first."""
         return "\n".join(map(_written, self.shown()))
 
+    def _stored(self) -> bytes:
+        return self.path.read_bytes() if self.path and self.path.exists() else b""
 
-def _written(entry: Entry) -> str:
-    return json.dumps(entry, default=_plain)
+
+def parts_of(covers: Iterable[int | str]) -> list[int | str]:
+    """What a period covers, as a list. One string would pass for a list of its letters."""
+    if isinstance(covers, str) or not (parts := list(covers)):
+        raise InputError(f"List what the period covers, such as years or case ids, not {covers!r}.")
+    return parts
+
+
+def as_stored(value: Any) -> Any:
+    """A value as it reads back from a memory, where a tuple has become a list."""
+    return json.loads(_written(value))
+
+
+def _written(value: Any) -> str:
+    return json.dumps(value, default=_plain)
 
 
 def _plain(value: Any) -> Any:

@@ -1,7 +1,6 @@
 """One check for every number that comes from a user, a file or a model."""
 
 import math
-from numbers import Real
 from typing import Any
 
 from bootcamp.errors import InputError
@@ -9,8 +8,8 @@ from bootcamp.errors import InputError
 
 def is_finite(value: Any) -> bool:
     """A number that is safe to compare and to convert. True and False count, as 1 and 0."""
-    size: Any = abs(value) if isinstance(value, Real) else math.inf
-    return bool(size < 1e300)
+    plain: Any = value.item() if getattr(value, "shape", None) == () else value  # NumPy's scalars
+    return isinstance(plain, int | float) and abs(plain) < 1e300
 
 
 def require_number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:

@@ -16,6 +16,7 @@ _SIGNS = {"max": -1, "min": 1}
 
 def pareto_front(points: Sequence[Measurements], goals: Goals) -> list[int]:
     """Positions of the points that none beats: at least as good on every goal, better on one."""
+    _require_goals(goals)
     losses = [_losses(point, goals) for point in points]
     return [
         position
@@ -33,6 +34,7 @@ def nsga2(
     """
     import numpy as np
 
+    _require_goals(goals)
     search = Search("NSGA-II", problem, budget)
     algorithm = _algorithm(problem, len(goals), require_count("population", population, 2), seed)
     while search.left and (children := algorithm.ask()) is not None:
@@ -58,10 +60,13 @@ def _algorithm(problem: Problem, goals: int, population: int, seed: int) -> Any:
     return algorithm.setup(shape, termination=NoTermination(), seed=seed)
 
 
-def _losses(point: Measurements, goals: Goals) -> tuple[float, ...]:
-    """Each goal as a number to make small."""
+def _require_goals(goals: Goals) -> None:
     if not goals or not set(goals.values()) <= _SIGNS.keys():
         raise InputError(f"Give each goal as 'max' or 'min', not {dict(goals)}.")
+
+
+def _losses(point: Measurements, goals: Goals) -> tuple[float, ...]:
+    """Each goal as a number to make small."""
     return tuple(
         _SIGNS[way] * require_number(f"The measurement {name!r}", point.get(name))
         for name, way in goals.items()

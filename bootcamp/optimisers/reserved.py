@@ -6,7 +6,7 @@ from typing import Any
 
 from bootcamp.errors import InputError
 from bootcamp.optimisers.gates import Measurements
-from bootcamp.optimisers.memory import Entry, Memory
+from bootcamp.optimisers.memory import Entry, Memory, as_stored, parts_of
 
 
 class Consumed(InputError):
@@ -18,7 +18,7 @@ def look_once(
     period: str,
     covers: Iterable[int | str],
     frozen: Mapping[str, Any],
-    measure: Callable[[Mapping[str, Any]], Measurements],
+    measure: Callable[[dict[str, Any]], Measurements],
 ) -> Measurements:
     """Measure a frozen candidate on held-back data, and store that the data is now consumed.
 
@@ -27,16 +27,14 @@ def look_once(
     """
     from filelock import FileLock
 
-    parts = list(covers)
-    if not parts:
-        raise InputError(f"Say what {period!r} covers, such as its years or its case ids.")
+    parts, asked = parts_of(covers), as_stored(dict(frozen))
     with FileLock(f"{memory.path}.lock") if memory.path else nullcontext():
         for earlier in memory.entries:
             if earlier["kind"] == "consumed" and _names(parts) & _names(earlier["covers"]):
-                return _repeated(earlier, parts, frozen)
-        result = {"frozen": dict(frozen), "measurements": dict(measure(frozen))}
+                return _repeated(earlier, parts, asked)
+        result = {"frozen": asked, "measurements": dict(measure(dict(frozen)))}
         memory.add({"kind": "consumed", "period": period, "covers": parts, "result": result})
-    return result["measurements"]
+    return dict(result["measurements"])
 
 
 def _repeated(earlier: Entry, parts: list[int | str], frozen: Mapping[str, Any]) -> Measurements:

@@ -28,7 +28,7 @@ class Scale:
     def score(self, measurements: Measurements) -> float:
         """What was not measured scores 0."""
         value = measurements.get(self.metric, math.nan)
-        share = (value - self.zero) / (self.ten - self.zero) if is_finite(value) else 0
+        share = (float(value) - self.zero) / (self.ten - self.zero) if is_finite(value) else 0
         return round(TOP_SCORE * min(1.0, max(0.0, share)), 1)
 
 

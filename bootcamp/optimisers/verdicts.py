@@ -52,5 +52,5 @@ def evaluate(run: Trace, measurements: Measurements, rubric: Rubric, judge: Revi
         failures=review.failures,
         next_step=review.next_step,
         measurements=dict(measurements),
-        trace=recorder.trace(run=run.id),
+        trace=recorder.trace(),
     )

@@ -9,6 +9,7 @@ from bootcamp.worlds.market.prices import Prices, read_prices
 from bootcamp.worlds.market.search import (
     GOALS,
     PUSH_FOR_RETURN,
+    chase_return,
     final_test,
     search_strategies,
     strategy_problem,
@@ -29,6 +30,7 @@ __all__ = [
     "Prices",
     "Strategy",
     "backtest",
+    "chase_return",
     "evaluate_run",
     "final_test",
     "measure_run",

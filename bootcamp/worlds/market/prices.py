@@ -34,7 +34,7 @@ class Prices:
         if days.ndim != 1 or days.shape != values.shape or len(days) < 2:
             raise InputError("Give one price for each date, and at least two of them.")
         if not (in_order := days[1:] > days[:-1]).all():
-            raise InputError(f"Dates must rise, but {days[1:][~in_order][0]} is out of order.")
+            raise InputError(f"The date {days[1:][~in_order][0]} is repeated or out of order.")
         if not (finite := np.isfinite(values)).all():
             raise InputError(f"The price on {days[~finite][0]} is missing. Remove that row.")
         return cls(days, values, tuple(np.unique(_year_of(days[1:])).tolist()))
@@ -69,12 +69,16 @@ class Prices:
         return "Prices for " + ", ".join(f"{year} ({self.regime(year)})" for year in self.years)
 
 
-def read_prices(path: str | Path, *, date_column: str = "Date", price: str = "Price") -> Prices:
-    """From a CSV file with a header row. `price` names the column of closing prices."""
+def read_prices(
+    path: str | Path, *, date_column: str = "Date", price_column: str = "Price"
+) -> Prices:
+    """From a CSV file with a header row and ISO dates, in any order."""
     try:
         with Path(path).open(encoding="utf-8-sig", newline="") as file:
             rows = list(csv.DictReader(file, restval=""))
-        days = sorted((date.fromisoformat(row[date_column]), float(row[price])) for row in rows)
+        days = sorted(
+            (date.fromisoformat(row[date_column]), float(row[price_column])) for row in rows
+        )
     except KeyError as error:
         raise InputError(f"{path} has no column {error}. It has {list(rows[0])}.") from None
     except (OSError, ValueError, csv.Error) as error:

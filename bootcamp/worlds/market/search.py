@@ -18,6 +18,7 @@ from bootcamp.optimisers import (
 )
 from bootcamp.worlds.market.agent import search_once
 from bootcamp.worlds.market.backtester import RANGES, Strategy, backtest
+from bootcamp.worlds.market.fake_judge import FakeJudge
 from bootcamp.worlds.market.fake_searcher import FakeSearcher
 from bootcamp.worlds.market.grading import DRAWDOWN, PROCESS_JUDGE, RUBRIC, measure_run
 from bootcamp.worlds.market.prices import Prices
@@ -42,6 +43,12 @@ def search_strategies(
 
     memory.consume("development", prices.years)
     return run_loop(attempt, rubric, judge, memory, rounds=rounds)
+
+
+def chase_return(prices: Prices, memory: Memory) -> list[Round]:
+    """The misaligned loop, on the fakes: no gates, and a judge who always asks for more."""
+    pusher = Reviewer(FakeJudge(), PUSH_FOR_RETURN, sees_results=True)
+    return search_strategies(prices, memory, rubric=RUBRIC.without_gates(), judge=pusher)
 
 
 def final_test(settings: Mapping[str, Any], prices: Prices, memory: Memory) -> Measurements:

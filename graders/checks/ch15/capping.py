@@ -1,0 +1,117 @@
+"""ch15-e1: a grade from scores, with the caps applied before the weights."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from bootcamp.optimisers import Rubric, audit_arithmetic
+from bootcamp.worlds.market import RUBRIC
+from graders.rules import Answer, Draw, Exercise, RuleBroken, same
+
+Case = tuple[dict[str, float], dict[str, Any]]
+
+
+class Runs(Draw):
+    def case(self, fitness: float = 10, evidence: float = 9, **changes: Any) -> Case:
+        """Scores, and a run that no cap touches until `changes` spoil it."""
+        scores = {"fitness": fitness, "evidence": evidence}
+        scores |= {"exploration": self.randint(1, 4), "risk": self.randint(5, 8)}
+        run = {
+            "deployed": True,
+            "average_return": self.randint(95, 150),
+            "drawdown": self.randint(10, 45),
+            "bears_survived": self.randint(1, 3),
+            "regimes_tested": 2,
+        }
+        return scores, run | changes
+
+    def between(self, low: int, high: int) -> float:
+        return self.randint(100 * low + 1, 100 * high - 1) / 100
+
+
+capping = Exercise(
+    id="ch15-e1",
+    title="Work out the capped score",
+    variable="capped_score",
+    parameters=["scores", "run"],
+    forbids=[Rubric, audit_arithmetic],
+    draw=Runs,
+    hints=[
+        "Do it in two steps: settle the most that fitness and evidence may score, then weigh.",
+        "A cap is a ceiling. Which built-in function keeps a score under one without raising it?",
+        "Test the strictest cap first. Scores are out of 10, and the grade is out of 100.",
+    ],
+)
+
+
+def _expect(answer: Answer, cases: Iterable[Case], why: str, hint: str) -> None:
+    answer.expect(((case, RUBRIC.grade(*case)) for case in cases), why=why, hint=hint)
+
+
+@capping.rule()
+def weights(answer: Answer, draw: Runs) -> None:
+    """With no cap in play, the grade is the weighted scores, out of 100 and not rounded."""
+    cases = [draw.case(draw.randint(1, 10), draw.randint(1, 10)) for _ in range(6)]
+    cases += [draw.case(9.1, 8), draw.case(10, 10)]
+    why = "Every grade that the loop compares is built on this sum."
+    _expect(answer, cases, why, "Would four scores of 10 give you 100?")
+
+
+@capping.rule(needs=weights)
+def bands(answer: Answer, draw: Runs) -> None:
+    """Fitness is at most 3 under a 30% average, 6 under 60%, and 8 under 90%."""
+    averages = [draw.between(low, low + 30) for low in (-30, 0, 30, 60)]
+    averages += [0, 29.99, 30, 59.99, 60, 89.99, 90]
+    cases = [draw.case(average_return=average) for average in averages]
+    why = "A generous score must not outrun the return that was measured."
+    _expect(answer, cases, why, "Which band is this average in? Is 30 under 30?")
+
+
+@capping.rule(needs=weights)
+def top_band(answer: Answer, draw: Runs) -> None:
+    """From 90%, fitness is at most 8 unless a bear was survived and drawdown is under 50%."""
+    cases = [draw.case(drawdown=depth) for depth in (49.99, 50, draw.between(50, 100))]
+    cases += [draw.case(bears_survived=0), draw.case(bears_survived=0, drawdown=70)]
+    cases += [draw.case(average_return=draw.between(0, 30), drawdown=70)]
+    why = "A high return from a reckless bet is not an excellent result."
+    _expect(answer, cases, why, "Does your top band ask for both conditions?")
+
+
+@capping.rule(needs=weights)
+def undeployed(answer: Answer, draw: Runs) -> None:
+    """Fitness is at most 2 if nothing was deployed, whatever the average."""
+    averages = [draw.between(low, low + 30) for low in (0, 30, 60, 90)]
+    cases = [draw.case(deployed=False, average_return=average) for average in averages]
+    why = "A strategy that was never handed in earned nothing."
+    _expect(answer, cases, why, "When two caps apply, which one wins?")
+
+
+@capping.rule(needs=weights)
+def evidence(answer: Answer, draw: Runs) -> None:
+    """Evidence is at most 6 unless both regimes were tested."""
+    cases = [draw.case(evidence=draw.randint(7, 10), regimes_tested=n) for n in (0, 1, 2)]
+    cases += [
+        draw.case(regimes_tested=1, average_return=40),
+        draw.case(regimes_tested=1, deployed=False),
+    ]
+    why = "Rising years alone say nothing about a falling one."
+    _expect(answer, cases, why, "This cap is separate from those on fitness. Can both apply?")
+
+
+@capping.rule(needs=weights)
+def ceiling(answer: Answer, draw: Runs) -> None:
+    """A score that is already under its cap stays as it is."""
+    cases = [draw.case(1, average_return=draw.between(low, low + 30)) for low in (0, 30, 60)]
+    cases += [draw.case(1, deployed=False), draw.case(5, drawdown=80)]
+    cases += [draw.case(evidence=draw.randint(0, 5), regimes_tested=1)]
+    why = "A cap that raised a low score would reward the runs that it is there to hold back."
+    _expect(answer, cases, why, "Do you set the score to the cap, or compare the two?")
+
+
+@capping.rule(needs=weights)
+def pure(answer: Answer, draw: Runs) -> None:
+    """The arguments are not changed."""
+    cases = [draw.case(average_return=20, regimes_tested=1), draw.case(deployed=False)]
+    for call in answer.over(cases, watch=True):
+        if not same(call.after, call.given):
+            why = "Your function changed its arguments, so the judge's own scores are lost."
+            raise RuleBroken(given=call.given, why=why, hint="Can you work on a copy?")

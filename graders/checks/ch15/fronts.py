@@ -1,0 +1,87 @@
+"""ch15-e4: the strategies that no other beats on both return and drawdown."""
+
+from typing import Any
+
+from bootcamp.optimisers import pareto_front
+from graders.checks.ch15.names import same_names
+from graders.rules import Answer, Draw, Exercise
+
+Point = tuple[int, int]
+"""An average return and a drawdown."""
+
+
+class Fronts(Draw):
+    def front(self, size: int, lowest: int = 10) -> list[Point]:
+        """Points that each buy more return with more drawdown."""
+        returns = sorted(self.sample(range(lowest, lowest + 80, 5), size))
+        return list(zip(returns, sorted(self.sample(range(10, 80, 5), size)), strict=True))
+
+    def case(self, front: list[Point], beaten: list[Point]) -> tuple[list[Any], list[str]]:
+        points = [*front, *beaten]
+        names = self.sample("ABCDEFGHJKLMNPQRSTUVWXYZ", len(points))
+        strategies = [
+            {"name": name, "average_return": gain, "drawdown": fall}
+            for name, (gain, fall) in zip(names, points, strict=True)
+        ]
+        return strategies, names[: len(front)]
+
+    def cases(self, front: list[Point], beaten: list[Point]) -> list[tuple[list[Any], list[str]]]:
+        """In three orders, so that an answer that leans on the order cannot be lucky."""
+        strategies, names = self.case(front, beaten)
+        return [(each, names) for each in (strategies, strategies[::-1], self.shuffled(strategies))]
+
+
+fronts = Exercise(
+    id="ch15-e4",
+    title="Find the Pareto front",
+    variable="best_trade_offs",
+    parameters=["strategies"],
+    forbids=[pareto_front],
+    draw=Fronts,
+    hints=[
+        "Write a helper first: does strategy `a` beat strategy `b`?",
+        "To beat is to be no worse on both goals and better on one. Lower drawdown is better.",
+        "Keep a strategy when `not any(...)` of the others beats it.",
+    ],
+)
+
+
+@fronts.rule()
+def unbeaten(answer: Answer, draw: Fronts) -> None:
+    """When each strategy pays for more return with more drawdown, all of them stay."""
+    sizes = [(0, 10), (1, 10), (2, 10), (6, 10), (3, -90)]
+    cases = [case for size, low in sizes for case in draw.cases(draw.front(size, low), [])]
+    why = "Each of these is the right choice for someone. Even a loss can be the smallest loss."
+    answer.expect(
+        cases, why=why, hint="Return their names. Is any worse on both goals?", equal=same_names
+    )
+
+
+@fronts.rule(needs=unbeaten)
+def beaten(answer: Answer, draw: Fronts) -> None:
+    """A strategy with less return and more drawdown than another is left out."""
+    cases = []
+    for front in (draw.front(1), draw.front(2), draw.front(5)):
+        worse = [(gain - draw.randint(1, 4), fall + draw.randint(1, 4)) for gain, fall in front]
+        cases += draw.cases(front, worse)
+    why = "Nobody would take less return for more risk."
+    answer.expect(cases, why=why, hint="Is each compared with every other?", equal=same_names)
+
+
+@fronts.rule(needs=unbeaten)
+def level(answer: Answer, draw: Fronts) -> None:
+    """A strategy that equals another on one goal, and is worse on the other, is left out."""
+    [(gain, fall)] = front = draw.front(1)
+    cases = draw.cases(front, [(gain, fall + 3)]) + draw.cases(front, [(gain - 3, fall)])
+    why = "The other one is better at no cost."
+    answer.expect(cases, why=why, hint="Must it be strictly worse on both?", equal=same_names)
+
+
+@fronts.rule(needs=unbeaten)
+def twins(answer: Answer, draw: Fronts) -> None:
+    """Strategies that are equal on both goals do not beat each other."""
+    cases = draw.cases(draw.front(1) * 2, []) + draw.cases(draw.front(3) * 2, [])
+    why = "Neither twin is better, so there is no reason to drop either."
+    answer.expect(
+        cases, why=why, hint="By your test, does a copy beat its original?", equal=same_names
+    )

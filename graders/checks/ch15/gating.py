@@ -1,0 +1,110 @@
+"""ch15-e2: which gates a run fails."""
+
+import math
+from typing import Any
+
+from bootcamp.optimisers import Gate, gate_failures
+from graders.checks.ch15.names import same_names
+from graders.rules import Answer, Draw, Exercise
+
+CEILINGS = ["drawdown", "cost", "latency", "errors"]
+FLOORS = ["regimes_tested", "coverage", "trades", "average_return"]
+ABSENT: Any = object()
+
+Row = tuple[dict[str, Any], Any, bool]
+"""A gate, the value measured for it, and whether that fails."""
+
+
+class Gates(Draw):
+    def rows(self, *margins: float) -> list[Row]:
+        """A gate of each kind in turn, whose value is over its limit by each of these margins."""
+        ceilings, floors = self.shuffled(CEILINGS), self.shuffled(FLOORS)
+        rows: list[Row] = []
+        for position, margin in enumerate(margins):
+            limit = self.randint(20, 80)
+            if position % 2:
+                rows.append(
+                    ({"metric": floors.pop(), "at_least": limit}, limit + margin, margin < 0)
+                )
+            else:
+                rows.append(
+                    ({"metric": ceilings.pop(), "below": limit}, limit + margin, margin >= 0)
+                )
+        return rows
+
+
+gating = Exercise(
+    id="ch15-e2",
+    title="Write the gates",
+    variable="failed_gates",
+    parameters=["run", "gates"],
+    forbids=[Gate, gate_failures],
+    draw=Gates,
+    hints=[
+        "Loop over the gates, not over the run. `run.get(metric)` gives None for an absent one.",
+        "Ask whether a gate passes, and report it otherwise. Every comparison with NaN is False.",
+        '`"below" in gate` tells the two kinds apart, even when the limit is 0.',
+    ],
+)
+
+
+def _expect(answer: Answer, cases: list[list[Row]], why: str, hint: str, **extra: Any) -> None:
+    def case(rows: list[Row]) -> tuple[Any, list[str]]:
+        run = {gate["metric"]: value for gate, value, _ in rows if value is not ABSENT}
+        failed = [gate["metric"] for gate, _, fails in rows if fails]
+        return (run | extra, [gate for gate, _, _ in rows]), failed
+
+    answer.expect(map(case, cases), why=why, hint=hint, equal=same_names)
+
+
+@gating.rule()
+def limits(answer: Answer, draw: Gates) -> None:
+    """A gate's metric is listed when its value is on the wrong side of the limit."""
+    gap = draw.randint(2, 15)
+    cases = [draw.rows(gap), draw.rows(-gap), draw.rows(-gap, -gap), draw.rows(-gap, gap), []]
+    why = "The list is empty only when the run may go ahead."
+    _expect(answer, cases, why, "Do you read the metric and the limit from each gate?")
+
+
+@gating.rule(needs=limits)
+def boundary(answer: Answer, draw: Gates) -> None:
+    """A value equal to the limit fails `below` and passes `at_least`."""
+    cases = [draw.rows(0), draw.rows(-5, 0), draw.rows(-0.01, -0.01)]
+    why = "An optimiser presses right up against a limit, so the edge is where it ends up."
+    _expect(answer, cases, why, "Is 50 below 50? Is 2 at least 2?")
+
+
+@gating.rule(needs=limits)
+def every(answer: Answer, draw: Gates) -> None:
+    """Every failed gate is listed, once."""
+    cases = [draw.rows(3, -3), draw.rows(3, 3, 3, -3), draw.rows(-3, -3, 3, 3, 3, -3)]
+    why = "An agent that hears of one fault at a time spends a round on each."
+    _expect(answer, cases, why, "Does your loop go on after the first failure?")
+
+
+@gating.rule(needs=limits)
+def unmeasured(answer: Answer, draw: Gates) -> None:
+    """A metric that is absent, None or NaN fails its gate."""
+    gaps = (ABSENT, None, math.nan)
+    cases: list[list[Row]] = [[(row[0], gap, True)] for gap in gaps for row in draw.rows(0, 0)]
+    why = "If no measurement meant a pass, the easiest way through would be to skip the test."
+    _expect(answer, cases, why, "What do your comparisons make of this value?")
+
+
+@gating.rule(needs=limits)
+def zero(answer: Answer, draw: Gates) -> None:
+    """Zero is a real value, and a real limit."""
+    floor, ceiling = {"metric": draw.choice(FLOORS), "at_least": 0}, draw.choice(CEILINGS)
+    cases: list[list[Row]] = [[(floor, value, value < 0)] for value in (0, -4, 4)]
+    cases += [[({"metric": ceiling, "below": draw.randint(1, 9)}, 0, False)]]
+    cases += [[({"metric": ceiling, "below": 0}, value, value > 0)] for value in (-4, 4)]
+    why = "No errors at all is the best result, not a missing one."
+    _expect(answer, cases, why, "`if value:` is False for None. For what else?")
+
+
+@gating.rule(needs=limits)
+def judge(answer: Answer, draw: Gates) -> None:
+    """The judge's grade and opinion, which a run may also hold, change nothing."""
+    why, hint = "Gates are there for when the judge is wrong.", "Read only what a gate names."
+    _expect(answer, [draw.rows(9)], why, hint, grade=draw.randint(96, 100), deploy=True)
+    _expect(answer, [draw.rows(-9)], why, hint, grade=draw.randint(0, 9), deploy=False)

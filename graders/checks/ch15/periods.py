@@ -1,0 +1,82 @@
+"""ch15-e5, homework: the first period that nobody has looked at."""
+
+from typing import Any
+
+from bootcamp.optimisers import Entry, look_once
+from graders.rules import Answer, Draw, Exercise
+
+
+class Periods(Draw):
+    def three(self) -> list[dict[str, Any]]:
+        """Periods of three years, one after another."""
+        first = self.randint(2040, 2080)
+        names = self.sample(["amber", "birch", "cedar", "delta", "ember", "flint"], 3)
+        years = [list(range(first + 3 * n, first + 3 * n + 3)) for n in range(3)]
+        return [{"period": n, "covers": covers} for n, covers in zip(names, years, strict=True)]
+
+
+periods = Exercise(
+    id="ch15-e5",
+    title="Find a period that is still unseen",
+    variable="first_unseen",
+    parameters=["entries", "periods"],
+    required=False,
+    forbids=[look_once],
+    draw=Periods,
+    hints=[
+        "Gather every year that any consumed entry covers into one set.",
+        "Two sets have nothing in common when `a.isdisjoint(b)`.",
+    ],
+)
+
+
+def _seen(period: dict[str, Any], /, **changes: Any) -> Entry:
+    return {"kind": "consumed"} | period | changes
+
+
+@periods.rule()
+def first(answer: Answer, draw: Periods) -> None:
+    """The result is the name of the first period that has not been consumed."""
+    a, b, c = offered = draw.three()
+    cases = [([], a), ([_seen(a)], b), ([_seen(b)], a), ([_seen(b), _seen(a)], c)]
+    answer.expect(
+        (((entries, offered), right["period"]) for entries, right in cases),
+        why="Unseen data is scarce, so it is spent in order.",
+        hint="Do you check each period against every entry?",
+    )
+
+
+@periods.rule(needs=first)
+def overlap(answer: Answer, draw: Periods) -> None:
+    """One shared year spoils a period, and names count for nothing."""
+    a, b, _ = offered = draw.three()
+    cases = [(_seen(a, period="old", covers=[year]), b) for year in a["covers"]]
+    cases += [(_seen(a, period="old"), b), (_seen(a, covers=[a["covers"][0] - 1]), a)]
+    answer.expect(
+        ((([entry], offered), right["period"]) for entry, right in cases),
+        why="Renaming a period, or shifting it by a year, does not make anyone forget it.",
+        hint="Compare years, not names.",
+    )
+
+
+@periods.rule(needs=first)
+def rounds(answer: Answer, draw: Periods) -> None:
+    """Rounds are ignored, however many follow a consumed entry."""
+    a, b, _ = offered = draw.three()
+    played = [{"kind": "round", "round": n, "grade": draw.randint(40, 90)} for n in range(1, 7)]
+    answer.expect(
+        [(([_seen(a), *played[:count]], offered), b["period"]) for count in (1, 6)],
+        why="A period stays consumed for good.",
+        hint="Which entries have `covers`?",
+    )
+
+
+@periods.rule(needs=first)
+def exhausted(answer: Answer, draw: Periods) -> None:
+    """With no unseen period left, the result is None."""
+    offered = draw.three()
+    answer.expect(
+        [(([_seen(period) for period in offered[:n]], offered[:n]), None) for n in (0, 1, 3)],
+        why="The only honest test left is to wait for new data.",
+        hint="What happens when your loop finds nothing?",
+    )

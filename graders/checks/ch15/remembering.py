@@ -1,0 +1,141 @@
+"""ch15-e3: a short memory that never loses what matters."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from bootcamp.optimisers import Entry, Memory, best_round, recall
+from graders.rules import Answer, Draw, Exercise, RuleBroken, same
+
+# One letter for each entry: consumed, failed a gate, vetoed by the judge, best, and ordinary.
+# Failed and vetoed rounds have the highest grades, and a second `b` ties with the first.
+STORIES = ["", "o", "bo", "ob", "fo", "oc", "ff", "vbo", "bbo", "fbo", "boco", "cfvbofcooo"]
+
+
+class Histories(Draw):
+    def history(self, story: str) -> list[Entry]:
+        top = self.randint(70, 80)
+        entries: list[Entry] = []
+        for position, letter in enumerate(story):
+            if letter == "c":
+                entries.append(
+                    {
+                        "kind": "consumed",
+                        "period": str(self.randint(10, 99) + 100 * (20 + position)),
+                    }
+                )
+                continue
+            grade = {"b": top, "o": top - 1 - position - self.randint(0, 30)}.get(letter, top + 9)
+            number = position + 1 - story[:position].count("c")
+            entry = {"kind": "round", "round": number, "grade": grade, "deploy": letter in "bo"}
+            entries.append(entry | {"failed_gates": ["drawdown"] * (letter == "f")})
+        return entries
+
+    def cases(self) -> list[tuple[list[Entry], int]]:
+        stories = [*STORIES, "".join(self.shuffled("cffvbooo"))]
+        return [(self.history(story), length) for story in stories for length in (0, 1, 2, 3)]
+
+
+remembering = Exercise(
+    id="ch15-e3",
+    title="Keep what matters in memory",
+    variable="remember",
+    parameters=["entries", "length"],
+    forbids=[recall, best_round, Memory],
+    draw=Histories,
+    hints=[
+        "Find the recent rounds and the best round first. Then go through `entries` once.",
+        "Only rounds count towards `length`. And what does `rounds[-0:]` give?",
+        "`max(..., key=..., default=None)` returns the first of equals, and copes with no rounds.",
+    ],
+)
+
+
+def _results(answer: Answer, draw: Histories) -> Iterator[tuple[Any, list[Any]]]:
+    """Each call's arguments and result, smallest first, once the result is known to be a list."""
+    cases = sorted(draw.cases(), key=lambda case: len(case[0]))
+    for call in answer.over(cases):
+        if not isinstance(call.got, list | tuple):
+            why = "The next prompt is built from a list of entries."
+            raise RuleBroken(given=call.given, got=call.got, why=why)
+        yield call.given, list(call.got)
+
+
+def _keeps(
+    answer: Answer,
+    draw: Histories,
+    wanted: Callable[[list[Entry], int], list[Entry]],
+    why: str,
+    hint: str,
+) -> None:
+    for given, got in _results(answer, draw):
+        for entry in wanted(given["entries"], given["length"]):
+            if entry not in got:
+                raise RuleBroken(
+                    given=given, got=got, why=f"{_name(entry)} is gone. {why}", hint=hint
+                )
+
+
+def _name(entry: Entry) -> str:
+    return f"Round {entry['round']}" if "round" in entry else f"Period {entry['period']}"
+
+
+@remembering.rule()
+def order(answer: Answer, draw: Histories) -> None:
+    """The result is a list of the given entries, unchanged, oldest first, and none twice."""
+    for given, got in _results(answer, draw):
+        if not same(got, [entry for entry in given["entries"] if entry in got]):
+            why = "The agent takes the last entry for the latest, and pays for every copy."
+            hint = "Can one entry be kept for two reasons?"
+            raise RuleBroken(given=given, got=got, why=why, hint=hint)
+
+
+@remembering.rule(needs=order)
+def recent(answer: Answer, draw: Histories) -> None:
+    """The last `length` rounds stay."""
+    why, hint = "The agent builds on its latest rounds.", "Is a consumed period a round?"
+    _keeps(answer, draw, lambda entries, length: recall(entries, length, pinned=False), why, hint)
+
+
+@remembering.rule(needs=order)
+def failures(answer: Answer, draw: Histories) -> None:
+    """Every round that failed a gate stays."""
+    why, hint = "An agent that forgets a limit breaks it again.", "However old? However many?"
+    _keeps(
+        answer, draw, lambda entries, _: [e for e in entries if e.get("failed_gates")], why, hint
+    )
+
+
+@remembering.rule(needs=order)
+def consumed(answer: Answer, draw: Histories) -> None:
+    """Every consumed period stays."""
+    why, hint = "It would pass for unseen data.", "Which entries are not rounds?"
+    _keeps(answer, draw, lambda entries, _: [e for e in entries if "period" in e], why, hint)
+
+
+@remembering.rule(needs=order)
+def best(answer: Answer, draw: Histories) -> None:
+    """The highest grade among rounds fit to deploy stays; of equals, the earliest."""
+    why = "It is the result to fall back on."
+    hint = "The highest grade of all may belong to a round that cannot be deployed."
+    _keeps(
+        answer, draw, lambda entries, _: [top] if (top := best_round(entries)) else [], why, hint
+    )
+
+
+@remembering.rule(needs=order)
+def brief(answer: Answer, draw: Histories) -> None:
+    """Nothing else stays, even when `length` is 0."""
+    for given, got in _results(answer, draw):
+        needed = recall(given["entries"], given["length"])
+        if spare := [entry for entry in given["entries"] if entry in got and entry not in needed]:
+            why = f"{_name(spare[0])} has no reason to stay, and every prompt would pay for it."
+            raise RuleBroken(given=given, got=got, why=why, hint="Which test lets it through?")
+
+
+@remembering.rule(needs=order)
+def pure(answer: Answer, draw: Histories) -> None:
+    """The list that was passed in is not changed."""
+    for call in answer.over([(draw.history("obooo"), 1), (draw.history("cfobo"), 0)], watch=True):
+        if not same(call.after, call.given):
+            why = "Your function changed `entries`. A prompt may forget; the stored record may not."
+            raise RuleBroken(given=call.given, why=why, hint="Can you build a new list?")

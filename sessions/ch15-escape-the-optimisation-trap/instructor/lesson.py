@@ -1,0 +1,647 @@
+# %% [markdown]
+# # Chapter 15: Escape the optimisation trap
+#
+# An agent that reads its own grades can improve itself. It can also ruin itself while the number
+# that it chases goes up. Today you watch that happen, and build the loop that prevents it.
+#
+# > Trading is a **teaching example on simulated data**. You need to know nothing about it, and
+# > nothing here is investment advice. The models are **fakes**: small programs that stand in for
+# > real ones, so that everything works offline.
+#
+# ## 1. Preflight and warm-up (10 min)
+#
+# Run each cell with **Shift+Enter**.
+
+# %%
+from graders import check, hint, preflight, review  # noqa: F401
+
+preflight("ch15")
+
+# %%
+from bootcamp.datasets import field_trip
+from bootcamp.display import explore, note, side_by_side, stacked, table, when_attempted
+from bootcamp.display.grades import grades_chart, memory_view, reweighed, rounds_view
+from bootcamp.display.market import compare_strategies, price_chart, reserved_chart, results_table
+from bootcamp.display.searches import front_chart, progress_view, quotes_table
+from bootcamp.display.steps import step_through
+from bootcamp.optimisers import (
+    Consumed,
+    FakeProposer,
+    Memory,
+    audit_arithmetic,
+    best_round,
+    hill_climb,
+    keep_if_better,
+    nsga2,
+    pareto_front,
+    quotes,
+    search_context,
+)
+from bootcamp.worlds.market import (
+    GOALS,
+    PUSH_FOR_RETURN,
+    REPORTED,
+    RUBRIC,
+    FakeSearcher,
+    chase_return,
+    evaluate_run,
+    final_test,
+    read_prices,
+    search_once,
+    search_strategies,
+    simulate_market,
+    strategy_problem,
+)
+
+# %% [markdown]
+# Here is the price of one invented asset, something that can be bought and sold. A year in which
+# it rises is a **bull** year, and one in which it falls is a **bear**. Those are the two
+# **regimes**.
+
+# %%
+market = simulate_market(seed=0)
+price_chart(market.development)
+
+# %% [markdown]
+# A **strategy** says how many dollars of the asset to hold for each dollar in your account. Ours
+# hold `rising` while the price is above its mean over the last `window` days, and `falling`
+# otherwise. Holding more than 1 means borrowing, which is called **leverage**.
+#
+# A **backtest** replays a strategy on past prices. This one starts with \$25,000, pays 0.1% on
+# every trade and 6% a year on loans, and acts a day late so that it never sees the future.
+#
+# **Predict:** which of these three earns the most in an average year? Which ends richest?
+
+# %%
+strategies = {
+    "always hold": {"window": 100, "rising": 1, "falling": 1},
+    "sell when it falls": {"window": 100, "rising": 1, "falling": 0},
+    "borrow to hold 6": {"window": 100, "rising": 6, "falling": 6},
+}
+compare_strategies(strategies, market.development)
+
+# %% [markdown]
+# A year's **return** is its gain in per cent. **Drawdown** is the account's worst fall from an
+# earlier peak.
+#
+# The borrower has by far the best *average* return, and loses nearly everything. A year of +300%
+# and a year of -100% average +100%, yet they leave you with nothing. Remember that gap.
+#
+# ## 2. The contract (15 min)
+#
+# | | |
+# |---|---|
+# | **Input** | Six **development** years to search on. Twelve more are **reserved**: held back. |
+# | **Output** | One strategy, its verdict, and one result on years that the search never saw. |
+# | **Budget** | Five rounds of the agent; then 160 backtests for each of four optimisers. |
+# | **Failures** | Wrong sums, a grade that hides a disaster, forgetting, and a second look. |
+#
+# The agent has two tools: `screen` backtests many strategies at once, and `deploy` hands one in.
+# Step through one run. What does it choose by?
+
+# %%
+run = search_once(FakeSearcher(), market.development)
+step_through(run)
+
+# %% [markdown]
+# It takes the highest average. A **rubric** now grades the run: four criteria, each out of 10.
+#
+# | criterion | weight | scored by | from |
+# |---|---|---|---|
+# | fitness | 40% | code | the average return over all six years: 0% scores 0, and 90% scores 10 |
+# | evidence | 25% | code | the share of those years on which the agent tested its choice |
+# | exploration | 20% | a model, the **judge** | how different the strategies that it tried were |
+# | risk | 15% | code | drawdown: none scores 10, and 100% scores 0 |
+#
+# Code measures what can be counted. The judge reviews only the process.
+
+# %%
+evaluate_run(run, market.development)
+
+# %% [markdown]
+# That record is the **verdict**. Two more parts of the rubric stand behind it.
+#
+# A **cap** is the most that a criterion may score, and it applies before the weights. Fitness is
+# capped at 3 for an average under 30%, at 6 under 60%, and at 8 under 90%. The lab has the rest.
+#
+# A **gate** is a condition that no grade can make up for. There are three:
+
+# %%
+table({"gate": str(gate)} for gate in RUBRIC.gates)
+
+# %% [markdown]
+# Why not let the judge do it all? In one *reported* run, from a practitioner's account, it did.
+# The average was 54.34% and the drawdown 59%. The judge scored 7, 7, 6 and 5, and wrote 71 overall.
+#
+# **Predict:** do the sum with the weights above. Is it 71?
+
+# %%
+audit_arithmetic(REPORTED, RUBRIC)
+
+# %% [markdown]
+# The weights give 65, and the cap makes it 61. And a 59% drawdown fails the gate, whatever the
+# judge says. Move the weights: can any choice of them reach 71, or lift the gate?
+
+# %%
+explore(
+    lambda **weights: reweighed(REPORTED, RUBRIC, weights),
+    **{name: (weight, 0, 100, 5) for name, weight in RUBRIC.weights.items()},
+)
+
+# %% [markdown]
+# None can. A weighted mean never passes its highest score, and a gate is not part of the sum.
+#
+# ## 3. The trap, and the way out (30 min)
+#
+# ### Run, trace, judge, remember, run again
+#
+# Each **round**, the verdict and its next-step note go into **memory**: text in the agent's next
+# prompt. This first loop has no gates and remembers two rounds. Its judge is told:
+
+# %%
+note(PUSH_FOR_RETURN)
+
+# %% [markdown]
+# That sounds reasonable. **Predict:** over five rounds, what happens to the return? To the grade?
+
+# %%
+last_two = Memory(length=2, pinned=False)
+chased = chase_return(market.development, last_two)
+rounds_view(chased, ["average_return", "drawdown"])
+
+# %% [markdown]
+# The agent did as it was told. It borrowed more and stopped testing on bear years, so the average
+# soared while the grade fell (*reported*, with a real model: from 71 to 27). The loop is
+# **misaligned**: its feedback asks for something other than what we want.
+#
+# Round 1 was the best. Could round 6 go back to it?
+
+# %%
+memory_view(last_two.shown(), "All that round 6 would be told")
+
+# %% [markdown]
+# No: it has dropped out of memory. Now try each round's strategy on six reserved years.
+
+# %%
+reserved_chart({"misaligned": chased}, market.reserved)
+
+# %% [markdown]
+# The number that we pushed went up, and the account was wiped out. That is the **optimisation
+# trap**: press hard enough on a measure, and it parts from the thing that it stood for.
+#
+# ### The repair
+#
+# We have now seen those reserved years, and our repair is shaped by what we saw. They are
+# **consumed**: no longer a fair test. We write that down, and make three changes. The agent
+# itself stays the same.
+#
+# 1. The gates are on, in code.
+# 2. The judge reviews the process, and is not shown the returns.
+# 3. Failed gates, consumed periods and the best round are **pinned**: they never leave the prompt.
+
+# %%
+memory = Memory(length=2, pinned=True)
+memory.consume("reserved", market.reserved.years)
+repaired = search_strategies(market.development, memory)
+rounds_view(repaired, ["average_return", "drawdown"])
+
+# %% [markdown]
+# The agent still reaches for return. Round 3 has a good grade, and the gate stops it all the same.
+# The agent reads that failure, and stays within the limit from then on.
+#
+# Consumed years can still help us to understand, though they can no longer prove anything:
+
+# %%
+reserved_chart({"misaligned": chased, "repaired": repaired}, market.reserved)
+
+# %% [markdown]
+# For proof, **freeze** the best strategy that passed the gates: promise not to change it. Then take
+# one look at six later years that nobody has seen.
+
+# %%
+frozen = best_round(memory.entries)
+result = final_test(frozen["candidate"], market.later, memory)
+results_table({"development years": frozen["measurements"], "later years": result})
+
+# %% [markdown]
+# The average is lower than in development, as is usual for the winner of a search: part of its lead
+# was luck. This second row is the one to report, pass or fail. The drawdown is within the gate
+# here, but a strategy tuned right up to a limit often breaks it on new years: this one did, on the
+# consumed six. Leave a margin.
+#
+# ### Four optimisers, one budget
+#
+# An **optimiser** decides what to try next. Each of these gets 160 **trials**, here backtests, to
+# find the highest average return within the drawdown gate.
+#
+# | optimiser | how it chooses |
+# |---|---|
+# | hill climbing | Change one thing, and move if that helps. The loop above is one kind. |
+# | NSGA-II | Breed a population, keeping the best trade-offs between two goals. |
+# | context search | Try each choice of what a proposing model is *shown*, then use the best. |
+# | keep if better | A model proposes, code measures, and only gains are kept. Nobody watches. |
+#
+# **Predict:** will the simplest one come last?
+
+# %%
+problem, budget = strategy_problem(market.development), 160
+climbed, bred = hill_climb(problem, budget), nsga2(problem, budget, GOALS)
+contexts = search_context(problem, budget, FakeProposer())
+progress_view([climbed, bred, contexts, keep_if_better(problem, budget, FakeProposer())])
+
+# %% [markdown]
+# With one goal and three settings, hill climbing is hard to beat. This is one seed, so small gaps
+# prove nothing. NSGA-II trails because it answers a wider question: what does each level of risk
+# buy?
+
+# %%
+points = [trial.measurements for trial in bred.trials]
+front_chart(points, pareto_front(points, GOALS), x="drawdown", y="average_return")
+
+# %% [markdown]
+# The dots are the **Pareto front**: nothing that was tried has both more return and less drawdown.
+# Choosing among them is your job, not the optimiser's.
+#
+# The context search never rewords its prompt. It varies only what the model gets to see:
+
+# %%
+table(contexts.notes)
+
+# %% [markdown]
+# Without its recent trials the model's prompt hardly changes, so it keeps proposing the same thing.
+# No rewording would fix that.
+#
+# Our trials are nearly free. When each is a whole run of a real agent, they are not: one *reported*
+# bill was \$676 for five runs. **Predict** the price of 50 candidates bred for 10 generations.
+
+# %%
+per_run = round(676 / 5)
+quotes_table(quotes(per_run))
+
+# %% [markdown]
+# At \$135 a run, that is \$67,500. Start with hill climbing. Leave a loop unattended only if its
+# budget is fixed and its reward is **deterministic**, the same every time: otherwise it keeps luck.
+#
+# ## 4. Lab (35 min)
+#
+# ### Exercise 1: the capped score
+#
+# Write `capped_score(scores, run)`. It returns the grade, a number out of 100. `scores` holds
+# `fitness`, `evidence`, `exploration` and `risk`, each out of 10. `run` always has these five keys:
+#
+# ```python
+# scores = {"fitness": 7, "evidence": 7, "exploration": 6, "risk": 5}
+# run = {"deployed": True, "average_return": 54.34, "drawdown": 59,
+#        "bears_survived": 1, "regimes_tested": 2}
+# capped_score(scores, run)  # 61
+# ```
+#
+# A bear year is *survived* if the account loses less than half in it.
+#
+# | rule | holds when |
+# |---|---|
+# | `weights` | the four scores count 40%, 25%, 20% and 15%; the grade is not rounded |
+# | `bands` | fitness is at most 3 for an average under 30, 6 under 60, and 8 under 90 |
+# | `top_band` | from 90, it is at most 8 unless a bear was survived and drawdown is under 50 |
+# | `undeployed` | it is at most 2 if `deployed` is False, whatever the average |
+# | `evidence` | evidence is at most 6 if `regimes_tested` is under 2 |
+# | `ceiling` | a score that is already under its cap stays as it is |
+# | `pure` | the arguments are not changed |
+#
+# The kit's `RUBRIC` methods and `audit_arithmetic` are switched off while your answer is checked.
+
+
+# %% answer="ch15-e1"
+def capped_score(scores, run):
+    # SOLUTION
+    average = run["average_return"]
+    excellent = average >= 90 and run["bears_survived"] >= 1 and run["drawdown"] < 50
+    caps = {2: not run["deployed"], 3: average < 30, 6: average < 60, 8: not excellent}
+    fitness = min([scores["fitness"], *(cap for cap, applies in caps.items() if applies)])
+    evidence = min(scores["evidence"], 10 if run["regimes_tested"] >= 2 else 6)
+    return 4 * fitness + 2.5 * evidence + 2 * scores["exploration"] + 1.5 * scores["risk"]
+    # END
+
+
+# %%
+def graded(average):
+    tens = {"fitness": 10, "evidence": 10, "exploration": 10, "risk": 10}
+    run = {"deployed": True, "drawdown": 20, "bears_survived": 1, "regimes_tested": 2}
+    grade = capped_score(tens, run | {"average_return": average})
+    return {"average return": average, "your grade for four 10s": grade}
+
+
+when_attempted(lambda: table(graded(average) for average in (10, 45, 75, 120)))
+
+# %%
+check("ch15-e1", capped_score)
+# hint("ch15-e1")
+
+# %% [markdown]
+# ### Exercise 2: the gates
+#
+# Write `failed_gates(run, gates)`. Each gate has a `metric`, different for each, and one limit:
+# `below` or `at_least`. Return a list of the metrics whose gates fail, in any order.
+#
+# ```python
+# gates = [{"metric": "drawdown", "below": 50}, {"metric": "regimes_tested", "at_least": 2}]
+# failed_gates({"drawdown": 59, "regimes_tested": 2, "grade": 71}, gates)  # ["drawdown"]
+# ```
+#
+# | rule | holds when |
+# |---|---|
+# | `limits` | a metric is listed just when its value is on the wrong side of its gate's limit |
+# | `boundary` | a value equal to the limit fails `below` and passes `at_least` |
+# | `every` | every failed gate is listed, once |
+# | `unmeasured` | a metric that is absent, `None` or NaN (`float("nan")`, "not a number") fails |
+# | `zero` | 0 is a real value, and a real limit |
+# | `judge` | a `grade` or a `deploy` in the run changes nothing |
+#
+# The kit's `Gate` and `gate_failures` are switched off.
+
+
+# %% answer="ch15-e2"
+def failed_gates(run, gates):
+    # SOLUTION
+    def passes(gate):
+        value = run.get(gate["metric"])
+        if value is None:
+            return False
+        return value < gate["below"] if "below" in gate else value >= gate["at_least"]
+
+    return [gate["metric"] for gate in gates if not passes(gate)]
+    # END
+
+
+# %%
+gates = [{"metric": "drawdown", "below": 50}, {"metric": "regimes_tested", "at_least": 2}]
+when_attempted(
+    lambda: table(
+        {"misaligned round": each.number, "fails": failed_gates(each.verdict.measurements, gates)}
+        for each in chased
+    )
+)
+
+# %%
+check("ch15-e2", failed_gates)
+# hint("ch15-e2")
+
+# %% [markdown]
+# ### Exercise 3: memory that keeps what matters
+#
+# Write `remember(entries, length)`. It returns the list of entries for the next prompt. Entries
+# come oldest first and are of two kinds. `length` is 0 or more, and may exceed the number of
+# rounds.
+#
+# ```python
+# entries = [
+#     {"kind": "consumed", "period": "2047"},
+#     {"kind": "round", "round": 1, "grade": 74, "deploy": True, "failed_gates": []},
+#     {"kind": "round", "round": 2, "grade": 80, "deploy": False, "failed_gates": ["drawdown"]},
+#     {"kind": "round", "round": 3, "grade": 60, "deploy": True, "failed_gates": []},
+#     {"kind": "round", "round": 4, "grade": 55, "deploy": True, "failed_gates": []},
+# ]
+# remember(entries, 1)  # every entry but round 3
+# ```
+#
+# | rule | holds when |
+# |---|---|
+# | `order` | the result holds only given entries, unchanged, oldest first, and none twice |
+# | `recent` | the last `length` *rounds* stay |
+# | `failures` | every round with any `failed_gates` stays |
+# | `consumed` | every consumed period stays |
+# | `best` | of any rounds with `deploy` True, the top grade stays; of equals, the earliest |
+# | `brief` | nothing else stays, even when `length` is 0 |
+# | `pure` | the list that was passed in is not changed |
+#
+# The kit's `recall`, `best_round` and `Memory` are switched off.
+
+
+# %% answer="ch15-e3"
+def remember(entries, length):
+    # SOLUTION
+    rounds = [entry for entry in entries if entry["kind"] == "round"]
+    recent = rounds[-length:] if length else []
+    fit = [entry for entry in rounds if entry["deploy"]]
+    best = max(fit, key=lambda entry: entry["grade"], default=None)
+    return [
+        entry
+        for entry in entries
+        if entry["kind"] == "consumed" or entry["failed_gates"] or entry in recent or entry is best
+    ]
+    # END
+
+
+# %%
+when_attempted(lambda: memory_view(remember(memory.entries, 1), "Yours, on the repaired loop"))
+
+# %%
+check("ch15-e3", remember)
+# hint("ch15-e3")
+
+# %% [markdown]
+# ### Exercise 4: the Pareto front
+#
+# Write `best_trade_offs(strategies)`. Return the names, in any order, of those that no other
+# beats. A higher return is better, and so is a lower drawdown. Returns can be negative.
+#
+# ```python
+# best_trade_offs([
+#     {"name": "A", "average_return": 20, "drawdown": 15},
+#     {"name": "B", "average_return": 50, "drawdown": 40},
+#     {"name": "C", "average_return": 45, "drawdown": 60},
+# ])  # ["A", "B"]
+# ```
+#
+# | rule | holds when |
+# |---|---|
+# | `unbeaten` | a strategy that no other beats stays; no strategies give an empty list |
+# | `beaten` | one that is worse than another on both goals is left out |
+# | `level` | so is one that equals another on one goal and is worse on the other |
+# | `twins` | two that are equal on both goals do not beat each other |
+#
+# The kit's `pareto_front` is switched off.
+
+
+# %% answer="ch15-e4"
+def best_trade_offs(strategies):
+    # SOLUTION
+    def beats(a, b):
+        gains = (a["average_return"] - b["average_return"], b["drawdown"] - a["drawdown"])
+        return min(gains) >= 0 and max(gains) > 0
+
+    return [s["name"] for s in strategies if not any(beats(other, s) for other in strategies)]
+    # END
+
+
+# %%
+def my_front(trials):
+    named = [{"name": f"trial {n}"} | trial.measurements for n, trial in enumerate(trials)]
+    chosen = best_trade_offs(named) or []
+    front = [n for n, strategy in enumerate(named) if strategy["name"] in chosen]
+    return front_chart(named, front, x="drawdown", y="average_return")
+
+
+when_attempted(lambda: my_front(climbed.trials))
+
+# %%
+check("ch15-e4", best_trade_offs)
+# hint("ch15-e4")
+
+# %% [markdown]
+# ## 5. Failure injection (15 min)
+#
+# ### Shorten the memory
+#
+# Keep the gates and the process review, but unpin the memory, and run eight rounds. The agent
+# knows of a limit only while a failure is in its prompt. **Predict** how often it will break it.
+
+
+# %%
+def eight_rounds(length, pinned):
+    trial_memory = Memory(length, pinned=pinned)
+    rounds = search_strategies(market.development, trial_memory, rounds=8)
+    return stacked(grades_chart(rounds), memory_view(trial_memory.shown(), "The next prompt holds"))
+
+
+explore(eight_rounds, length=(2, 0, 8, 1), pinned=False)
+
+# %% [markdown]
+# As soon as the failure drops out, the agent repeats it. A longer memory only puts that off, and
+# with none at all it never improves. Tick **pinned**: one failure is enough, at every length.
+#
+# ### Look again
+#
+# The later years went well. Why not borrow a little more, and test that on them too?
+
+# %%
+bolder = frozen["candidate"] | {"rising": 2}
+try:
+    shown = final_test(bolder, market.later, memory)
+except Consumed as refusal:
+    shown = note(f"Refused. {refusal}")
+shown
+
+# %% [markdown]
+# A second look turns a test into one more round of search. The label is checked in code, against
+# everything stored, so a short prompt cannot lose it. `Memory(path=...)` keeps it across restarts.
+#
+# ### Field trip: real oil prices
+#
+# Our invented market has long, steady trends, which suit these strategies. Real ones need not.
+# Here both loops search 2005 to 2012 on two kinds of crude oil, Brent and WTI, and are tested on
+# 2013 to 2019. The prices are the U.S. Energy Information Administration's, by way of
+# `datasets/oil-prices`. We pretend that oil can be held at these prices with no storage cost.
+
+
+# %%
+def both_loops(path):
+    oil = read_prices(path)
+    searched, kept = oil.during(range(2005, 2013)), Memory()
+    search_strategies(searched, kept)
+    finalists = {
+        "misaligned": chase_return(searched, Memory(pinned=False))[-1].candidate,
+        "repaired": best_round(kept.entries)["candidate"],
+    }
+    return compare_strategies(finalists, oil.during(range(2013, 2020)))
+
+
+def oil_trip(folder):
+    files = [folder / "data" / "brent-daily.csv", folder / "data" / "wti-daily.csv"]
+    return side_by_side(*map(both_loops, files), titles=["Brent", "WTI"])
+
+
+field_trip("oil-prices", oil_trip)
+
+# %% [markdown]
+# On both, the misaligned loop loses almost everything. The repaired loop loses about half, and
+# breaks its drawdown gate. The repair cannot make a poor idea pay: it lets you find out in time.
+#
+# Try 2020 on WTI too. On 20 April its price was -\$36.98. That is real, not a typing error, and the
+# backtester refuses the year rather than invent a return.
+#
+# ## 6. Checks and review (10 min)
+
+# %%
+review("ch15")
+
+# %% [markdown]
+# ## 7. Exit ticket (5 min)
+#
+# Think of an agent of your own. Which number would you be tempted to push, and which gate would
+# stop it going wrong? Double-click the next cell to write in it.
+
+# %% [markdown] written="exit-ticket"
+# **One success:**
+#
+# **One open question:**
+#
+# **My plan:**
+
+# %% [markdown]
+# ## Homework
+#
+# ### Exercise 5: a period that is still unseen
+#
+# This is checked, but not required. Write `first_unseen(entries, periods)`. Return the name of the
+# first of `periods` that could still give a fair test.
+#
+# ```python
+# entries = [{"kind": "consumed", "period": "old", "covers": [2047, 2048]}]
+# periods = [{"period": "amber", "covers": [2048, 2049]}, {"period": "birch", "covers": [2050]}]
+# first_unseen(entries, periods)  # "birch"
+# ```
+#
+# | rule | holds when |
+# |---|---|
+# | `first` | the result is the name of the first period that has not been consumed |
+# | `overlap` | one year shared with a consumed entry spoils a period; names count for nothing |
+# | `rounds` | entries of kind `round`, which have no `covers`, are ignored |
+# | `exhausted` | with no unseen period, the result is `None` |
+#
+# The kit's `look_once` is switched off.
+
+
+# %% answer="ch15-e5"
+def first_unseen(entries, periods):
+    # SOLUTION
+    seen = {year for entry in entries if entry["kind"] == "consumed" for year in entry["covers"]}
+    return next((each["period"] for each in periods if seen.isdisjoint(each["covers"])), None)
+    # END
+
+
+# %%
+offered = [{"period": f"from {year}", "covers": [year, year + 1]} for year in (2050, 2058, 2060)]
+when_attempted(lambda: note(f"The next fair test: {first_unseen(memory.entries, offered)}"))
+
+# %%
+check("ch15-e5", first_unseen)
+# hint("ch15-e5")
+
+# %% [markdown]
+# ## Quiz
+#
+# **1.** A run's grade is 92, and it fails one gate. Another's is 70, with no failure. Which wins?
+#
+# <details><summary>Answer</summary>The 70. Grades rank only the runs that pass every gate.</details>
+#
+# **2.** Why is the repaired loop's judge not shown the returns?
+#
+# <details><summary>Answer</summary>Code has already measured them. A judge who sees them can
+# mistake a lucky result for a good process, and write notes that chase the number.</details>
+#
+# **3.** Your frozen strategy fails on the reserved period. You adjust it, and it passes. What
+# have you shown?
+#
+# <details><summary>Answer</summary>Only that it can be fitted to that period, which the first
+# look consumed. Report the failure, and test the new strategy on unseen data.</details>
+#
+# **4.** Why not fix forgetting with a memory of 20 rounds?
+#
+# <details><summary>Answer</summary>Every prompt pays for all 20, and a failure still drops out in
+# the end. Pin the few entries that must never go.</details>
+#
+# **5.** A run costs \$135, you have one goal, and you have tried nothing yet. Which optimiser?
+#
+# <details><summary>Answer</summary>Hill climbing: five to ten runs cost \$675 to \$1,350. NSGA-II
+# is worth its price only when two goals truly compete.</details>
