@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 
 from bootcamp.agents.recorder import Recorder
 from bootcamp.agents.tools import Tool, Toolbox, as_json, describe
@@ -46,7 +48,6 @@ class Conversation:
         self.messages = list(messages)
         self.recorder = Recorder(id)
         self._model, self._toolbox, self._budget = model, Toolbox(tools), budget
-        self._outcome = self._answer = ""
 
     def say(self, text: str) -> str:
         """Take one user turn. The agent's answer, which is empty if a budget ran out first."""
@@ -64,7 +65,7 @@ class Conversation:
 
     def trace(self) -> Trace:
         """Every turn so far. `meta` has the last turn's `outcome` and `answer`."""
-        return self.recorder.trace(outcome=self._outcome, answer=self._answer)
+        return self.recorder.trace()
 
     def _think(self) -> Reply:
         specs = self._toolbox.specs
@@ -89,8 +90,7 @@ class Conversation:
             )
 
     def _end(self, outcome: str, detail: str, answer: str = "") -> str:
-        self.recorder.decision(outcome, detail)
-        self._outcome, self._answer = outcome, answer
+        self.recorder.decision(outcome, detail, answer)
         return answer
 
 
@@ -101,13 +101,23 @@ def run_agent(
     *,
     budget: Budget = DEFAULT_BUDGET,
     id: str = "run",
+    record_to: str | PathLike[str] | None = None,
 ) -> Trace:
-    """Answer the user's message that ends `messages`, and return the record of the run."""
+    """Answer the user's message that ends `messages`, and return the record of the run.
+
+    With `record_to`, a redacted copy is added to that file, even if the run ends in an exception.
+    """
     last = messages[-1] if messages else None
     if not (isinstance(last, dict) and last.get("role") == "user" and "content" in last):
         raise InputError('The messages must end with {"role": "user", "content": ...}.')
     conversation = Conversation(model, tools, messages[:-1], budget=budget, id=id)
-    conversation.say(last["content"])
+    if record_to is not None:
+        Path(record_to).open("ab").close()  # a bad path must fail before the run is paid for
+    try:
+        conversation.say(last["content"])
+    finally:
+        if record_to is not None:
+            conversation.recorder.save(record_to)
     return conversation.trace()
 
 

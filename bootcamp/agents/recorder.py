@@ -1,6 +1,7 @@
 """The flight recorder: one event for each step, holding everything needed to replay it."""
 
 from collections.abc import Sequence
+from os import PathLike
 from typing import Any
 
 from bootcamp.agents.tools import Observation, as_json, snapshot
@@ -19,6 +20,7 @@ class Recorder:
         self.events: list[Event] = []
         self.now_ms = 0
         self.cost = 0.0
+        self._ending = {"outcome": "", "answer": ""}
 
     def request(self, text: str) -> None:
         """What the user asked."""
@@ -62,13 +64,23 @@ class Recorder:
             error=seen.error,
         )
 
-    def decision(self, outcome: str, detail: str) -> None:
+    def decision(self, outcome: str, detail: str, answer: str = "") -> None:
         """How a turn ended."""
+        self._ending = {"outcome": outcome, "answer": answer}
         self._add("decision", detail, outcome=outcome)
 
-    def trace(self, **meta: Any) -> Trace:
-        """The run so far."""
-        return Trace(self.id, tuple(self.events), meta)
+    def trace(self) -> Trace:
+        """The run so far. `meta` has the last turn's `outcome` and `answer`."""
+        return Trace(self.id, tuple(self.events), dict(self._ending))
+
+    def save(self, path: str | PathLike[str], *, redact: bool = True) -> None:
+        """Add the run to a JSON Lines file. Secrets are replaced first, unless told otherwise."""
+        from bootcamp.traces.formats import write_traces
+
+        if redact:
+            write_traces([self.trace()], path, append=True)
+        else:
+            write_traces([self.trace()], path, append=True, redactor=None)
 
     def _add(self, kind: str, detail: str, duration_ms: int = 0, **fields: Any) -> None:
         self.events.append(
@@ -76,6 +88,7 @@ class Recorder:
                 "kind": kind,
                 "detail": detail,
                 "id": f"step-{len(self.events)}",
+                "seq": len(self.events) + 1,
                 "start_ms": self.now_ms,
                 "duration_ms": duration_ms,
                 **fields,

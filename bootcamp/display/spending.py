@@ -3,13 +3,15 @@
 import json
 from collections.abc import Mapping
 from itertools import accumulate
+from numbers import Real
 from typing import Any
 
 from bootcamp.display import style
 from bootcamp.display.charts import INK, chart
-from bootcamp.display.views import View
+from bootcamp.display.views import View, table
 from bootcamp.models import count_tokens
 from bootcamp.traces import Event, Trace
+from bootcamp.traces.tree import walk
 
 _PARTS = ("tool definitions", "system", "memory", "history")
 
@@ -70,8 +72,10 @@ def tool_times(trace: Trace, limit_ms: int) -> View:
     return chart(draw, "The duration of each tool call, against the time limit", size=(7, 2.2))
 
 
-def token_counts(counts: Mapping[str, int]) -> View:
-    """Several counts of the same run's input tokens, one bar each."""
+def token_counts(counts: Mapping[str, int], yours: Any = None) -> View:
+    """Several counts of the same run's input tokens, one bar each, and a learner's own totals."""
+    if isinstance(yours, dict) and isinstance(yours.get("input_tokens"), Real):
+        counts = {**counts, "your total": yours["input_tokens"]}
 
     def draw(axes: Any) -> None:
         bars = axes.barh(list(counts), list(counts.values()), height=0.6)
@@ -81,3 +85,18 @@ def token_counts(counts: Mapping[str, int]) -> View:
 
     said = ", ".join(f"{label}: {count:,}" for label, count in counts.items())
     return chart(draw, f"Input tokens. {said}", size=(7, 1.5))
+
+
+def usage_tree(trace: Trace, most: int = 12) -> View:
+    """The first spans that report tokens, each indented under the spans that hold it."""
+    nodes = [node for node in walk(trace.events) if trace[node.position].get("input_tokens")]
+    top = min((node.depth for node in nodes), default=0)
+    rows = (
+        {
+            "span": "\u2003\u2003" * (node.depth - top) + f"└ {span.get('name') or span['kind']}",
+            **{key: span.get(key, "") for key in ("id", "parent", "input_tokens", "output_tokens")},
+        }
+        for node in nodes[:most]
+        for span in [trace[node.position]]
+    )
+    return table(rows, f"{min(most, len(nodes))} of the {len(nodes)} spans that report tokens")

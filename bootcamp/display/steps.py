@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable
+from pprint import pformat
 from typing import Any
 
 from markupsafe import Markup
@@ -42,7 +43,7 @@ def step_view(trace: Trace, position: int) -> View:
     layout = Markup('{}<table style="{};width:100%">{}</table>')
     return View(
         lambda: layout.format(_strip(trace, position), style.TABLE, _fields(trace, position)),
-        lambda: "\n".join(f"{name}: {_text(value)}" for name, value in trace[position].items()),
+        lambda: pformat(trace[position], width=100, sort_dicts=False),
     )
 
 
@@ -76,7 +77,7 @@ def _chip(position: int, event: Event, current: bool) -> Markup:
 
 def _fields(trace: Trace, position: int) -> Markup:
     event = trace[position]
-    figures = [(name, event[name]) for name in ("kind", "id", *_FIGURES) if name in event]
+    figures = [(name, event[name]) for name in ("kind", "id", "seq", *_FIGURES) if name in event]
     shown: dict[str, Any] = {"step": _joined(Markup("<b>{}</b> {}").format(*f) for f in figures)}
     shown |= {name: _text(value) for name, value in event.items() if name not in dict(figures)}
     if _are_dicts(event.get("prompt")):

@@ -2,6 +2,7 @@
 
 from bootcamp.worlds.oncall.assistant import MEMORY, QUESTION, SYSTEM_PROMPT, investigate
 from bootcamp.worlds.oncall.fake import OnCallFake
+from bootcamp.worlds.oncall.logs import as_frameworks_log_it, badly_recorded
 from bootcamp.worlds.oncall.systems import TIME_LIMIT_MS, Outage, Systems
 
 __all__ = [
@@ -12,5 +13,7 @@ __all__ = [
     "OnCallFake",
     "Outage",
     "Systems",
+    "as_frameworks_log_it",
+    "badly_recorded",
     "investigate",
 ]

@@ -1,0 +1,34 @@
+"""Which fields of which steps a search for missing fields reported."""
+
+from typing import Any
+
+from markupsafe import Markup
+
+from bootcamp.agents.inspection import REQUIRED_FIELDS
+from bootcamp.display import style
+from bootcamp.display.views import View, html_of, note, table
+from bootcamp.traces import Trace
+
+_MISSING = Markup('<b style="background:{};padding:1px 4px;border-radius:3px">missing</b>').format(
+    style.tint(style.RED)
+)
+
+
+def field_grid(trace: Trace, reported: Any) -> View:
+    """A row for each field and a column for each call, marked as `reported` says."""
+    if not isinstance(reported, dict):
+        return note(f"A dict would be drawn here, but this is {reported!r}.", style.ORANGE)
+    calls = {
+        n: REQUIRED_FIELDS[e["kind"]] for n, e in enumerate(trace) if e["kind"] in REQUIRED_FIELDS
+    }
+    names = dict.fromkeys(name for required in calls.values() for name in required)
+
+    def mark(position: int, name: str) -> str:
+        lacking = reported.get(position)
+        if isinstance(lacking, list | tuple | set) and name in lacking:
+            return _MISSING
+        return "✓" if name in calls[position] else ""
+
+    rows = ({"step": name, **{str(n): mark(n, name) for n in calls}} for name in names)
+    grid = table(rows)
+    return View(lambda: html_of(grid), lambda: repr(reported))
