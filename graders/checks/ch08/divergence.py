@@ -1,0 +1,80 @@
+"""ch08-e4, homework: find where two runs part."""
+
+from collections.abc import Iterator
+
+from bootcamp.agents.inspection import first_divergence
+from bootcamp.traces import Event
+from graders.checks.ch08.steps import Steps
+from graders.rules import Answer, Exercise
+
+divergence = Exercise(
+    id="ch08-e4",
+    title="Find where two runs part",
+    variable="first_divergence",
+    parameters=["before", "after"],
+    required=False,
+    forbids=[first_divergence],
+    draw=Steps,
+    hints=[
+        "Reduce each step to the six fields that count, with `.get`, and compare those.",
+        "`zip` stops at the end of the shorter run. What is left to check once it has?",
+    ],
+)
+
+
+def _changed_steps(draw: Steps) -> Iterator[tuple[Event, Event]]:
+    """Pairs that differ in one of the fields that count."""
+    thought, call = draw.model_call(), draw.tool_call()
+    yield {"kind": "request"}, {"kind": "decision"}
+    yield thought, thought | {"response": "No idea."}
+    for change in ({"tool": "page_owner"}, {"arguments": {}}, {"result": []}, {"error": "down"}):
+        yield call, call | change
+
+
+@divergence.rule()
+def alike(answer: Answer, draw: Steps) -> None:
+    """Two runs that are the same give None."""
+    answer.expect(
+        (((run, run), None) for run in ([], draw.calls(1), draw.run(0), draw.run(7))),
+        why="These runs never part, so there is no step to point at.",
+        hint="Not every step has every field. What do you return when the loop finds nothing?",
+    )
+
+
+@divergence.rule(needs=alike)
+def behaviour(answer: Answer, draw: Steps) -> None:
+    """The answer is the first position at which any of the six fields differs."""
+    answer.expect(
+        (
+            (([*start, a, *draw.calls(tail)], [*start, b, *draw.calls(tail)]), len(start))
+            for a, b in _changed_steps(draw)
+            for start in draw.lead_ins()
+            for tail in (0, 2)
+        ),
+        why="Everything after this step may differ merely because this step did.",
+        hint="Do you compare all six fields, and stop at the first step that differs?",
+    )
+
+
+@divergence.rule(needs=alike)
+def noise(answer: Answer, draw: Steps) -> None:
+    """No other field counts: not times, tokens, costs or ids."""
+    step = draw.model_call(id="a", start_ms=0)
+    changes = {"id": "b", "start_ms": 7, "duration_ms": 1, "cost": 1.0, "input_tokens": 1}
+    changes |= {"model": "other", "prompt": [], f"note_{draw.randint(1, 99)}": "new"}
+    answer.expect(
+        ((([step], [step | {name: value}]), None) for name, value in changes.items()),
+        why="No two real runs take the same time, so every pair would part at once.",
+        hint="Pick out the fields that count, instead of removing those that do not.",
+    )
+
+
+@divergence.rule(needs=alike)
+def length(answer: Answer, draw: Steps) -> None:
+    """If one run is the start of the other, they part where the shorter one ends."""
+    pairs = [(start, [*start, *draw.calls(draw.randint(1, 3))]) for start in draw.lead_ins()]
+    answer.expect(
+        ((runs, len(short)) for short, long in pairs for runs in ((short, long), (long, short))),
+        why="A run that stops early has behaved differently, though all of its steps agree.",
+        hint="Either run can be the shorter one.",
+    )

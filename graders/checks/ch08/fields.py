@@ -1,0 +1,130 @@
+"""ch08-e1: find the steps with missing fields."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from bootcamp.agents.inspection import MAY_BE_NONE, REQUIRED_FIELDS, missing_fields
+from bootcamp.traces import Event
+from graders.checks.ch08.steps import Steps
+from graders.rules import Answer, Exercise, identical
+
+fields = Exercise(
+    id="ch08-e1",
+    title="Find the steps with missing fields",
+    variable="missing_fields",
+    parameters=["events"],
+    forbids=[missing_fields],
+    draw=Steps,
+    hints=[
+        "`enumerate(events)` gives each step with its position. `REQUIRED_FIELDS.get(kind, [])` "
+        "gives what that step must have.",
+        '`not event.get("cost")` is also true of a cost of 0. Ask two questions instead: is the '
+        "key there, and is its value `None`?",
+    ],
+)
+
+
+def _same_fields(got: Any, expected: dict[int, list[str]]) -> bool:
+    """The names may come in any order, and in a list, a tuple or a set."""
+    return (
+        isinstance(got, dict)
+        and got.keys() == expected.keys()
+        and all(isinstance(names, list | tuple | set | frozenset) for names in got.values())
+        and all(identical(sorted(got[n], key=str), sorted(expected[n])) for n in expected)
+    )
+
+
+def _each_field(draw: Steps) -> Iterator[tuple[Event, str]]:
+    for make in (draw.tool_call, draw.model_call):
+        for name in REQUIRED_FIELDS[make()["kind"]]:
+            yield make(), name
+
+
+def _without(event: Event, names: Iterable[str]) -> Event:
+    return {key: value for key, value in event.items() if key not in names}
+
+
+@fields.rule()
+def complete(answer: Answer, draw: Steps) -> None:
+    """Complete calls are left out, so a run of them gives {}."""
+    runs = [[], [draw.tool_call()], [draw.model_call()], [draw.tool_call(result=None)]]
+    answer.expect(
+        ((run, {}) for run in [*runs, [draw.tool_call(error="down")], draw.calls(6)]),
+        why="Nothing is missing here, and false alarms teach people to ignore the report.",
+        hint="Which two fields may hold None? Is a step with nothing missing left out?",
+    )
+
+
+@fields.rule(needs=complete)
+def absent(answer: Answer, draw: Steps) -> None:
+    """A required key that is not there is reported, under its step's position."""
+    cases = []
+    for event, name in _each_field(draw):
+        for before in ([], draw.calls(draw.randint(1, 5))):
+            cases.append(([*before, _without(event, [name])], {len(before): [name]}))
+    answer.expect(
+        cases,
+        equal=_same_fields,
+        why="What the recorder never wrote down cannot be recovered later.",
+        hint="`error: None` says that nothing went wrong. What does no `error` key at all say?",
+    )
+
+
+@fields.rule(needs=absent)
+def null(answer: Answer, draw: Steps) -> None:
+    """None counts as missing, except in `result` and `error`."""
+    answer.expect(
+        (
+            ([event | {name: None}], {} if name in MAY_BE_NONE else {0: [name]})
+            for event, name in _each_field(draw)
+        ),
+        equal=_same_fields,
+        why="A key that holds None passes a test for the key, and still tells the reader nothing.",
+        hint="Do you look at the value as well as the key?",
+    )
+
+
+@fields.rule(needs=complete)
+def empty(answer: Answer, draw: Steps) -> None:
+    """0, "", [] and {} are recorded values, not missing ones."""
+    answer.expect(
+        (
+            ([event | {name: type(event[name])()}], {})
+            for event, name in _each_field(draw)
+            if event[name] is not None
+        ),
+        why="A cached call really costs 0, and a model that calls a tool may really say nothing.",
+        hint="What does `if not value` make of 0?",
+    )
+
+
+@fields.rule(needs=absent)
+def every(answer: Answer, draw: Steps) -> None:
+    """Every missing field of every step is reported, once."""
+    cases = []
+    for count in (1, 2, 5, 8):
+        calls = draw.calls(count)
+        lost = [draw.sample(REQUIRED_FIELDS[call["kind"]], draw.randint(2, 4)) for call in calls]
+        cases.append((list(map(_without, calls, lost)), dict(enumerate(lost))))
+    twin = _without(draw.tool_call(), ["result"])
+    answer.expect(
+        [*cases, ([twin, twin], {0: ["result"], 1: ["result"]})],
+        equal=_same_fields,
+        why="Whoever mends the recorder needs the whole list, or has to come back for each field.",
+        hint="Does anything stop early or overwrite? `events.index` finds only the first of twins.",
+    )
+
+
+@fields.rule(needs=absent)
+def kinds(answer: Answer, draw: Steps) -> None:
+    """Steps of other kinds need no fields, but still take up a position."""
+    cases: list[tuple[list[Event], dict[int, list[str]]]] = []
+    for kind in ("request", "decision", "retrieve", f"note_{draw.randint(1, 99)}"):
+        gappy = _without(draw.tool_call(), ["result"])
+        cases += [([{"kind": kind}], {}), ([{"kind": kind}, gappy], {1: ["result"]})]
+    answer.expect(
+        cases,
+        equal=_same_fields,
+        why="A real trace has many kinds of step, and a position must lead to the right one.",
+        hint="What happens when a kind is not in REQUIRED_FIELDS? Do you filter before you count?",
+    )

@@ -1,0 +1,168 @@
+"""ch08-e2: total a run, counting each model call once."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from bootcamp.traces import Event
+from bootcamp.traces.totals import totals
+from graders.checks.ch08.steps import Steps
+from graders.rules import Answer, Exercise, same
+
+SUMMED = ("input_tokens", "output_tokens", "cost")
+COST_TOLERANCE = 1e-7
+
+
+@dataclass(frozen=True, slots=True)
+class Spans:
+    """Spans, outermost first, and the real model calls among them."""
+
+    events: list[Event]
+    calls: list[Event]
+
+    def __add__(self, other: "Spans") -> "Spans":
+        return Spans(self.events + other.events, self.calls + other.calls)
+
+    def usage(self) -> Event:
+        return {name: round(sum(call.get(name, 0) for call in self.calls), 6) for name in SUMMED}
+
+    def case(self) -> tuple[list[Event], Event]:
+        return self.events, {"model_calls": len(self.calls), **self.usage()}
+
+
+NOTHING = Spans([], [])
+
+
+class Trees(Steps):
+    """Trees of spans, built from the real calls outwards so that the totals are known."""
+
+    def span(self, kind: str, **fields: Any) -> Event:
+        return {"kind": kind, "id": f"{self.getrandbits(40):010x}", **fields}
+
+    def call(self, **fields: Any) -> Spans:
+        event = self.span("llm_call", **(fields or self.usage()))
+        return Spans([event], [event])
+
+    def several(self, count: int) -> Spans:
+        return sum((self.call() for _ in range(count)), NOTHING)
+
+    def around(self, inner: Spans, kind: str = "llm_call", repeats: bool = True) -> Spans:
+        """A new span over all of `inner`, which repeats its usage or stays quiet."""
+        outer = self.span(kind, **(inner.usage() if repeats else {}))
+        nested = [event | {"parent": event.get("parent", outer["id"])} for event in inner.events]
+        return Spans([outer, *nested], inner.calls)
+
+    def tangle(self) -> Spans:
+        hidden = self.around(self.around(self.call(), "span", repeats=False))
+        inner = hidden + self.around(self.around(self.call())) + self.several(self.randint(1, 3))
+        return self.around(inner, "agent")
+
+
+total = Exercise(
+    id="ch08-e2",
+    title="Total a run",
+    variable="total_run",
+    parameters=["events"],
+    forbids=[totals],
+    draw=Trees,
+    hints=[
+        "Work out first which spans must be left out. Adding up the rest is the easy half.",
+        "Going down the tree is hard, but going up is easy: a dict from each `id` to its `parent` "
+        "lets you climb from any span to the top.",
+        "Every span that you pass while climbing from a span with usage has usage beneath it.",
+    ],
+)
+
+
+def _same_totals(got: Any, expected: Event) -> bool:
+    return isinstance(got, dict) and all(
+        same(got.get(name), value, COST_TOLERANCE) for name, value in expected.items()
+    )
+
+
+def _expect(answer: Answer, runs: Iterable[Spans], why: str, hint: str) -> None:
+    answer.expect((run.case() for run in runs), equal=_same_totals, why=why, hint=hint)
+
+
+@total.rule()
+def sums(answer: Answer, draw: Trees) -> None:
+    """With no nesting, all four figures are plain sums, and 0 for an empty run."""
+    _expect(
+        answer,
+        [NOTHING, *(draw.several(count) for count in (1, 2, 3, 9))],
+        why="These are the figures that a bill is checked against.",
+        hint="Are all four keys there, spelled as in the task? Leave the cost unrounded.",
+    )
+
+
+@total.rule(needs=sums)
+def sparse(answer: Answer, draw: Trees) -> None:
+    """A span without usage is not a call, and a call without a `cost` adds no cost."""
+    tool = Spans([draw.span("tool_call")], [])
+    unpriced = draw.call(input_tokens=draw.randint(100, 999), output_tokens=draw.randint(5, 99))
+    _expect(
+        answer,
+        [tool, unpriced, draw.around(draw.call(), repeats=False), tool + unpriced + draw.call()],
+        why="Most spans of a real trace have no tokens, and few traces carry prices.",
+        hint="Which key says that a span reports usage? What if `cost` is not there?",
+    )
+
+
+@total.rule(needs=sums)
+def wrappers(answer: Answer, draw: Trees) -> None:
+    """A span with usage directly beneath it is left out, whatever its kind."""
+    runs = [draw.around(draw.call()), draw.around(draw.around(draw.call()))]
+    runs += [draw.around(draw.several(count), "agent") for count in (2, 5)]
+    _expect(
+        answer,
+        [*runs, sum(runs, draw.call())],
+        why="The outer span only repeats what its calls used. The provider billed them once.",
+        hint="An agent's span repeats the sum of several calls, so equal numbers are no guide.",
+    )
+
+
+@total.rule(needs=(sparse, wrappers))
+def depth(answer: Answer, draw: Trees) -> None:
+    """Beneath means at any depth, and only spans with usage make another a repeat."""
+    runs, buried = [], draw.call()
+    for _ in range(4):
+        buried = draw.around(buried, "span", repeats=False)
+        runs.append(draw.around(buried))
+    call = draw.call()
+    runs.append(call + Spans([draw.span("span", parent=call.events[0]["id"])], []))
+    _expect(
+        answer,
+        [*runs, draw.tangle()],
+        why="Quiet spans, such as an HTTP request, sit both above and below real calls.",
+        hint="Do you climb past a parent that has no usage? Do you climb only from spans with it?",
+    )
+
+
+@total.rule(needs=wrappers)
+def twins(answer: Answer, draw: Trees) -> None:
+    """Separate calls with the same numbers all count."""
+    usage = draw.usage()
+    pair = draw.call(**usage) + draw.call(**usage)
+    wrapped = draw.around(draw.call(**usage)) + draw.around(draw.call(**usage))
+    _expect(
+        answer,
+        [pair, wrapped, draw.around(pair, "agent")],
+        why="A retry sends the same prompt again, and is billed again.",
+        hint="What tells a repeat from a retry: its numbers, or its place in the tree?",
+    )
+
+
+@total.rule(needs=depth)
+def disorder(answer: Answer, draw: Trees) -> None:
+    """Spans come in any order, and a `parent` may be None or name a span that is not there."""
+    runs = []
+    for tree in (draw.call(), draw.around(draw.call()), draw.tangle(), draw.tangle()):
+        for parent in (None, "lost"):
+            events = [tree.events[0] | {"parent": parent}, *tree.events[1:]]
+            runs += [Spans(order, tree.calls) for order in (events[::-1], draw.shuffled(events))]
+    _expect(
+        answer,
+        runs,
+        why="Exporters write a span when it ends, so children come first, and some never arrive.",
+        hint="Do you read every span before you climb? Where does a climb to a lost parent stop?",
+    )

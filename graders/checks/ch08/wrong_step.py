@@ -1,0 +1,148 @@
+"""ch08-e3: find the first step that went wrong."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from bootcamp.agents.inspection import first_wrong_step
+from bootcamp.traces import Event
+from graders.checks.ch08.steps import Steps
+from graders.rules import Answer, Exercise
+
+Case = tuple[tuple[list[Event], int], int | None]
+
+
+class Failures(Steps):
+    """Healthy tool calls take under a second, and every limit is longer."""
+
+    def limit(self) -> int:
+        return self.randrange(1000, 20_001, 500)
+
+    def errored(self) -> Event:
+        return self.tool_call(result=None, error=self.choice(["refused", "HTTP 503", "no route"]))
+
+    def timed_out(self, limit: int, over: int = 0) -> Event:
+        return self.tool_call(result=[], duration_ms=limit + over)
+
+    def failures(self) -> Iterator[tuple[Event, int]]:
+        """A failed call of each sort, with its limit."""
+        for _ in range(2):
+            yield self.errored(), self.limit()
+            limit = self.limit()
+            yield self.timed_out(limit), limit
+
+    def retry(self, call: Event, **changes: Any) -> Event:
+        """The same request again, working this time."""
+        return self.tool_call(**{"tool": call["tool"], "arguments": call["arguments"], **changes})
+
+    def placed(self, events: list[Event], limit: int, wrong: int | None) -> Iterator[Case]:
+        """These steps alone, and then late in longer runs."""
+        for before in self.lead_ins():
+            yield ([*before, *events], limit), None if wrong is None else len(before) + wrong
+
+
+wrong_step = Exercise(
+    id="ch08-e3",
+    title="Find the first step that went wrong",
+    variable="first_wrong_step",
+    parameters=["events", "limit_ms"],
+    forbids=[first_wrong_step],
+    draw=Failures,
+    hints=[
+        "Write a helper first that says whether one tool call failed. You need it twice.",
+        "For a failed call at `position`, the candidates for its retry are "
+        "`events[position + 1:]`. Not all of them are tool calls.",
+    ],
+)
+
+
+@wrong_step.rule()
+def healthy(answer: Answer, draw: Failures) -> None:
+    """With no failed tool call the answer is None, even if a result is empty or a model slow."""
+    limit = draw.limit()
+    fine = [
+        [],
+        [draw.tool_call(result=[])],
+        [draw.tool_call(result=None)],
+        [draw.tool_call(duration_ms=limit - 1)],
+        [draw.model_call(duration_ms=2 * limit)],
+        [draw.model_call(error="overloaded")],
+        draw.run(9),
+    ]
+    answer.expect(
+        (((events, limit), None) for events in fine),
+        why="No tool call failed. A quick, empty result is an answer: there was nothing to find.",
+        hint="Do you judge only tool calls, and only by their error and their duration?",
+    )
+
+
+@wrong_step.rule(needs=healthy)
+def errored(answer: Answer, draw: Failures) -> None:
+    """A tool call with an error is found, by its position in the whole run."""
+    answer.expect(
+        draw.placed([draw.errored(), {"kind": "decision"}], draw.limit(), 0),
+        why="Whatever the agent said after this step, it said without the facts that it asked for.",
+        hint="Positions start at 0, and steps of every kind count.",
+    )
+
+
+@wrong_step.rule(needs=errored)
+def silent(answer: Answer, draw: Failures) -> None:
+    """A tool call that took `limit_ms` or longer failed, whatever it returned."""
+    cases: list[Case] = []
+    for limit in (1000, draw.limit(), 30_000):
+        late = draw.tool_call(duration_ms=limit + draw.randint(1, 50))
+        for call in (draw.timed_out(limit), draw.timed_out(limit, 1), late):
+            cases += draw.placed([call], limit, 0)
+    answer.expect(
+        cases,
+        why="A wrapper can hide a time-out's error, but it cannot hide the wait.",
+        hint="Do you use the limit that you are given? Does exactly the limit count?",
+    )
+
+
+@wrong_step.rule(needs=silent)
+def earliest(answer: Answer, draw: Failures) -> None:
+    """Of several wrong steps, the earliest is the answer."""
+    limit = draw.limit()
+    loud, quiet = draw.errored(), draw.timed_out(limit)
+    answer.expect(
+        [*draw.placed([loud, quiet], limit, 0), *draw.placed([quiet, loud], limit, 0)],
+        why="Later failures are often only effects of the first, which may be the quietest.",
+        hint="Do you look for both sorts of failure in the same pass?",
+    )
+
+
+@wrong_step.rule(needs=silent)
+def recovered(answer: Answer, draw: Failures) -> None:
+    """A failure is passed over if the same call works later, however much later."""
+    cases: list[Case] = []
+    for failed, limit in draw.failures():
+        retry = draw.retry(failed)
+        cases += draw.placed([failed, retry], limit, None)
+        cases += draw.placed([failed, failed, *draw.calls(3), retry], limit, None)
+        cases += draw.placed([failed, retry, draw.errored()], limit, 2)
+    answer.expect(
+        cases,
+        why="The agent asked again and got its facts, so the cause of a bad answer lies elsewhere.",
+        hint="Do you search all of the later steps? Do you go on after a recovered failure?",
+    )
+
+
+@wrong_step.rule(needs=recovered)
+def unrecovered(answer: Answer, draw: Failures) -> None:
+    """Only a later call, with the same tool and arguments, that did not fail makes it good."""
+    cases: list[Case] = []
+    for failed, limit in draw.failures():
+        for other in (
+            draw.tool_call(tool=failed["tool"]),
+            draw.retry(failed, tool="page_owner"),
+            draw.retry(failed, error="refused"),
+            draw.retry(failed, duration_ms=limit),
+        ):
+            cases += draw.placed([failed, other], limit, 0)
+        cases += draw.placed([draw.retry(failed), failed], limit, 1)
+    answer.expect(
+        cases,
+        why="The agent never got a fresh answer to this question.",
+        hint="Compare the tool and its arguments. Does the retry come later, and did it work?",
+    )

@@ -1,0 +1,92 @@
+from bootcamp.agents.inspection import REQUIRED_FIELDS
+
+
+def required(event):
+    return REQUIRED_FIELDS.get(event["kind"], [])
+
+
+def is_missing(event, name):
+    return name not in event or (event[name] is None and name not in ("result", "error"))
+
+
+def lacking(event):
+    return [name for name in required(event) if is_missing(event, name)]
+
+
+def missing_fields(events):
+    return {n: lacking(event) for n, event in enumerate(events) if lacking(event)}
+
+
+# %% right: sorted names
+def lacking(event):
+    return sorted(name for name in required(event) if is_missing(event, name))
+
+
+# %% right: a difference of sets
+def lacking(event):
+    kept = {name for name, value in event.items() if value is not None or name == "error"}
+    return set(required(event)) - kept - ({"result"} & set(event))
+
+
+# %% right: a defaultdict, filled backwards
+from collections import defaultdict
+
+
+def missing_fields(events):
+    found = defaultdict(list)
+    for n in reversed(range(len(events))):
+        for name in required(events[n]):
+            if is_missing(events[n], name):
+                found[n].append(name)
+    return found
+
+
+# %% wrong complete: lists every step
+def missing_fields(events):
+    return {n: lacking(event) for n, event in enumerate(events)}
+
+
+# %% wrong complete: any None is missing
+def is_missing(event, name):
+    return event.get(name) is None
+
+
+# %% wrong absent: never asks for error or result
+def is_missing(event, name):
+    return name not in ("result", "error") and event.get(name) is None
+
+
+# %% wrong absent: counts from 1
+def missing_fields(events):
+    return {n: lacking(event) for n, event in enumerate(events, 1) if lacking(event)}
+
+
+# %% wrong null: looks only for the key
+def is_missing(event, name):
+    return name not in event
+
+
+# %% wrong empty: takes falsy for missing
+def is_missing(event, name):
+    return name not in event or (not event[name] and name not in ("result", "error"))
+
+
+# %% wrong every: one name for each step
+def missing_fields(events):
+    return {n: lacking(event)[:1] for n, event in enumerate(events) if lacking(event)}
+
+
+# %% wrong every: finds positions with index
+def missing_fields(events):
+    return {events.index(event): lacking(event) for event in events if lacking(event)}
+
+
+# %% wrong kinds: whatever is not a model call is a tool call
+def required(event):
+    return REQUIRED_FIELDS["llm_call" if event["kind"] == "llm_call" else "tool_call"]
+
+
+# %% wrong kinds: filters before it counts
+def missing_fields(events):
+    calls = [event for event in events if required(event)]
+    return {n: lacking(event) for n, event in enumerate(calls) if lacking(event)}

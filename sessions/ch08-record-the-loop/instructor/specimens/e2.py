@@ -1,0 +1,103 @@
+NAMES = ("input_tokens", "output_tokens", "cost")
+
+
+def with_usage(events):
+    return [event for event in events if "input_tokens" in event]
+
+
+def above(event, events):
+    parents = {e["id"]: e.get("parent") for e in events}
+    found, parent = [], event.get("parent")
+    while parent:
+        found.append(parent)
+        parent = parents.get(parent)
+    return found
+
+
+def real_calls(events):
+    repeats = {outer for event in with_usage(events) for outer in above(event, events)}
+    return [event for event in with_usage(events) if event["id"] not in repeats]
+
+
+def add_up(calls):
+    return {"model_calls": len(calls)} | {n: sum(c.get(n, 0) for c in calls) for n in NAMES}
+
+
+def total_run(events):
+    return add_up(real_calls(events))
+
+
+# %% right: searches downwards
+def real_calls(events):
+    def usage_beneath(outer):
+        children = [event for event in events if event.get("parent") == outer["id"]]
+        return any("input_tokens" in child or usage_beneath(child) for child in children)
+
+    return [event for event in with_usage(events) if not usage_beneath(event)]
+
+
+# %% right: spreads upwards until nothing changes
+def real_calls(events):
+    repeats = {event.get("parent") for event in with_usage(events)}
+    while more := {e.get("parent") for e in events if e["id"] in repeats} - repeats:
+        repeats |= more
+    return [event for event in with_usage(events) if event["id"] not in repeats]
+
+
+# %% right: rounds to a millionth of a dollar, and adds a figure of its own
+def total_run(events):
+    figures = add_up(real_calls(events))
+    return {name: round(value, 6) for name, value in figures.items()} | {"spans": len(events)}
+
+
+# %% wrong sums: rounds to the cent
+def total_run(events):
+    return {name: round(value, 2) for name, value in add_up(real_calls(events)).items()}
+
+
+# %% wrong sparse: insists on a cost
+def add_up(calls):
+    return {"model_calls": len(calls)} | {n: sum(c[n] for c in calls) for n in NAMES}
+
+
+# %% wrong sparse: counts every span as a call
+def real_calls(events):
+    return events
+
+
+# %% wrong wrappers: a plain sum
+real_calls = with_usage
+
+
+# %% wrong wrappers: keeps the outermost span
+def real_calls(events):
+    return [event for event in with_usage(events) if not event.get("parent")]
+
+
+# %% wrong depth: looks only at the parent
+def above(event, events):
+    return [event.get("parent")]
+
+
+# %% wrong depth: keeps only spans without children
+def real_calls(events):
+    parents = {event.get("parent") for event in events}
+    return [event for event in with_usage(events) if event["id"] not in parents]
+
+
+# %% wrong twins: drops equal numbers
+def total_run(events):
+    return add_up({tuple(c.get(n) for n in NAMES): c for c in real_calls(events)}.values())
+
+
+# %% wrong disorder: trusts every parent to be there
+def above(event, events):
+    by_id = {e["id"]: e for e in events}
+    parent = event.get("parent")
+    return [parent, *above(by_id[parent], events)] if parent else []
+
+
+# %% wrong disorder: expects parents to come first
+def real_calls(events):
+    repeats = {o for n, e in enumerate(events) if "input_tokens" in e for o in above(e, events[:n])}
+    return [event for event in with_usage(events) if event["id"] not in repeats]
