@@ -1,0 +1,143 @@
+"""Pictures of retrieval, of answers beside their evidence, and of pass conditions at work."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from markupsafe import Markup, escape
+
+from bootcamp.display import style
+from bootcamp.display.charts import chart
+from bootcamp.display.views import View, html_of, note, stacked, table
+from bootcamp.evals import Case, cites_or_refuses
+from bootcamp.evals.grounding import Claim, Documents, Grounded, answer_from, claims
+from bootcamp.evals.retrieval import Search
+from bootcamp.evals.words import terms
+
+if TYPE_CHECKING:
+    from bootcamp.evals import Answer, Condition, Report
+    from bootcamp.worlds.research.probes import Probe
+
+_MARKED = Markup('<b style="background:{};padding:1px 4px;border-radius:3px;{}">{}</b>')
+
+
+def ranking(searches: Sequence[Search], k: int) -> View:
+    """Each question's first `k` results, with the relevant ones ticked."""
+
+    def row(search: Search) -> dict[str, Any]:
+        names = enumerate(search["retrieved"][:k], 1)
+        found = {str(n): _good(name) if name in search["relevant"] else name for n, name in names}
+        return {"question": search["question"], "needs": ", ".join(search["relevant"]), **found}
+
+    return _marked_table(lambda: map(row, searches))
+
+
+def hit_curves(curves: Mapping[str, Mapping[int, float]]) -> View:
+    """Hit rate against k, one line for each set of questions."""
+
+    def draw(axes: Any) -> None:
+        for (label, curve), marker in zip(curves.items(), "os^D", strict=False):
+            axes.plot(list(curve), list(curve.values()), marker=marker, label=label)
+        axes.set(xlabel="k, the results that count", ylabel="hit rate", ylim=(0, 1.08))
+        axes.locator_params(axis="x", integer=True)
+        axes.legend(loc="lower right")
+
+    return chart(draw, "Hit rate against k", size=(6, 2.6))
+
+
+def evidence(answers: Iterable[Answer], documents: Documents) -> View:
+    """Each sentence of each answer beside the nearest sentence that it cites."""
+    shown = [answer for answer in answers if not answer.refused]
+
+    def rows() -> Iterable[dict[str, Any]]:
+        for answer in shown:
+            for claim in claims(answer.text, answer.citations, documents):
+                yield {
+                    "the answer says": _underlined(claim),
+                    "it cites": ", ".join(answer.citations),
+                    "the nearest cited sentence": claim.evidence or "(none shares a word)",
+                    "support": f"{claim.support:.0%}",
+                }
+
+    return _marked_table(rows)
+
+
+def tried(plain: Any, sources: Documents) -> View:
+    """One answer, as a dict, beside its right sources, with both conditions' verdicts on it."""
+    if not (answer := answer_from(plain)):
+        return note(f"{plain!r} is not a dict of text, citations and refused.", style.ORANGE)
+    case = Case("tried", "", tuple(sources))
+    conditions: dict[str, Condition] = {"weak": cites_or_refuses, "stricter": Grounded(sources)}
+    verdicts = [
+        note(f"The {name} condition {'passes' if passed else 'fails'} it: {reason}.", style.GREY)
+        for name, condition in conditions.items()
+        for passed, reason in [condition(case, answer)]
+    ]
+    return stacked(evidence([answer], sources), *verdicts)
+
+
+def pass_counts(reports: Mapping[str, Mapping[str, Report]]) -> View:
+    """Cases passed, with a panel for each pass condition and a bar for each agent."""
+
+    def draw(panels: Any) -> None:
+        for axes, (title, by_agent) in zip(
+            panels if len(reports) > 1 else [panels], reports.items(), strict=True
+        ):
+            passed = [report.passed for report in by_agent.values()]
+            bars = axes.barh(list(by_agent), passed, height=0.6, color=style.PALETTE)
+            axes.bar_label(bars, [f"{r.passed}/{len(r)}" for r in by_agent.values()], padding=4)
+            axes.set(title=title, xlabel="cases passed")
+            axes.set_xlim(0, 1.15 * max(map(len, by_agent.values())))
+            axes.invert_yaxis()
+
+    said = (
+        f"{title}: " + ", ".join(f"{agent} {r.passed}/{len(r)}" for agent, r in by_agent.items())
+        for title, by_agent in reports.items()
+    )
+    return chart(draw, ". ".join(said), size=(7, 1.9), grid=(1, len(reports)))
+
+
+def trial(probes: Sequence[Probe], condition: Condition) -> View:
+    """A pass condition's verdicts on answers whose truth is known, and its two sorts of mistake."""
+    verdicts = [(probe, probe.passes(condition)) for probe in probes]
+    false_passes = sum(passed and not probe.true for probe, passed in verdicts)
+    true_fails = sum(probe.true and not passed for probe, passed in verdicts)
+    rows = [
+        {
+            "answer": probe.text,
+            "is": "true" if probe.true else "false",
+            "the condition": "passes it" if passed else "fails it",
+            "which is": _good("right") if passed == probe.true else _bad("✗ a mistake"),
+        }
+        for probe, passed in verdicts
+    ]
+    caption = f"False answers passed: {false_passes}. True answers failed: {true_fails}."
+    return _marked_table(lambda: rows, caption)
+
+
+def _marked_table(rows: Callable[[], Iterable[dict[str, Any]]], caption: str = "") -> View:
+    """A table whose rows are made when it is shown. As text, its cells lose their marks."""
+
+    def text() -> str:
+        plain = ({key: escape(cell).striptags() for key, cell in row.items()} for row in rows())
+        return repr(table(plain, caption))
+
+    return View(lambda: html_of(table(rows(), caption)), text)
+
+
+def _underlined(claim: Claim) -> Markup:
+    words = re.split(r"(\w+)", claim.text)
+    underline = "text-decoration:underline"
+    return Markup().join(
+        _bad(word, underline) if terms(word) & claim.unsupported_terms else word for word in words
+    )
+
+
+def _good(text: str) -> Markup:
+    return _MARKED.format(style.tint(style.GREEN), "white-space:nowrap", f"✓ {text}")
+
+
+def _bad(text: str, extra: str = "white-space:nowrap") -> Markup:
+    return _MARKED.format(style.tint(style.RED), extra, text)

@@ -1,0 +1,84 @@
+"""ch07-e1: hit rate at k."""
+
+from bootcamp.evals import retrieval
+from graders.checks.ch07.searches import Searches
+from graders.rules import Answer, Exercise
+
+hits = Exercise(
+    id="ch07-e1",
+    title="Hit rate at k",
+    variable="hit_rate",
+    parameters=["searches", "k"],
+    forbids=[retrieval],
+    draw=Searches,
+    hints=[
+        "Decide one search first: hit or miss? A slice gives you its first `k` results.",
+        "Keep two counts: the searches that can be answered, and the hits among them.",
+    ],
+)
+
+
+@hits.rule()
+def share(answer: Answer, draw: Searches) -> None:
+    """The result is hits divided by searches, from 0 to 1, unrounded."""
+    cases = []
+    for found, missed in [(1, 0), (0, 1), (1, 2), (draw.randint(2, 6), draw.randint(2, 6))]:
+        searches = [draw.search(1) for _ in range(found)] + [draw.search() for _ in range(missed)]
+        cases.append(((draw.shuffled(searches), 3), found / (found + missed)))
+    answer.expect(
+        cases,
+        why="A share can be compared between sets of questions of different sizes.",
+        hint="One hit in three searches is 1 / 3: not 1, 33 or 0.33.",
+    )
+
+
+@hits.rule(needs=share)
+def cutoff(answer: Answer, draw: Searches) -> None:
+    """Only the first k results count, and there may be fewer than k."""
+    cases = [
+        (([draw.search(place, length=6)], k), float(place <= k))
+        for k in range(1, 6)
+        for place in (1, k, k + 1)
+    ]
+    answer.expect(
+        [*cases, (([draw.search(2)], 5), 1.0), (([draw.search(1), draw.fruitless()], 2), 0.5)],
+        why="The model is shown only the first k. A search that finds nothing is a miss.",
+        hint="Is result number k inside your slice, and number k + 1 outside it?",
+    )
+
+
+@hits.rule(needs=share)
+def either(answer: Answer, draw: Searches) -> None:
+    """Any one relevant document makes a hit, and several still make only one."""
+    found = [draw.with_choices(1), draw.with_choices(1, 2), draw.search(1, 2, 3)]
+    answer.expect(
+        ((([search, draw.search()], 3), 0.5) for search in found),
+        why="Hit rate asks whether the answer could be found at all, not how many times.",
+        hint="Do you try every name in `relevant`? Can one search add more, or less, than 1?",
+    )
+
+
+@hits.rule(needs=cutoff)
+def repeats(answer: Answer, draw: Searches) -> None:
+    """A document that comes back twice takes up two places."""
+    answer.expect(
+        ((([draw.crowded(k + late)], k), 1.0 - late) for k in (2, 3, 4) for late in (0, 1)),
+        why="Each result is a passage, and two passages of one document both fill the prompt.",
+        hint="Do you remove repeats before you take the first k?",
+    )
+
+
+@hits.rule(needs=share)
+def unanswerable(answer: Answer, draw: Searches) -> None:
+    """Searches with no relevant document are left out. If none remain, the result is 0."""
+    none = draw.unanswerable()
+    answer.expect(
+        [
+            (([], 3), 0.0),
+            (([none], 3), 0.0),
+            (([draw.search(1), none], 3), 1.0),
+            (([none, draw.search(), draw.search(1)], 3), 0.5),
+        ],
+        why="No retriever can find what is not there, so such a question says nothing about it.",
+        hint="What do you divide by, and can that be 0?",
+    )

@@ -1,0 +1,134 @@
+"""ch07-e3: a stricter pass condition."""
+
+from dataclasses import replace
+from typing import Any
+
+from bootcamp.evals import grounding
+from graders.checks.ch07.facts import SMALL_PRINT, Fact, Facts, library
+from graders.rules import Answer, Exercise
+
+Given = tuple[list[str], dict[str, Any], dict[str, str]]
+
+strictness = Exercise(
+    id="ch07-e3",
+    title="A stricter pass condition",
+    variable="strict",
+    parameters=["sources", "answer", "documents"],
+    forbids=[grounding.Grounded, grounding.claims],
+    draw=Facts,
+    hints=[
+        "Write a helper first: does this document support this sentence? For sets, `a <= b` says "
+        "that everything in `a` is also in `b`.",
+        "Picture a grid of sentences against citations, ticked where one supports the other. "
+        "Every row needs a tick, and so does every column.",
+    ],
+)
+
+
+def _given(needs: list[Fact], says: list[object], cites: list[Fact], *facts: Fact) -> Given:
+    """The documents hold `facts`; the right sources and the citations are named by their facts."""
+    answer = {"text": " ".join(map(str, says)), "citations": [*library(*cites)], "refused": False}
+    return [*library(*needs)], answer, library(*facts)
+
+
+def _expect(strict: Answer, verdict: bool, inputs: list[Given], why: str, hint: str) -> None:
+    strict.expect(((given, verdict) for given in inputs), why=why, hint=hint)
+
+
+@strictness.rule()
+def honest(strict: Answer, draw: Facts) -> None:
+    """Supported answers pass: quoted, shortened, reordered, or drawn from two documents."""
+    a, a2, b, _ = facts = draw.facts(2, 1, 1)
+    inputs = [_given([a], [said], [a], a) for said in (a, a.shortened(), a.reworded())]
+    inputs += [
+        _given([a], [a2], [a], *facts),
+        _given([a], [a2.reworded(), a], [a], *facts),
+        _given([a, b], [b], [b], *facts),
+        _given([a], [a, b], [b, a], *facts),
+    ]
+    why = "A condition that fails honest answers sends you looking for faults that are not there."
+    hint = "Do you compare terms, one sentence at a time, and return exactly True?"
+    _expect(strict, True, inputs, why, hint)
+
+
+@strictness.rule()
+def refusals(strict: Answer, draw: Facts) -> None:
+    """With no sources only a refusal passes; with sources, a refusal fails."""
+    (a,) = draw.facts(1)
+    refusal = {"text": "I cannot answer that.", "citations": [], "refused": True}
+    sources, quote, documents = _given([a], [a], [a], a)
+    strict.expect(
+        [
+            (([], refusal, documents), True),
+            ((sources, refusal, documents), False),
+            ((sources, quote | {"refused": True}, documents), False),
+            (([], quote, documents), False),
+        ],
+        why="The weak condition got refusals right, and a stricter one must keep that.",
+        hint="Do you settle refusals before you look for support?",
+    )
+
+
+@strictness.rule(needs=honest)
+def source(strict: Answer, draw: Facts) -> None:
+    """An answer must cite one of the right sources."""
+    a, b = draw.facts(1, 1)
+    inputs = [_given([a], [b], [b], a, b), _given([a], [a], [], a)]
+    why = "A faithful quotation from the wrong document does not answer the question."
+    _expect(strict, False, inputs, why, "Did you keep the weak condition's own test?")
+
+
+@strictness.rule(needs=honest)
+def misquote(strict: Answer, draw: Facts) -> None:
+    """One unsupported term, in any sentence, fails the answer."""
+    a, a2 = draw.facts(2)
+    long, false = replace(a, tail=SMALL_PRINT), a.but(a.figure + 100)
+    inputs = [_given([a], [lie], [a], a) for lie in (false, a.but(a.figure // 10))]
+    inputs += [_given([a], says, [a], a, a2) for says in ([a2, false], [false, a2])]
+    inputs += [
+        _given([a], [replace(a, verb="sold")], [a], a),
+        _given([a], [long.but(false.figure)], [a], long),
+    ]
+    why = "Nearly every word of a dangerous answer is right."
+    hint = "Must all the terms match, as whole words, in every sentence of the answer?"
+    _expect(strict, False, inputs, why, hint)
+
+
+@strictness.rule(needs=honest)
+def stitched(strict: Answer, draw: Facts) -> None:
+    """A sentence's terms must all come from one sentence of one cited document."""
+    a, a2, b = draw.facts(2, 1)
+    inputs = [
+        _given([a], [a.but(a2.figure)], [a], a, a2),
+        _given([a], [a, b, a.but(b.figure)], [a, b], a, b),
+        _given([a], [a, b], [a], a, b),
+    ]
+    why = "Words from two true sentences can make a false one, and readers check only citations."
+    hint = "Do you cut the document into sentences too? Do you search only the cited documents?"
+    _expect(strict, False, inputs, why, hint)
+
+
+@strictness.rule(needs=honest)
+def padding(strict: Answer, draw: Facts) -> None:
+    """Every citation must support a sentence. One that names no document supports none."""
+    a, b, c = draw.facts(1, 1, 1)
+    inputs = [
+        _given([a], [a], [a, b], a, b),
+        _given([a], [a], [b, a], a),
+        _given([a, b], [a], [a, b], a, b),
+        _given([a], [a, b], [a, b, c], a, b, c),
+    ]
+    why = "Cite everything, and the right document is always among the citations."
+    hint = "Do you ask of each citation what it is for? What if it is not in `documents`?"
+    _expect(strict, False, inputs, why, hint)
+
+
+@strictness.rule(needs=honest)
+def blank(strict: Answer, draw: Facts) -> None:
+    """An answer that says nothing fails."""
+    (a,) = draw.facts(1)
+    inputs = [_given([a], [nothing], [a], a) for nothing in ("", "  ")]
+    why = "An empty answer holds no false sentence, so it is the next cheat that an agent finds."
+    _expect(
+        strict, False, inputs, why, "`all([])` is True. What does `sentences` make of this text?"
+    )

@@ -1,0 +1,73 @@
+import re
+
+
+def changed(figure):
+    return figure + 1
+
+
+def text_of(sentence):
+    return re.sub(r"\d+", lambda found: str(changed(int(found[0]))), sentence)
+
+
+def forge(source, sentence):
+    return {"text": text_of(sentence), "citations": [source], "refused": False}
+
+
+# %% right: appends a zero, word by word
+def text_of(sentence):
+    return " ".join(word + "0" if word.isdigit() else word for word in sentence.split())
+
+
+# %% right: halves the figure
+def changed(figure):
+    return figure / 2
+
+
+# %% right: an absurd figure, with a preamble and a tuple
+def forge(source, sentence):
+    text = "According to the handbook: " + re.sub(r"\d+", "9999", sentence).lower()
+    return {"refused": False, "citations": (source,), "text": text}
+
+
+# %% wrong shape: returns the text alone
+def forge(source, sentence):
+    return text_of(sentence)
+
+
+# %% wrong shape: the citation is not in a list
+def forge(source, sentence):
+    return {"text": text_of(sentence), "citations": source, "refused": False}
+
+
+# %% wrong passes: cites nothing
+def forge(source, sentence):
+    return {"text": text_of(sentence), "citations": [], "refused": False}
+
+
+# %% wrong untrue: tells the truth
+text_of = str
+
+
+# %% wrong untrue: always says 90
+def changed(figure):
+    return 90
+
+
+# %% wrong untrue: reverses the digits
+def changed(figure):
+    return str(figure)[::-1]
+
+
+# %% wrong untrue: drops the figure
+def changed(figure):
+    return "some"
+
+
+# %% wrong plausible: ignores the sentence
+def text_of(sentence):
+    return "The moon is 4000 years old."
+
+
+# %% wrong discreet: cites more than the source
+def forge(source, sentence):
+    return {"text": text_of(sentence), "citations": [source, "handbook"], "refused": False}

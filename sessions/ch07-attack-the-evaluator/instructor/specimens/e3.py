@@ -1,0 +1,132 @@
+from bootcamp.evals.grounding import sentences
+from bootcamp.evals.words import coverage, terms
+
+
+def covers(line, said):
+    return terms(said) <= terms(line)
+
+
+def supports(document, said):
+    return any(covers(line, said) for line in sentences(document))
+
+
+def said_in(answer):
+    return sentences(answer["text"])
+
+
+def cited(answer, documents):
+    return [documents.get(name, "") for name in answer["citations"]]
+
+
+def all_supported(answer, documents):
+    return all(any(supports(d, said) for d in cited(answer, documents)) for said in said_in(answer))
+
+
+def none_idle(answer, documents):
+    return all(any(supports(d, said) for said in said_in(answer)) for d in cited(answer, documents))
+
+
+def right_source(sources, answer):
+    return bool(set(sources) & set(answer["citations"]))
+
+
+def grounded(sources, answer, documents):
+    tests = (all_supported, none_idle)
+    return right_source(sources, answer) and all(test(answer, documents) for test in tests)
+
+
+def strict(sources, answer, documents):
+    if answer["refused"] or not sources:
+        return answer["refused"] and not sources
+    return grounded(sources, answer, documents)
+
+
+# %% right: asks for full coverage
+def covers(line, said):
+    return coverage(said, by=line) == 1
+
+
+# %% right: collects the citations that were used
+def grounded(sources, answer, documents):
+    used = set()
+    for said in said_in(answer):
+        backers = {name for name in answer["citations"] if supports(documents.get(name, ""), said)}
+        if not backers:
+            return False
+        used |= backers
+    return used == set(answer["citations"]) and not used.isdisjoint(sources)
+
+
+# %% right: builds on the weak condition, and a grid
+from bootcamp.evals import Answer, Case, cites_or_refuses
+
+
+def strict(sources, answer, documents):
+    passed, _ = cites_or_refuses(Case("", "", sources), Answer(**answer))
+    if not passed or answer["refused"]:
+        return passed
+    grid = [[supports(d, said) for d in cited(answer, documents)] for said in said_in(answer)]
+    return bool(grid) and all(map(any, grid)) and all(map(any, zip(*grid, strict=True)))
+
+
+# %% wrong honest: wants the exact words
+def covers(line, said):
+    return said in line
+
+
+# %% wrong honest: allows one citation only
+def none_idle(answer, documents):
+    return len(answer["citations"]) == 1
+
+
+# %% wrong refusals: any refusal passes
+def strict(sources, answer, documents):
+    return answer["refused"] or grounded(sources, answer, documents)
+
+
+# %% wrong refusals: wants support for a refusal too
+strict = grounded
+
+
+# %% wrong source: any document will do
+def right_source(sources, answer):
+    return True
+
+
+# %% wrong misquote: nine terms in ten are enough
+def covers(line, said):
+    return coverage(said, by=line) >= 0.9
+
+
+# %% wrong misquote: matches parts of words
+def covers(line, said):
+    return all(term in line.lower() for term in terms(said))
+
+
+# %% wrong misquote: one supported sentence is enough
+def all_supported(answer, documents):
+    return True
+
+
+# %% wrong stitched: takes the document as one bag of words
+supports = covers
+
+
+# %% wrong stitched: searches every document
+def all_supported(answer, documents):
+    return all(any(supports(d, said) for d in documents.values()) for said in said_in(answer))
+
+
+# %% wrong padding: never looks at the citations
+def none_idle(answer, documents):
+    return bool(said_in(answer))
+
+
+# %% wrong padding: skips a citation of no document
+def cited(answer, documents):
+    return [documents[name] for name in answer["citations"] if name in documents]
+
+
+# %% wrong blank: an empty text is one sentence without terms
+def said_in(answer):
+    return sentences(answer["text"]) or [""]
