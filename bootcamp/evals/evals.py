@@ -39,9 +39,9 @@ def cites_or_refuses(case: Case, answer: Answer) -> tuple[bool, str]:
     wanted = " or ".join(case.sources)
     if answer.refused:
         return False, f"refused, but should have cited {wanted}"
-    if not set(case.sources) & set(answer.citations):
+    if not (right := [source for source in case.sources if source in answer.citations]):
         return False, f"cited {', '.join(answer.citations) or 'nothing'}, not {wanted}"
-    return True, f"cited {wanted}"
+    return True, f"cited {right[0]}"
 
 
 def run_case(agent: Agent, case: Case, condition: Condition = cites_or_refuses) -> Outcome:

@@ -72,7 +72,7 @@ class Assistant:
         return self._use_tool(reply.tool_calls[0], log) if reply.tool_calls else answer or REFUSAL
 
     def _use_tool(self, call: ToolCall, log: _Log) -> Answer:
-        asked = {"tool": call.name, "arguments": call.arguments}
+        asked: Event = {"tool": call.name, "arguments": call.arguments}
         if call.name != LIST_DOCUMENTS["name"]:
             log.add("tool_call", f"{call.name} does not exist", **asked, error="no such tool")
             return REFUSAL

@@ -1,4 +1,4 @@
-"""The events that a redactor is tried on, simplest first.
+"""Events that hold secrets, simplest first.
 
 What the contract does not settle is left out: a key used as a token or inside an address, a token
 without its `Bearer`, a word that ends in "bearer", `git@host:repo` and `logo@2x.png`.
@@ -11,17 +11,12 @@ from graders.checks.ch09.secrets import Secrets, address, key, respelled, token
 from graders.checks.ch09.texts import Secret, Template, Text
 
 _SURROUNDINGS = [
-    ("sent ", " today"),
     ("", ""),
-    ("It was ", ". Then it stopped."),
-    ("(", "), and"),
-    ("?auth=", "&page=2"),
-    ('{"to":"', '",  "n": 1.50}'),
-    ("<'", "'>..."),
-    ("  One:\r\n", "\r\n\tTwo \n"),
-    ("a\t", "\n\nb\x0c\u2028"),
-    ("C:\\new\\1\\", "\\g<0> {0} %s $1"),
-    ("Zoë’s cafe\u0301\u00a0«", "» ﬁn 🔑 &amp; %20"),
+    ("to ", " in a.md"),
+    ("It was ", ". Then see a.md"),
+    ('{"to":"', '",  "n": 1.50} \\1 {0} %s'),
+    ("  One:\r\n", "\r\n\tTwo\x0c\u2028 \n"),
+    ("Zoë’s cafe\u0301\u00a0\t", "... ﬁn 🔑 &amp; %20"),
 ]
 _DEPTH = 24
 
@@ -35,6 +30,15 @@ def alone(*secrets: Secret) -> list[Template]:
     return [saying("sent ", secret, " today") for secret in secrets]
 
 
+def _punctuated(secret: Secret, but: str) -> Template:
+    """The secret between each mark that cannot be part of it.
+
+    Marks come in threes, so that a placeholder's own bracket cannot pass for one that was eaten.
+    """
+    marks = (mark * 3 for mark in string.punctuation if mark not in but)
+    return saying(*(part for mark in marks for part in (f" {mark}", secret, f"{mark}a.md")))
+
+
 class Events(Secrets):
     def surrounded(self) -> list[Template]:
         """Each kind of secret, beside everything that may stand directly next to it."""
@@ -46,12 +50,10 @@ class Events(Secrets):
         return [
             *alone(k, t, a),
             *shared,
-            saying("/keys/", k, "/usage"),
-            saying("env.", k, "=on"),
             saying("clé", k, "é"),
             saying("", t, "é"),
             saying("", token(t.value, "=="), "next"),
-            saying("mailto:", a, "/inbox"),
+            saying("café", a, "é.md"),
             saying("请联系", a, "谢谢"),
             saying("task-", self.run(24), " by @ops used ", k, " on v1.2.3"),
         ]
@@ -66,8 +68,10 @@ class Events(Secrets):
             saying(
                 k, " then ", key(k.private + more), " as ", a, " or ", address(more + a.private)
             ),
-            saying(*[k, " | ", t, " | ", a, " | "] * 10),
-            saying("and so it went on, " * 120, k, " to the end"),
+            _punctuated(k, but="_-"),
+            _punctuated(t, but="._~+/-="),
+            _punctuated(a, but="._%+-@"),
+            saying("and so it went on, " * 110, k, " to the end"),
         ]
 
     def nested(self) -> list[Template]:
@@ -100,7 +104,7 @@ class Events(Secrets):
     def odd_shapes(self) -> list[Template]:
         """Sparse events, and values that a careless copy would change."""
         k, t, a = self.one_of_each()
-        values = [True, False, None, 0, 1, 1.0, -2.5, self.getrandbits(70), 0.1 + 0.2, [], {}]
+        values: list[Any] = [True, False, None, 0, 1, 1.0, 0.1 + 0.2, self.getrandbits(70), [], {}]
         strings = ["42", "007", "1.0", "true", "null", "", "b", "a", "a"]
         return [
             {"kind": "decision", "detail": "done"},
@@ -111,46 +115,4 @@ class Events(Secrets):
             {"z": 1, "detail": "", "kind": "x", "Values": values, "m": {"z": strings, "a": None}},
             {"took": 1.0, "detail": Text(k), "all": [Text(a), 0, "7", {"z": True, "a": Text(t)}]},
             {"kind": "usage", "by": {str(secret): 1 for secret in self.one_of_each()}},
-        ]
-
-    def lookalikes(self) -> list[Template]:
-        """Events with no secret in them."""
-        named = dict.fromkeys(["api_key", "token", "password", "email", "Authorization"], "unset")
-        details = [*self._near_keys(), *self._near_tokens(), *self._near_addresses(), *self._ids()]
-        return [*({"kind": "tool_call", "detail": detail} for detail in details), named]
-
-    def _near_keys(self) -> list[str]:
-        body = self.run(24)
-        return [
-            f"opened task-{self.randrange(10**7, 10**8)}-nightly-rebuild-7",
-            *(f"id {before}sk-{body}" for before in "A7_-"),
-            *(f"used sk-{self.run(19)}{after}" for after in ("", ".pdf", "é")),
-            f"SK-{body} pk-{body} sk_{body} sk-learn",
-        ]
-
-    def _near_tokens(self) -> list[str]:
-        return [
-            "The bearer of bad news asked for a Bearer token.",
-            *(f"Bearer {self.run(19)}{after}" for after in ("", ".", "...", "==", "é")),
-            *(f"flag bearer{gap}docs/{self.run(20)}" for gap in ("\n", "\t", "  ", "_")),
-            f"Basic {self.run(24)} and token {self.run(24)}",
-        ]
-
-    def _near_addresses(self) -> list[str]:
-        name = self.run(12)
-        return [
-            f"ask @{name} or @team.leads, or meet @ example.com",
-            f"{name}@localhost. Then {name}@10.0.0.12",
-            f"{name}@example.c",
-            f"{name}@example.c0 or {name}@example.éé",
-            f"installed {name}@4.17.21 from https://docs.example.com/a?b=c",
-        ]
-
-    def _ids(self) -> list[str]:
-        digits = self.letters(64, string.hexdigits[:16])
-        uuid = "-".join(digits[n : n + size] for n, size in enumerate([8, 4, 4, 4, 12]))
-        return [
-            f"commit {digits[:40]}, image@sha256:{digits}, run {uuid}",
-            f"order {self.getrandbits(53)} at 2027-01-02T09:30:00Z, call +1 555 010 0199",
-            " [REDACTED]  Re\u0301sumé\r\n\\n ",
         ]

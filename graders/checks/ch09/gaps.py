@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Any
 
-import bootcamp.traces.gaps
 from bootcamp.traces import Event
+from bootcamp.traces.gaps import describe_gaps, missing_numbers
 from graders.rules import Answer, Draw, Exercise, is_number, same
 
 
@@ -27,7 +27,7 @@ gaps = Exercise(
     variable="find_gaps",
     parameters=["events"],
     required=False,
-    forbids=[bootcamp.traces.gaps],
+    forbids=[describe_gaps, missing_numbers],
     draw=Runs,
     hints=[
         "Collect the numbers that are there in a set. Which numbers should be there?",

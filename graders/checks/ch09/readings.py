@@ -71,7 +71,7 @@ def leaks(redact: Answer, templates: Sequence[Template]) -> Iterator[tuple[Call,
     for template, call in zip(templates, redact.over(events_of(templates)), strict=True):
         everything = repr(call.got).lower()
         for at, text in texts_in(template):
-            for secret in text.secrets:
+            for secret in dict.fromkeys(text.secrets):
                 if how := _survival(secret, everything):
                     in_place = _survival(secret, (string_at(call.got, at) or "").lower())
                     yield call, at if in_place else (), how

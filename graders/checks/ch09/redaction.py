@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-import bootcamp.redaction
+from bootcamp.redaction import Redactor, find_secrets
 from graders.checks.ch09.events import Events, alone
+from graders.checks.ch09.lookalikes import lookalikes
 from graders.checks.ch09.readings import Reading, any_bearer, dict_calls, events_of, leaks, read
 from graders.checks.ch09.texts import Template, fill, string_at
 from graders.rules import Answer, Call, Exercise, RuleBroken, first_difference, identical
@@ -13,7 +14,7 @@ redaction = Exercise(
     title="Redact an event",
     variable="redact",
     parameters=["event"],
-    forbids=[bootcamp.redaction],
+    forbids=[Redactor, find_secrets],
     draw=Events,
     hints=[
         "Start with one string. A pattern's .sub takes a function, and calls it on each match.",
@@ -131,7 +132,7 @@ def distinct(redact: Answer, draw: Events) -> None:
 @redaction.rule()
 def lookalike(redact: Answer, draw: Events) -> None:
     """Values that only resemble secrets stay unchanged."""
-    for call in dict_calls(redact, draw.lookalikes()):
+    for call in dict_calls(redact, lookalikes(draw)):
         if not identical(call.got, call.given):
             raise RuleBroken(
                 given=call.given,

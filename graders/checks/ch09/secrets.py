@@ -55,7 +55,7 @@ class Secrets(Draw):
         run = self.run
         return [
             token(run(20)),
-            *(token(run(19) + last) for last in "_~+/-"),
+            *(token(run(19) + last) for last in "Z7_~+/-"),
             token(f".{run(9)}.{run(9)}"),
             token("".join(run(8) + mark for mark in "._~+/-") + run(240), "=="),
             *(token(run(20), lead=lead) for lead in ("bearer ", "BEARER ", "bEaReR ")),

@@ -261,7 +261,8 @@ ORDER.sub(lambda match: f"[{len(match.group())} characters]", "Sent #20417 and #
 # | `pure` | The event that you were given is not changed. |
 #
 # Two patterns are written for you. Write the third, then redact one string, then a whole event.
-# The standard library is enough, and `bootcamp.redaction` is switched off during the check.
+# The standard library is enough. The kit's `Redactor` and `find_secrets` are switched off during
+# the check.
 
 # %% answer="ch09-e2"
 import hashlib
@@ -394,7 +395,7 @@ review("ch09")
 # | `end` | With no `decision`, the number after the highest is reported too. No events at all gives `[1]`. |
 # | `disorder` | Events that arrive out of order, or twice, change nothing. |
 #
-# `bootcamp.traces.gaps` is switched off during the check.
+# The kit's `describe_gaps` and `missing_numbers` are switched off during the check.
 
 
 # %% answer="ch09-e3"

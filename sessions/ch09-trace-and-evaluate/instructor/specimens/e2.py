@@ -380,6 +380,12 @@ KEY = r"(?<![A-Za-z0-9_-])sk-[\w-]{20,}"
 # %% wrong context: an address takes letters of any script
 EMAIL = EMAIL.replace("[A-Za-z0-9._%", r"[\w.%")
 
+# %% wrong context: a domain is anything but white space
+EMAIL = EMAIL.replace("[A-Za-z0-9.-]+", r"[^\s@]+")
+
+# %% wrong context: a key takes a bracket, and its placeholder ends in one
+KEY = KEY.replace("_-]{20", r"_\]-]{20")
+
 # %% wrong context: an address takes the full stop
 EMAIL += r"\.?"
 

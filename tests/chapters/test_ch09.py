@@ -1,0 +1,121 @@
+"""What chapter 9's prose claims, and what its rules promise beyond the specimens."""
+
+import html
+import pprint
+import re
+
+import pytest
+
+from bootcamp.display.changes import before_and_after
+from bootcamp.evals import BUCKETS, Answer, cites_or_refuses, diagnose, load_cases, run_evals
+from bootcamp.traces.gaps import describe_gaps
+from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM, load_corpus
+from bootcamp.worlds.research.faults import failed_examples
+from graders.authoring.specimens import read_specimens
+from graders.checks.ch09 import diagnosis, redaction
+from graders.checks.ch09.events import Events
+from graders.checks.ch09.texts import texts_in
+from graders.course.chapters import find_chapter
+from graders.rules.judge import judge
+from graders.rules.local import LocalSource
+
+CASES = load_cases()
+BASELINE = run_evals(Assistant(FakeLLM()), CASES)
+RIGHT = {"bucket": "instruction_following", "line": '"refused": true', "why": "My own words. " * 2}
+CONTRACT = re.compile(
+    r"(?<![\w-])sk-[\w-]{20,}"
+    r"|(?<=(?i:bearer) )[\w.~+/-]{19,}[\w~+/-]=*"
+    r"|[\w.%+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}",
+    re.ASCII,
+)
+
+
+def test_there_are_six_documents_five_answers_and_three_refusals():
+    assert len({passage.source for passage in load_corpus()}) == 6
+    assert [bool(case.sources) for case in CASES] == [True] * 5 + [False] * 3
+
+
+def test_the_warm_up_question_has_an_answer_that_the_plain_fake_withholds():
+    question = "Are payments retried automatically?"
+    assert Assistant(FakeLLM())(question).refused
+    assert "never retried" in Assistant(ReadingLLM())(question).text
+
+
+def test_a_false_answer_with_the_right_citation_passes():
+    assert cites_or_refuses(CASES[0], Answer("Nine thousand.", ("budgets",)))[0]
+
+
+def test_the_baseline_scores_three_and_its_failures_share_one_cause():
+    assert (BASELINE.passed, len(BASELINE)) == (3, 8)
+    assert {diagnose(o.case, o.trace).bucket for o in BASELINE.failures} == {RIGHT["bucket"]}
+
+
+@pytest.mark.parametrize(("caution", "passed", "broken"), [(0.6, 8, 0), (0.5, 7, 1)])
+def test_the_fix_mends_five_and_a_bolder_one_hides_a_regression(caution, passed, broken):
+    change = BASELINE.compare(run_evals(Assistant(ReadingLLM(caution=caution)), CASES))
+    assert (change.after.passed, len(change.fixed), len(change.broken)) == (passed, 5, broken)
+
+
+def test_two_examples_end_in_the_same_refusal():
+    endings = [outcome.trace.lines()[-1] for outcome in failed_examples().values()]
+    assert endings.count(BASELINE["timeout"].trace.lines()[-1]) == 2
+
+
+def test_losing_the_model_call_points_to_retrieval_and_leaves_a_gap():
+    for outcome in [*BASELINE.failures, failed_examples()["formatting"]]:
+        gappy = outcome.trace.without("llm_call")
+        assert diagnose(outcome.case, gappy).bucket == "retrieval"
+        assert (describe_gaps(outcome.trace), describe_gaps(gappy)) == ([], ["Event 3 is missing."])
+
+
+def test_before_and_after_marks_only_what_changed_and_escapes_it():
+    shown = before_and_after({"to": "<b> a@b.io."}, {"to": "<b> <i>."})._repr_html_()
+    assert re.findall(r"<span[^>]*>(.*?)</span>", shown) == ["a@b.io", "&lt;i&gt;"]
+    assert "<b>" not in shown
+
+
+def diagnosed(**changes):
+    return judge(diagnosis, LocalSource(RIGHT | changes), seed=0)
+
+
+def copied_rows(shown):
+    """Each row of a table, as a browser puts it on the clipboard."""
+    rows = shown._repr_html_().replace("</td>", "\t").split("</tr>")
+    return [html.unescape(re.sub("<[^>]+>", "", row)) for row in rows]
+
+
+def test_evidence_may_be_copied_from_any_view_of_any_failure():
+    quotes = [*str(BASELINE).splitlines()[:5], *copied_rows(BASELINE)[1:6]]
+    quotes += copied_rows(BASELINE.to_frame()[["case", "passed", "reason"]])[1:6]
+    for outcome in BASELINE.failures:
+        trace = outcome.trace
+        quotes += [*trace.lines()[1:], *copied_rows(trace)[1:-1], "".join(copied_rows(trace))]
+        for event in trace.without("request"):
+            quotes += [repr(event), repr(event).replace("\\n", "\n"), pprint.pformat(event)]
+    assert [quote for quote in quotes if diagnosed(line=quote).status != "passed"] == []
+
+
+def test_no_hint_or_message_names_the_bucket():
+    wrong = [name for name in [*BUCKETS, "x"] if name != RIGHT["bucket"]]
+    results = [diagnosed(bucket=name, line="", why="") for name in wrong]
+    assert all(len(result.broken) == 3 for result in results)
+    assert "instruction" not in " ".join([*diagnosis.hints, *map(str, results)]).lower()
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_secrets_planted_are_those_that_the_contract_defines(seed):
+    draw = Events(seed)
+    events = [draw.surrounded(), draw.crowded(), draw.nested(), draw.repeated()]
+    for _, text in texts_in(events):
+        assert CONTRACT.findall(text.written()) == [secret.value for secret in text.secrets]
+
+
+def test_a_leak_is_reported_even_when_the_result_has_the_wrong_shape():
+    result = judge(redaction, LocalSource(str), seed=0)
+    assert [verdict.rule for verdict in result.broken] == ["shape", "leak"]
+
+
+def test_the_redactor_has_many_specimens():
+    breaks = [specimen.breaks for specimen in read_specimens(find_chapter("ch09"), redaction)]
+    assert breaks.count(None) >= 12
+    assert len(breaks) - breaks.count(None) >= 35
