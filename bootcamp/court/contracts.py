@@ -41,4 +41,4 @@ class Contract:
     def _repr_html_(self) -> str:
         from bootcamp.display.court import contract_view
 
-        return contract_view(self).html()
+        return contract_view(self)._repr_html_()

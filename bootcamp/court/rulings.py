@@ -34,7 +34,7 @@ class Ruling:
     def _repr_html_(self) -> str:
         from bootcamp.display.court import ruling_view
 
-        return ruling_view(self).html()
+        return ruling_view(self)._repr_html_()
 
 
 def read_ruling(text: str, contract: Contract, acts: Sequence[Act], trace: Trace) -> Ruling:

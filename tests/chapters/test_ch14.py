@@ -27,6 +27,10 @@ def shares(campaign):
     return {share.cause: share for share in desk.by_cause(campaign.trades)}
 
 
+def test_the_commented_hint_lines_work_once_uncommented(lesson):
+    assert lesson.hint is live.hint
+
+
 def test_the_worked_examples_are_exact(lesson):
     assert (r_multiple(lesson.long), r_multiple(lesson.short)) == (3, 2)
     assert (r_multiple(lesson.trailed), desk.misread_r(lesson.trailed)) == (3, 12)

@@ -97,6 +97,6 @@ def no_risk(result_in_r: Answer, draw: Trades) -> None:
         cases += [(trade | {"stops": s}, None) for s in ([], [entry], [entry, trade["exit"]])]
     result_in_r.expect(
         cases,
-        why="A 0 would go into the average as if it had been measured. None says that it was not.",
+        why="Any number, even 0, would be averaged as if it had been measured.",
         hint="Look at the list of stops before you divide.",
     )

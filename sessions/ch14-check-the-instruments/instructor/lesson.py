@@ -8,9 +8,13 @@
 # **Trading is only a teaching example here, and the prices are simulated.** You need to know
 # nothing about it, and nothing here is advice about money. It suits us because each decision gets
 # a number.
+#
+# ## 1. Preflight and warm-up (10 min)
+#
+# Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, preflight, review
+from graders import check, hint, preflight, review  # noqa: F401
 
 preflight("ch14")
 
@@ -37,7 +41,7 @@ from bootcamp.worlds.desk import CONTRACTS, FakeExaminer, Trade, r_multiple, run
 SEED = 6  # fixes the simulated market
 
 # %% [markdown]
-# ## Warm-up: all the trading you need (10 min)
+# ### All the trading you need
 #
 # A market reports **ticks**: a time, a price, and a **size**, the amount sold. The stream of them
 # is the **tape**. A **candle** sums up five minutes of it.
@@ -67,7 +71,7 @@ trade_chart(long, short)
 # R is a *normalised score*, like a pass rate or cost per task. It has a denominator, and
 # denominators go wrong quietly.
 #
-# ## The contract (15 min)
+# ## 2. The contract (15 min)
 #
 # | | |
 # |---|---|
@@ -105,7 +109,7 @@ stacked(sound, day_chart(sound, "bank run"))
 desk.story(sound, "T1")
 
 # %% [markdown]
-# ## Three instruments, then the court (30 min)
+# ## 3. Three instruments, then the court (30 min)
 #
 # That run had sound instruments. We now break them one at a time. None of the faults raises an
 # error.
@@ -248,7 +252,9 @@ cause_chart(sound.trades)
 # seat made -2.59R.)
 #
 # That makes a suspect. In a **hearing**, a model sets the seat's contract beside its **conduct**,
-# what it saw and did. The trace does not say which clause it followed. Which would you name?
+# what it saw and did. Ours is a **fake**, a small program that stands in for a model.
+#
+# The trace does not say which clause the guardian followed. Which would you name?
 
 # %%
 CONTRACTS["guardian"]
@@ -281,8 +287,9 @@ stacked(*(day_chart(run, "failed harvest") for run in (sound, run_desk(patient, 
 # That is one day, before and after. One trade now lives to reach its target, and another runs into
 # its stop. Other days get worse.
 #
-# One seed is an anecdote, and this one chose the suspect. So write down two predictions, then try
-# five fresh seeds: *the guardian closes fewer trades*, and *the total rises*.
+# Each **seed** gives another market. One is an anecdote, and ours chose the suspect. So write down
+# two predictions, then try five fresh seeds:
+# *the guardian closes fewer trades*, and *the total rises*.
 
 
 # %%
@@ -305,7 +312,8 @@ rerun_chart(
 
 # %% [markdown]
 # The conduct changes on every seed, because the seat reads its contract. The total is less sure: it
-# falls on one. Here is the mean gain in R, with its 95% interval.
+# falls on one. Here is the mean gain in R, with its 95% **interval**, the range of true gains that
+# these runs leave plausible.
 
 # %%
 paired_t(totals(before), totals(after))
@@ -328,11 +336,11 @@ settled
 # > **For any agent:** split failures by the step that ended the run, find the sentence behind that
 # > step, change only that, and rerun. Measure conduct and outcome separately.
 #
-# ## Lab (35 min)
+# ## 4. Lab: build the four tools (35 min)
 #
 # Write the four tools yourself. The kit's versions are switched off while an answer is checked.
 #
-# ### ch14-e1: Measure a trade in R
+# ### Exercise 1: measure a trade in R
 #
 # Write `result_in_r(trade)`. A trade is a dict with `side` (`"long"` or `"short"`), `entry`,
 # `exit`, and `stops`, a list of each place that the stop has been, oldest first. Return a number,
@@ -375,7 +383,7 @@ check("ch14-e1", result_in_r)
 # hint("ch14-e1")
 
 # %% [markdown]
-# ### ch14-e2: Clean the tape
+# ### Exercise 2: clean the tape
 #
 # Write `clean_tape(ticks)`. Each tick is a dict with `time`, `price` and `size`. Return a list of
 # the good ones. Take care: a filter that is too eager is a broken instrument too.
@@ -419,7 +427,7 @@ check("ch14-e2", clean_tape)
 # hint("ch14-e2")
 
 # %% [markdown]
-# ### ch14-e3: Find look-ahead
+# ### Exercise 3: find look-ahead
 #
 # Write `touched_runs(runs)`. `runs` maps each run's name to its list of events. An event that read
 # something has `at`, a minute, and `known_at`, which maps each source to the minute it became
@@ -459,7 +467,7 @@ check("ch14-e3", touched_runs)
 # hint("ch14-e3")
 
 # %% [markdown]
-# ### ch14-e4: Name the seat and the clause
+# ### Exercise 4: name the seat and the clause
 #
 # Write `name_the_clause(exits, contracts)`, a hearing in code. Each exit has `seat` (who closed the
 # trade, or `None`), `r` (its result) and `saw` (that seat's readings). `contracts` maps each seat
@@ -529,7 +537,7 @@ check("ch14-e4", name_the_clause)
 # hint("ch14-e4")
 
 # %% [markdown]
-# ## Failure injection (15 min)
+# ## 5. Failure injection (15 min)
 #
 # ### Break the instruments
 #
@@ -604,13 +612,13 @@ field_trip("oil-prices", real_oil)
 # On 20 April 2020, storage was so scarce that sellers paid buyers to take oil away. Drop what you
 # know to be a fault. What is merely surprising may be the most important case in your eval.
 #
-# ## Checks and review (10 min)
+# ## 6. Checks and review (10 min)
 
 # %%
 review("ch14")
 
 # %% [markdown]
-# ## Exit ticket (5 min)
+# ## 7. Exit ticket (5 min)
 #
 # Double-click the next cell and write a line for each. For the plan, think of an agent of your own:
 # which of its instruments will you test first, and on what known answer?
@@ -625,7 +633,7 @@ review("ch14")
 # %% [markdown]
 # ## Homework
 #
-# ### ch14-e5: Compute the average true range
+# ### Exercise 5: compute the average true range
 #
 # Checked, but not required. Write `latest_atr(bars, period)`. Each candle in `bars` has `high`,
 # `low` and `close`, oldest first. A true range runs from the lower of the low and the previous
