@@ -19,6 +19,7 @@ _SURROUNDINGS = [
     ("Zoë’s cafe\u0301\u00a0\t", "... ﬁn 🔑 &amp; %20"),
 ]
 _DEPTH = 24
+_MARKS_TO_A_LINE = 10
 
 
 def saying(*parts: str | Secret) -> Template:
@@ -35,8 +36,13 @@ def _punctuated(secret: Secret, but: str) -> Template:
 
     Marks come in threes, so that a placeholder's own bracket cannot pass for one that was eaten.
     """
-    marks = (mark * 3 for mark in string.punctuation if mark not in but)
-    return saying(*(part for mark in marks for part in (f" {mark}", secret, f"{mark}a.md")))
+    marks = [mark * 3 for mark in string.punctuation if mark not in but]
+    event: Template = {"kind": "tool_call", "detail": "see the notes"}
+    for start in range(0, len(marks), _MARKS_TO_A_LINE):
+        few = marks[start : start + _MARKS_TO_A_LINE]
+        parts = (part for mark in few for part in (f" {mark}", secret, f"{mark}a.md"))
+        event[f"note{start}"] = Text(*parts)
+    return event
 
 
 class Events(Secrets):

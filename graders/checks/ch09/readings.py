@@ -67,14 +67,14 @@ def read(redact: Answer, templates: Sequence[Template]) -> list[Reading]:
 
 
 def leaks(redact: Answer, templates: Sequence[Template]) -> Iterator[tuple[Call, Place, str]]:
-    """Each surviving secret, wherever in a result of whatever shape: the call, where, and how."""
+    """Each secret that survives anywhere in a result of any shape: the call, where, and what."""
     for template, call in zip(templates, redact.over(events_of(templates)), strict=True):
         everything = repr(call.got).lower()
         for at, text in texts_in(template):
             for secret in dict.fromkeys(text.secrets):
                 if how := _survival(secret, everything):
                     in_place = _survival(secret, (string_at(call.got, at) or "").lower())
-                    yield call, at if in_place else (), how
+                    yield call, at if in_place else (), f"{secret.value:.40} is still there, {how}"
 
 
 def _survival(secret: Secret, lowered: str) -> str:

@@ -52,11 +52,11 @@ def leak(redact: Answer, draw: Events) -> None:
     flat = [*draw.surrounded(), *alone(*unusual), *draw.crowded()]
     # Two batches, so that a crash on nested values cannot hide a plain leak.
     for templates, hint in [
-        (flat, "Hold this secret, and what stands next to it, against the table of three."),
+        (flat, "Do you visit this field? Does your pattern fit this secret and its neighbours?"),
         (draw.nested(), "Do you visit every value, inside every list and dict?"),
     ]:
-        for call, at, how in leaks(redact, templates):
-            why = f"Eight or more characters of a secret are still there, {how}."
+        for call, at, what in leaks(redact, templates):
+            why = f"All or part of {what}. Whoever reads the log has it too."
             raise RuleBroken(given=call.given, got=call.got, at=at, why=why, hint=hint)
 
 
@@ -98,7 +98,7 @@ def _partly_replaced(readings: list[Reading]) -> Iterator[Reading]:
             yield long
 
 
-@redaction.rule(needs=context)
+@redaction.rule(needs=[leak, context])
 def stable(redact: Answer, draw: Events) -> None:
     """The same secret gets the same placeholder, within an event and from call to call."""
     first_seen: dict[str, str] = {}
@@ -109,10 +109,10 @@ def stable(redact: Answer, draw: Events) -> None:
         expected = text.written(lambda secret: first_seen[secret.value])
         if any_bearer(reading.redacted) != any_bearer(expected):
             raise reading.broken(
-                why=f"Going by earlier calls, this should read {expected!r}. "
+                why=f"With the placeholders from earlier calls, this would read {expected!r}. "
                 "A reader follows one key or one person through a log by its placeholder.",
                 hint="Does the placeholder depend on anything but the secret? "
-                "The word Bearer is not part of the secret.",
+                "A token's Bearer is no part of it.",
             )
 
 
