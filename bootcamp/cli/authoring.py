@@ -1,7 +1,8 @@
-"""Building and auditing chapters."""
+"""Making course folders and chapters."""
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,6 +13,35 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 OneOrAll = Annotated[str | None, typer.Argument(help="A chapter, such as ch09. Default: all.")]
+
+
+@commands.command(context_settings={"allow_extra_args": True})
+def init(
+    context: typer.Context,
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="The folder to write or update.")],
+    chapters: Annotated[
+        list[str] | None, typer.Option(help="Which to add, as in: ch09 ch10. Default: all.")
+    ] = None,
+) -> None:
+    """Write the folder that a class works in, or bring it up to date, keeping every answer."""
+    from graders.classroom.init import init_course
+    from graders.course.chapters import find_course
+
+    names = " ".join([*(chapters or []), *context.args]).replace(",", " ").split()
+    for outcome in init_course(folder, names, find_course()):
+        typer.echo(outcome)
+    typer.echo(f"\nStudents get a copy of {folder}, and run `uv run bootcamp start` in it.")
+
+
+@commands.command()
+def new(chapter: Annotated[str, typer.Argument(help="Such as ch16, or ch16-its-topic.")]) -> None:
+    """Start a chapter, with a sample exercise that already passes the audit."""
+    from graders.authoring.scaffold import new_chapter
+    from graders.course.chapters import working_course
+
+    for path in new_chapter(working_course(), chapter):
+        typer.echo(path)
+    typer.echo("\nEdit these, then run `bootcamp build` and `bootcamp audit`.")
 
 
 @commands.command()

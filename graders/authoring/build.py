@@ -1,10 +1,9 @@
 """`bootcamp build`: write each starter, and refresh the working copy only if it is untouched."""
 
-from bootcamp.errors import InputError
 from graders.authoring.lesson import lesson_notebook, notebook_bytes
 from graders.course.chapters import Chapter
 from graders.course.files import write_whole
-from graders.course.notebooks import read_notebook
+from graders.course.working_copy import is_edited
 
 
 def is_built(chapter: Chapter) -> bool:
@@ -23,17 +22,3 @@ def build(chapter: Chapter) -> str:
     if edited:
         return "built the starter; notebook.ipynb has edits, so it was left alone"
     return "built"
-
-
-def is_edited(chapter: Chapter) -> bool:
-    """Whether the working copy holds anything that its starter does not."""
-    if not chapter.notebook.exists():
-        return False
-    try:
-        ours, theirs = (
-            read_notebook(path, chapter.settings.limits)
-            for path in (chapter.starter, chapter.notebook)
-        )
-    except InputError:
-        return True
-    return ours.sources() != theirs.sources()

@@ -90,13 +90,16 @@ class Course:
         return [Chapter(f.name.partition("-")[0], f, self.settings) for f in folders]
 
     def chapter(self, name: str) -> Chapter:
-        """The chapter called `ch09`, `CH09` or `9`, or by its folder's name."""
-        chapters = self.chapters()
-        for chapter in chapters:
-            if chapter.id == chapter_id(Path(name).name):
-                return chapter
-        listed = ", ".join(f"{chapter.id} ({chapter.title})" for chapter in chapters)
-        raise InputError(f"There is no chapter {name!r}. The chapters are: {listed or 'none'}.")
+        return pick_chapter(self.chapters(), name)
+
+
+def pick_chapter(chapters: list[Chapter], name: str) -> Chapter:
+    """The chapter called `ch09`, `CH09` or `9`, or by its folder's name."""
+    for chapter in chapters:
+        if chapter.id == chapter_id(Path(name).name):
+            return chapter
+    listed = ", ".join(f"{chapter.id} ({chapter.title})" for chapter in chapters)
+    raise InputError(f"There is no chapter {name!r}. The chapters are: {listed or 'none'}.")
 
 
 def chapter_id(name: str) -> str | None:
@@ -113,6 +116,14 @@ def find_course(start: Path | None = None) -> Course:
         if pyproject.is_file() and (settings := read_settings(pyproject)):
             return Course(folder if (folder / "sessions").is_dir() else kit.ROOT, settings)
     return Course(kit.ROOT, Settings())
+
+
+def working_course() -> Course:
+    """The course whose notebooks may be edited, which the copy inside a wheel is not."""
+    course = find_course()
+    if not (course.root / "pyproject.toml").is_file():
+        raise InputError("This is not a course folder. Go into one, or run `bootcamp init DIR`.")
+    return course
 
 
 def find_chapter(name: str) -> Chapter:

@@ -1,16 +1,15 @@
-"""Writing files so that a crash, or a second thought, loses nothing."""
+"""Listing files, and writing them so that a crash, or a second thought, loses nothing."""
 
 import itertools
 import os
-import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 
 def write_whole(path: Path, content: bytes | Iterable[bytes]) -> None:
     """Replace a file in one step: readers see all of the old content or all of the new."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    partial = path.with_name(f".{path.name}.{uuid.uuid4().hex}.partial")
+    partial = path.with_name(f".{path.name}.{os.urandom(8).hex()}.partial")
     try:
         with partial.open("xb") as file:
             file.writelines([content] if isinstance(content, bytes) else content)
@@ -27,3 +26,14 @@ def back_up(path: Path) -> Path:
     backup = next(name for name in names if not name.exists())
     write_whole(backup, path.read_bytes())
     return backup
+
+
+def visible_files(path: Path) -> Iterator[Path]:
+    """The files at or under a path, in the same order everywhere, without hidden ones or caches."""
+    if path.name.startswith(".") or path.name == "__pycache__":
+        return
+    if path.is_dir():
+        for child in sorted(path.iterdir(), key=lambda child: child.name):
+            yield from visible_files(child)
+    elif path.is_file():
+        yield path

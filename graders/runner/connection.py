@@ -13,7 +13,7 @@ from jupyter_client.session import Session
 
 from graders.course.settings import Limits
 from graders.runner.launchers import Started
-from graders.runner.watch import GRACE_SECONDS, TICK_SECONDS, Clock, KernelLost, Watch
+from graders.runner.limits import GRACE_SECONDS, TICK_SECONDS, Clock, KernelLost, Watch
 
 # nbformat loads jsonschema, which would spend most of a second on an optional URL grammar.
 sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]

@@ -1,12 +1,12 @@
 """A digest of everything, besides the notebook and the seed, that a verdict depends on."""
 
 import hashlib
-from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
 from bootcamp import kit
 from graders.course.chapters import Chapter
+from graders.course.files import visible_files
 
 _GRADERS = Path(__file__).parents[1]
 _LIBRARY = Path(kit.__file__).parent
@@ -33,17 +33,7 @@ def _shared() -> bytes:
 def _digest(top: Path) -> bytes:
     """The same on every machine, wherever the files are and however git ended their lines."""
     digests = b""
-    for path in _files(top):
+    for path in visible_files(top):
         name = path.relative_to(top.parent).as_posix().encode()
         digests += hashlib.sha256(name + b"\0" + path.read_bytes().replace(b"\r\n", b"\n")).digest()
     return digests
-
-
-def _files(path: Path) -> Iterator[Path]:
-    if path.name.startswith(".") or path.name == "__pycache__":
-        return
-    if path.is_dir():
-        for child in sorted(path.iterdir(), key=lambda child: child.name):
-            yield from _files(child)
-    elif path.is_file():
-        yield path

@@ -5,8 +5,8 @@ from typing import Any
 from graders.rules.answer import Halted
 from graders.rules.broken import RuleBroken
 from graders.runner import explain
+from graders.runner.limits import KernelLost
 from graders.runner.session import Exhausted, Session
-from graders.runner.watch import KernelLost
 
 
 class KernelSource:

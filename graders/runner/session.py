@@ -7,7 +7,7 @@ from graders.course.settings import Limits
 from graders.runner import explain
 from graders.runner.connection import Connection
 from graders.runner.launchers import Launcher
-from graders.runner.watch import Clock, KernelLost
+from graders.runner.limits import Clock, KernelLost
 from graders.scorecard.records import Problem
 
 MOST_RESTARTS = 5

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from graders.course.chapters import Chapter
+from graders.course.settings import Limits
 from graders.runner.launchers import Launcher, new_launcher
 
 if TYPE_CHECKING:
@@ -24,7 +25,18 @@ def check_notebook(
         from graders.runner.grading import grade
 
         scorecard = grade(chapter, notebook, launcher, seed).scorecard
-    return scorecard.weighted(chapter.settings.weights)
+    scorecard = scorecard.weighted(chapter.settings.weights)
+    if path.resolve() == chapter.notebook.resolve():
+        from graders.course.progress import remember
+
+        remember(chapter, notebook, scorecard)
+    return scorecard
+
+
+def try_a_kernel(limits: Limits) -> None:
+    """Raises `InputError` if this machine cannot start one."""
+    with closing(new_launcher()) as launcher:
+        launcher.start(limits)
 
 
 def warm_up(launcher: Launcher, chapter: Chapter) -> None:

@@ -1,0 +1,170 @@
+"""`init`, and the commands that a student runs in the folder that it writes."""
+
+import json
+import random
+import re
+import subprocess
+import sys
+import tomllib
+import zipfile
+
+import pytest
+from support.notebooks import COURSE, as_bytes, bootcamp, code, lesson, position, save
+
+from bootcamp import kit
+from graders.authoring.specimens import read_specimens
+from graders.classroom.init import init_course
+from graders.classroom.merge import merged
+from graders.course.chapters import find_course
+from graders.course.health import ailments
+from graders.course.notebooks import parse_notebook
+from graders.course.settings import Limits
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "cours d'été"
+    list(init_course(folder, ["9"], COURSE))
+    return folder
+
+
+def ch09(folder):
+    return find_course(folder).chapter("ch09")
+
+
+def test_neither_the_folder_nor_its_wheel_holds_a_solution_or_a_specimen(tmp_path):
+    list(init_course(tmp_path, [], COURSE))
+    files = {str(p): p.read_bytes() for p in tmp_path.rglob("*") if p.is_file()}
+    with zipfile.ZipFile(next(tmp_path.glob("kit/*.whl"))) as wheel:
+        files |= {name: wheel.read(name) for name in wheel.namelist()}
+    assert not [name for name in files if "instructor/" in name]
+
+    def squeezed(text):
+        return re.sub(r'\\n|[\s",\\]', "", text)
+
+    everything = squeezed(b"".join(files.values()).decode(errors="replace"))
+    assert squeezed("".join(lesson(solved=False)["cells"][0]["source"])) in everything
+    for chapter in COURSE.chapters():
+        solved = lesson(chapter.id)
+        for exercise in chapter.exercises():
+            secrets = ["".join(solved["cells"][position(solved, exercise.id)]["source"])]
+            secrets += [specimen.source for specimen in read_specimens(chapter, exercise)[:3]]
+            assert not [s for s in secrets if squeezed(s) in everything], exercise.id
+
+
+def test_a_students_day_from_a_folder_inside_the_course(folder):
+    def run(*arguments):
+        return bootcamp(*arguments, cwd=ch09(folder).folder).stdout
+
+    assert "not started" in run("progress")
+    save(lesson(), ch09(folder).notebook)
+    assert "not checked yet" in run("progress")
+    assert "ch09: 2/2" in run("check", "9")
+    assert "1 of 1 chapters done" in run("progress")
+    assert "Every chapter is done" in run("start")
+    assert "All is well" in run("doctor")
+
+    mine = ch09(folder).notebook.read_bytes()
+    assert "kept as" in run("reset", "ch09")
+    assert ch09(folder).notebook.read_bytes() == ch09(folder).starter.read_bytes()
+    assert [p.read_bytes() for p in ch09(folder).folder.glob(".backups/*")] == [mine]
+
+
+def test_watch_checks_each_save_and_outlasts_a_broken_file(folder):
+    command = [sys.executable, "-m", "bootcamp", "check", "ch09", "--watch", "--json"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+    with subprocess.Popen(command, cwd=folder, text=True, **pipes) as watcher:
+        try:
+            lines = (line for line in watcher.stdout if line.strip() and line[0] != "-")
+            assert json.loads(next(lines))["score"] == 0
+            ch09(folder).notebook.write_bytes(b"")
+            assert "is empty" in next(lines)
+            save(lesson(), ch09(folder).notebook)
+            assert json.loads(next(lines))["score"] == 2
+        finally:
+            watcher.kill()
+
+
+def test_doctor_names_a_wrong_interpreter_a_stale_lesson_and_missing_widgets(folder, monkeypatch):
+    (folder / ".venv").mkdir()
+    ch09(folder).starter.write_text("{}", encoding="utf-8")
+    monkeypatch.setitem(sys.modules, "jupyterlab_widgets", None)
+    python, widgets, stale = ailments(find_course(folder), [ch09(folder)])
+    assert "not the course's Python" in python.problem
+    assert "widgets" in widgets.problem
+    assert "bootcamp init ." in stale.fix
+
+
+def test_running_init_again_adds_and_corrects_but_keeps_all_work(folder):
+    chapter = ch09(folder)
+    old, mine = lesson(solved=False), lesson()
+    for document in (old, mine):
+        document["cells"][0] |= {"id": "ch09-old", "source": "A tpyo."}
+    mine["cells"].insert(5, code("my_note = 1"))
+    save(old, chapter.starter)
+    save(mine, chapter.notebook)
+    with (folder / "pyproject.toml").open("a", encoding="utf-8") as settings:
+        settings.write('weights = {"ch09-e2" = 5}\n')
+
+    said = bootcamp("init", folder, "--chapters", "ch08", "ch10").stdout
+
+    assert "ch08: added\nch09: updated, with your answers" in said
+    expected = lesson()
+    expected["cells"].insert(5, code("my_note = 1"))
+    assert parsed(chapter.notebook.read_bytes()).sources() == parsed(as_bytes(expected)).sources()
+    assert [p.read_bytes() for p in chapter.folder.glob(".backups/*")] == [as_bytes(mine)]
+    assert find_course(folder).settings.weights == {"ch09-e2": 5}
+
+
+def parsed(content):
+    return parse_notebook(content, Limits())
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_a_merge_keeps_every_edit_in_order_and_brings_in_every_correction(seed):
+    draw = random.Random(seed)
+
+    def changed(cells, mark, keep_id):
+        result = []
+        for cell in cells:
+            name = f"{mark}{cell['id']}"
+            edited = {**cell, "source": name, "id": cell["id"] if keep_id else name}
+            added = {**code(f"{name}+"), "id": f"{name}-added"}
+            result += draw.choice([[cell], [cell], [], [edited], [cell, added]])
+        return result
+
+    old = [{**code(f"old{n}"), "id": str(n)} for n in range(8)]
+    new, mine = changed(old, "new", keep_id=False), changed(old, "mine", keep_id=True)
+    if seed % 3 == 0:
+        draw.shuffle(mine)
+    versions = (parsed(as_bytes({"cells": cells, "metadata": {}})) for cells in (old, new, mine))
+    result = merged(*versions)["cells"]
+
+    def marked(cells, mark):
+        return [cell["source"] for cell in cells if cell["source"].startswith(mark)]
+
+    assert marked(result, "mine") == marked(mine, "mine")
+    assert sorted(marked(result, "new")) == sorted(marked(new, "new"))
+    assert set(marked(result, "old")) == set(marked(new, "old")) & set(marked(mine, "old"))
+    assert len({cell["id"] for cell in result}) == len(result)
+
+
+def test_init_leaves_another_project_alone(tmp_path):
+    (tmp_path / "pyproject.toml").write_text("[project]\n", encoding="utf-8")
+    assert bootcamp("init", tmp_path).returncode == 2
+    assert [path.name for path in tmp_path.iterdir()] == ["pyproject.toml"]
+
+
+def test_a_new_chapter_on_another_subject_is_audited_checked_and_handed_out(folder, tmp_path):
+    assert bootcamp("new", "ch16-medians", cwd=folder).returncode == 0
+    assert "ch16-e1: clean" in bootcamp("audit", "ch16", cwd=folder).stdout
+    assert bootcamp("new", "ch16", cwd=folder).returncode == 2
+
+    assert "ch16: added" in bootcamp("init", tmp_path / "b", "--chapters", "16", cwd=folder).stdout
+    assert not list(tmp_path.glob("b/**/instructor"))
+    assert "not attempted" in bootcamp("check", "ch16", cwd=tmp_path / "b").stdout
+
+
+def test_class_folders_pin_packages_as_the_kit_does():
+    project = tomllib.loads((kit.ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    assert project["tool"]["uv"]["exclude-newer"] == kit.TESTED_UNTIL
