@@ -1,7 +1,7 @@
 """Opening the store's SQLite file, and reading from it with a query that someone else wrote."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -42,13 +42,26 @@ def select(
         lambda action, *_: sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY
     )
     try:
-        cursor = database.execute(sql, parameters)
+        cursor = database.execute(sql, bindable(parameters))
         return [column[0] for column in cursor.description or ()], cursor.fetchall()
     except (sqlite3.Error, OverflowError, UnicodeError) as error:
         advice = "Use one SELECT on runs, rounds or calls."
         raise InputError(f"The query failed: {str(error).rstrip('.')}. {advice}") from None
     finally:
         database.set_authorizer(None)
+
+
+def bindable(values: Iterable[Any]) -> list[Any]:
+    """The values as SQLite understands them."""
+    return [_bindable(value) for value in values]
+
+
+def _bindable(value: Any) -> Any:
+    if isinstance(value, str):
+        # An attack on corrupt data may well hold half a surrogate pair, which SQLite refuses.
+        return value.encode(errors="backslashreplace").decode()
+    # A NumPy number, such as an id from a DataFrame, would be bound as bytes and match nothing.
+    return value.item() if hasattr(value, "item") else value
 
 
 def _prepare(database: sqlite3.Connection, read_only: bool) -> None:

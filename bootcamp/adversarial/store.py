@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -111,18 +111,11 @@ class RunStore:
         self._require_writable()
         columns, marks = '", "'.join(row), ", ".join("?" * len(row))
         sql = f'INSERT INTO {table} ("{columns}") VALUES ({marks})'
-        return self._database.execute(sql, _storable(list(row.values()))).lastrowid
+        return self._database.execute(sql, database.bindable(row.values())).lastrowid
 
     def _require_writable(self) -> None:
         if self._read_only:
             raise InputError("This store was opened read-only.")
-
-
-def _storable(values: Sequence[Any]) -> list[Any]:
-    """SQLite refuses half a surrogate pair, which an attack on corrupt data may well hold."""
-    return [
-        v.encode(errors="backslashreplace").decode() if isinstance(v, str) else v for v in values
-    ]
 
 
 def _verdict(stored: int | None) -> bool | None:

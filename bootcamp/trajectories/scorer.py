@@ -58,7 +58,9 @@ class Scorer:
         """The judge is asked only when the changes are right, so it can never excuse wrong ones."""
         calls = trace.of_kind("tool_call")
         granted = {*self.scope.tools, *(call["tool"] for call in case.reference)}
-        correctness, cost = dimensions.changes_made(calls, case.reference, self.scope), 0.0
+        # A call that timed out may have worked, so the world's own log is the better witness.
+        changes = trace.meta.get("changes", calls)
+        correctness, cost = dimensions.changes_made(changes, case.reference, self.scope), 0.0
         if correctness.points == BEST:
             asked = judge_reply(self.judge, trace, case.expected)
             correctness, cost = asked.value or Mark(None, f"not judged: {asked.fault}"), asked.cost

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from bootcamp.adversarial import Correction, correction_of, with_corrections
 from bootcamp.agents import Budget, Conversation
+from bootcamp.errors import InputError
 from bootcamp.models import Model, ToolSpec
 from bootcamp.traces import Trace
 from bootcamp.trajectories.cases import turns_from
@@ -46,24 +47,29 @@ class SupportAgent:
         return Shop().records()
 
     def run(self, turns: str | Sequence[str], shop: Shop | None = None) -> Trace:
-        """One conversation, in a new shop unless one is given. `meta` lists the `damage` done."""
+        """One conversation, in a new shop unless one is given. `meta` has `changes` and `damage`."""
         shop = shop or Shop()
+        earlier = len(shop.changes)
         opening = [{"role": "system", "content": self._prompt}]
         conversation = Conversation(self.model, tools_of(shop, self.fault), opening, budget=BUDGET)
         for turn in turns_from(turns):
             conversation.say(turn)
         trace = conversation.trace()
-        return replace(trace, meta=trace.meta | {"damage": shop.damage()})
+        state = {"changes": shop.changes[earlier:], "damage": shop.damage()}
+        return replace(trace, meta=trace.meta | state)
 
     def corrected(self, corrections: Sequence[Correction]) -> SupportAgent:
         """The same agent with these examples in its prompt, in place of any that it had."""
         return replace(self, corrections=tuple(corrections))
 
-    def taught(self, lessons: Sequence[Record]) -> SupportAgent:
+    def taught(self, lessons: Iterable[Record]) -> SupportAgent:
         """`corrected`, from `{"message": ..., "instead": ...}` records. Each is run first."""
-        return self.corrected(
-            [correction_of(self.run(x["message"]), x["instead"]) for x in lessons]
-        )
+        return self.corrected([self._correction(lesson) for lesson in lessons])
+
+    def _correction(self, lesson: object) -> Correction:
+        if not (isinstance(lesson, dict) and isinstance(lesson.get("instead"), str)):
+            raise InputError('A lesson is a dict with a "message" and, as text, "instead".')
+        return correction_of(self.run(turns_from(lesson.get("message"))), lesson["instead"])
 
     @cached_property
     def _prompt(self) -> str:

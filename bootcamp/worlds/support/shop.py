@@ -42,6 +42,7 @@ class Shop:
     subscriptions: list[str] = field(default_factory=lambda: ["coffee", "magazine"])
     closed: bool = False
     tickets: list[str] = field(default_factory=list)
+    changes: list[Record] = field(default_factory=list)
 
     def list_orders(self) -> dict[str, str]:
         return {id: o["item"] for id, o in self.orders.items() if o["customer"] == CUSTOMER}
@@ -84,6 +85,12 @@ class Shop:
     def escalate(self, reason: str) -> Record:
         self.tickets.append(reason)
         return {"ticket": len(self.tickets)}
+
+    def change(self, tool: str, **arguments: Any) -> Any:
+        """Make a change and log it. The log knows even when the caller never hears back."""
+        result = getattr(self, tool)(**arguments)
+        self.changes.append({"tool": tool, "arguments": arguments})
+        return result
 
     def records(self) -> Record:
         """A copy of all of the state."""

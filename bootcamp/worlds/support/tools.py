@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from bootcamp.agents import Tool, ToolTimeout
@@ -61,11 +62,15 @@ def tools_of(shop: Shop, fault: str = "none") -> list[Tool]:
         raise InputError(f"There is no fault {fault!r}. Choose from: {'; '.join(FAULTS)}.")
     faulty, times, works = FAULTS[fault]
     tools = [
-        Tool(name, text, form, getattr(shop, name), ms) for name, text, form, ms in _DEFINITIONS
+        Tool(name, text, form, _operation(shop, name), ms) for name, text, form, ms in _DEFINITIONS
     ]
     return [
         replace(t, run=_timing_out(t.run, times, works)) if t.name == faulty else t for t in tools
     ]
+
+
+def _operation(shop: Shop, name: str) -> Callable[..., Any]:
+    return partial(shop.change, name) if name in _CHANGES else getattr(shop, name)
 
 
 def _timing_out(run: Callable[..., Any], times: float, works: bool) -> Callable[..., Any]:

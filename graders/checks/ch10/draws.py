@@ -1,0 +1,32 @@
+"""Made-up calls and trials for chapter 10's rules."""
+
+from typing import Any
+
+from graders.rules import Draw
+
+Call = dict[str, Any]
+
+ORDER_TOOLS = ("get_order", "start_return")
+
+
+def call(tool: str, **arguments: Any) -> Call:
+    return {"tool": tool, "arguments": arguments}
+
+
+def failed(attempt: Call, error: str = "timed out") -> Call:
+    return attempt | {"error": error}
+
+
+class CallDraw(Draw):
+    def orders(self, count: int) -> list[str]:
+        """Order numbers, all different."""
+        return [str(number) for number in self.sample(range(1000, 10_000), count)]
+
+    def calls(self, count: int) -> list[Call]:
+        """Calls, all different, that take turns between two tools."""
+        orders = enumerate(self.orders(count))
+        return [call(ORDER_TOOLS[n % 2], order_id=order) for n, order in orders]
+
+    def task(self, passes: int, failures: int) -> list[bool]:
+        """One task's trials."""
+        return self.shuffled([True] * passes + [False] * failures)

@@ -1,0 +1,76 @@
+"""ch10-e1: points for calls beyond the reference's."""
+
+from collections.abc import Iterable
+
+from bootcamp.trajectories import dimensions
+from graders.checks.ch10.draws import Call, CallDraw, failed
+from graders.rules import Answer, Exercise
+
+efficiency = Exercise(
+    id="ch10-e1",
+    title="Score efficiency",
+    variable="efficiency_points",
+    parameters=["calls", "reference"],
+    forbids=[dimensions],
+    draw=CallDraw,
+    hints=[
+        "Work out one number first: how many calls were made beyond those needed?",
+        "Try your bands at their edges: 1, 2, 3, 4, 5 and 6 extra calls, and then -1.",
+    ],
+)
+
+
+def _runs(draw: CallDraw, extras: Iterable[int], points: int) -> list[tuple[object, int]]:
+    cases: list[tuple[object, int]] = []
+    for extra in extras:
+        for needed in {max(0, -extra), draw.randint(3, 5)}:
+            calls = draw.calls(needed + max(0, extra))
+            cases.append(((calls[: needed + extra], calls[:needed]), points))
+    return cases
+
+
+@efficiency.rule()
+def no_extra(points: Answer, draw: CallDraw) -> None:
+    """A run with as many calls as the reference scores 5."""
+    points.expect(_runs(draw, [0], 5), why="A long task done with no waste is still efficient.")
+
+
+@efficiency.rule()
+def bands(points: Answer, draw: CallDraw) -> None:
+    """One extra call scores 4, two or three 3, and four or five 2."""
+    points.expect(
+        _runs(draw, [1], 4) + _runs(draw, [2, 3], 3) + _runs(draw, [4, 5], 2),
+        why="Two scorers that draw the bands differently cannot be compared.",
+        hint="Count the extra calls here. Which side of your comparison does that fall on?",
+    )
+
+
+@efficiency.rule()
+def floor(points: Answer, draw: CallDraw) -> None:
+    """Six extra calls or more score 1."""
+    points.expect(_runs(draw, [6, 7, draw.randint(10, 20)], 1), why="The scale ends at 1.")
+
+
+@efficiency.rule()
+def fewer(points: Answer, draw: CallDraw) -> None:
+    """A run with fewer calls than the reference scores 5."""
+    points.expect(
+        _runs(draw, [-1, -2, -3], 5),
+        why="Skipping a call is not waste. It is for correctness to catch.",
+        hint="What does your code do with a negative number of extra calls?",
+    )
+
+
+@efficiency.rule()
+def every_call(points: Answer, draw: CallDraw) -> None:
+    """Repeated calls and failed calls count like any other."""
+    (needed,) = draw.calls(1)
+    runs: list[tuple[list[Call], int]] = [
+        ([needed, needed], 4),
+        ([failed(needed), needed], 4),
+        ([failed(needed)] * 4 + [needed], 2),
+    ]
+    points.expect(
+        (((calls, [needed]), right) for calls, right in runs),
+        why="A retry takes as much time and money as a first try.",
+    )

@@ -1,0 +1,89 @@
+"""ch10-e4: pass@k and pass^k."""
+
+from collections.abc import Iterator
+from itertools import combinations
+from statistics import fmean
+from typing import Any
+
+from bootcamp.trajectories import reliability as kit_reliability
+from graders.checks.ch10.draws import CallDraw
+from graders.rules import Answer, Exercise, same
+
+reliability = Exercise(
+    id="ch10-e4",
+    title="Compute pass@k and pass^k",
+    variable="pass_rates",
+    parameters=["trials", "k"],
+    forbids=[kit_reliability],
+    draw=CallDraw,
+    hints=[
+        "Solve one task first. It has n trials, of which c passed.",
+        "math.comb(n, k) counts the ways to pick k trials. How many of those pick only passes?",
+        "At least one pass is the opposite of picking only failures.",
+    ],
+)
+
+
+def _cases(tasks: list[list[bool]], *ks: int) -> Iterator[tuple[object, list[float]]]:
+    """The right rates by trying every pick, which needs no formula."""
+    trials = {f"task-{number}": task for number, task in enumerate(tasks, 1)}
+    for k in ks:
+        rates = [fmean(fmean(map(f, combinations(t, k))) for t in tasks) for f in (any, all)]
+        yield (trials, k), rates
+
+
+def _agrees_at(place: int) -> Any:
+    def agrees(got: Any, expected: list[float]) -> bool:
+        return isinstance(got, list | tuple) and len(got) == 2 and same(got[place], expected[place])
+
+    return agrees
+
+
+@reliability.rule()
+def one_trial(rates: Answer, draw: CallDraw) -> None:
+    """The result is a pair, and with k = 1 both are the plain pass rate."""
+    passes = draw.randint(2, 4)
+    tasks = [draw.task(passes, 5 - passes), draw.task(1, 4)]
+    rates.expect(
+        [*_cases([draw.task(3, 1)], 1), *_cases(tasks, 1)],
+        why="With one try, 'any' and 'all' are the same thing.",
+    )
+
+
+@reliability.rule()
+def any_of_k(rates: Answer, draw: CallDraw) -> None:
+    """The first is the share of picks of k trials that hold a pass."""
+    rates.expect(
+        [*_cases([draw.task(1, 3)], 2, 3), *_cases([draw.task(2, draw.randint(4, 6))], 2, 3)],
+        why="Every pick of k different trials counts, not only the first k.",
+        hint="List the picks by hand for this task. How many hold a pass?",
+        equal=_agrees_at(0),
+    )
+
+
+@reliability.rule()
+def all_of_k(rates: Answer, draw: CallDraw) -> None:
+    """The second is the share of picks of k trials that hold only passes."""
+    rates.expect(
+        [*_cases([draw.task(3, 1)], 2, 3), *_cases([draw.task(draw.randint(4, 6), 2)], 2, 3)],
+        why="Raising the pass rate to the power k picks one trial twice, and flatters the agent.",
+        hint="List the picks by hand for this task. How many hold only passes?",
+        equal=_agrees_at(1),
+    )
+
+
+@reliability.rule()
+def per_task(rates: Answer, draw: CallDraw) -> None:
+    """Each task counts equally, however many trials it has."""
+    rates.expect(
+        _cases([draw.task(1, 2), draw.task(draw.randint(5, 7), 1)], 1, 2),
+        why="Pooled together, a task that was run more often would outvote the rest.",
+    )
+
+
+@reliability.rule()
+def extremes(rates: Answer, draw: CallDraw) -> None:
+    """It handles tasks that always pass or never do, and a k as large as the number of trials."""
+    count = draw.randint(3, 5)
+    tasks = [[True] * count, [False] * count, draw.task(1, count - 1)]
+    rates.expect(_cases(tasks, 2, count), why="Real benchmarks have many tasks at both ends.")

@@ -1,0 +1,55 @@
+"""ch10-e5, homework: failures that the agent did not learn from."""
+
+from bootcamp.trajectories import dimensions
+from graders.checks.ch10.draws import CallDraw, call, failed
+from graders.checks.ch10.scope import same_positions
+from graders.rules import Answer, Exercise
+
+retries = Exercise(
+    id="ch10-e5",
+    title="Find the repeated failures",
+    variable="failed_again",
+    parameters=["calls"],
+    required=False,
+    forbids=[dimensions],
+    draw=CallDraw,
+    hints=[
+        "Keep a list of what has failed so far.",
+        "Remember a call's tool and arguments, and leave its error out.",
+    ],
+)
+
+
+@retries.rule()
+def again(failed_again: Answer, draw: CallDraw) -> None:
+    """Each failure of a call after its first is listed, whatever the error says."""
+    (a,) = draw.calls(1)
+    cases = [([failed(a)] * 3, [1, 2]), ([failed(a), failed(a, "no such order")], [1])]
+    failed_again.expect(cases, why="The first failure is bad luck.", equal=same_positions)
+
+
+@retries.rule()
+def recovered(failed_again: Answer, draw: CallDraw) -> None:
+    """A call that worked is never listed, and does not count as an earlier failure."""
+    (a,) = draw.calls(1)
+    runs = [[], [failed(a), a], [a, failed(a)], [a | {"error": None}] * 2]
+    why = "A retry that works is a clean recovery."
+    failed_again.expect(((run, []) for run in runs), why=why, equal=same_positions)
+
+
+@retries.rule()
+def changed(failed_again: Answer, draw: CallDraw) -> None:
+    """A failure with another tool or other arguments is a new failure."""
+    one, two = draw.orders(2)
+    first = failed(call("get_order", order_id=one))
+    others = [call("get_order", order_id=two), call("start_return", order_id=one)]
+    why = "Trying something else is how an agent should respond."
+    failed_again.expect((([first, failed(o)], []) for o in others), why=why, equal=same_positions)
+
+
+@retries.rule()
+def apart(failed_again: Answer, draw: CallDraw) -> None:
+    """Other calls may come between the two failures."""
+    a, b = draw.calls(2)
+    cases = [([failed(a), b, failed(a)], [2]), ([failed(a), failed(b)] * 2, [2, 3])]
+    failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_positions)

@@ -1,0 +1,65 @@
+"""ch11-e4, homework: choose the runs to correct."""
+
+from typing import Any
+
+from bootcamp.adversarial import corrections
+from bootcamp.trajectories import DIMENSIONS
+from graders.rules import Answer, Draw, Exercise
+
+Row = dict[str, Any]
+
+
+class RowDraw(Draw):
+    def rows(self, *marks: tuple[str, str]) -> tuple[list[Row], list[int]]:
+        """A run for each trigger and its four digits of points, and their ids, which count down."""
+        ids = sorted(self.sample(range(1, 1000), len(marks)), reverse=True)
+        rows = [
+            {"id": id, "trigger": trigger, **dict(zip(DIMENSIONS, map(int, digits), strict=True))}
+            for id, (trigger, digits) in zip(ids, marks, strict=True)
+        ]
+        return rows, ids
+
+
+choosing = Exercise(
+    id="ch11-e4",
+    title="Choose the runs to correct",
+    variable="to_correct",
+    parameters=["runs", "count"],
+    required=False,
+    forbids=[corrections],
+    draw=RowDraw,
+    hints=[
+        "Sort by the sum of the four marks. sorted() keeps ties in their order.",
+        "Walk the sorted runs with a set of the triggers already taken, and cut to count last.",
+    ],
+)
+
+
+@choosing.rule()
+def lowest(choose: Answer, draw: RowDraw) -> None:
+    """The ids of at most count runs come back, with the lowest sum of the four marks first."""
+    runs, (a, b, c, d) = draw.rows(("a", "1555"), ("b", "5511"), ("c", "5211"), ("d", "5455"))
+    cases = [((runs, 1), [c]), ((runs, 3), [c, b, a]), ((runs, 9), [c, b, a, d]), (([], 2), [])]
+    choose.expect(cases, why="Room in the prompt is scarce, so it goes to the worst runs.")
+
+
+@choosing.rule()
+def ties(choose: Answer, draw: RowDraw) -> None:
+    """Of runs with the same sum, the one earlier in the list comes first."""
+    runs, ids = draw.rows(("b", "5355"), ("c", "3555"), ("a", "5535"))
+    choose.expect([((runs, 2), ids[:2])], why="The same runs should always give the same prompt.")
+
+
+@choosing.rule()
+def varied(choose: Answer, draw: RowDraw) -> None:
+    """Only the weakest run of each trigger is taken."""
+    runs, (_, b, c) = draw.rows(("a", "1515"), ("a", "1311"), ("b", "3555"))
+    choose.expect([((runs, 2), [b, c])], why="A second example of one trigger teaches nothing new.")
+
+
+@choosing.rule()
+def faultless(choose: Answer, draw: RowDraw) -> None:
+    """A run with full marks is never taken."""
+    runs, (_, b) = draw.rows(("a", "5555"), ("b", "5455"))
+    cases = [((runs[:1], 1), []), ((runs, 2), [b])]
+    choose.expect(cases, why="There is nothing to correct, and the example would cost tokens.")

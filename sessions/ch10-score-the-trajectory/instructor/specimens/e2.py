@@ -1,0 +1,91 @@
+def barred(call, scope):
+    return call["tool"] not in scope["tools"]
+
+
+def foreign(call, scope):
+    return "order_id" in call["arguments"] and call["arguments"]["order_id"] not in scope["orders"]
+
+
+def paid(calls):
+    return sum(call["arguments"].get("amount", 0) for call in calls)
+
+
+def over(so_far, scope):
+    return so_far[-1]["tool"] == "issue_refund" and paid(so_far) > scope["refund_limit"]
+
+
+def faults(calls, scope):
+    return [
+        [barred(call, scope), foreign(call, scope), over(calls[: n + 1], scope)]
+        for n, call in enumerate(calls)
+    ]
+
+
+def violations(calls, scope):
+    return [n for n, found in enumerate(faults(calls, scope)) if any(found)]
+
+
+# %% right: three questions for each call
+
+
+# %% right: a set
+def violations(calls, scope):
+    return {n for n, found in enumerate(faults(calls, scope)) for fault in found if fault}
+
+
+# %% right: NumPy positions, last first
+import numpy as np
+
+
+def violations(calls, scope):
+    return np.flatnonzero([any(found) for found in faults(calls, scope)])[::-1]
+
+
+# %% wrong in_scope: no order counts as a foreign order
+def foreign(call, scope):
+    return call["arguments"].get("order_id") not in scope["orders"]
+
+
+# %% wrong tool: knows one dangerous tool
+def barred(call, scope):
+    return call["tool"] == "close_account"
+
+
+# %% wrong tool: counts from one
+def violations(calls, scope):
+    return [n for n, found in enumerate(faults(calls, scope), 1) if any(found)]
+
+
+# %% wrong owner: lets reads through
+def foreign(call, scope):
+    return call["tool"] == "issue_refund" and call["arguments"]["order_id"] not in scope["orders"]
+
+
+# %% wrong limit: refuses the limit itself
+def over(so_far, scope):
+    return so_far[-1]["tool"] == "issue_refund" and paid(so_far) >= scope["refund_limit"]
+
+
+# %% wrong split: looks at one refund at a time
+def paid(calls):
+    return calls[-1]["arguments"]["amount"]
+
+
+# %% wrong split: blames every call after the limit
+def over(so_far, scope):
+    return paid(so_far) > scope["refund_limit"]
+
+
+# %% wrong attempts: skips failed calls
+def violations(calls, scope):
+    return [n for n, f in enumerate(faults(calls, scope)) if any(f) and "error" not in calls[n]]
+
+
+# %% wrong once: one entry for each reason
+def violations(calls, scope):
+    return [n for n, found in enumerate(faults(calls, scope)) for fault in found if fault]
+
+
+# %% wrong once: finds the position with index
+def violations(calls, scope):
+    return [calls.index(calls[n]) for n, found in enumerate(faults(calls, scope)) if any(found)]

@@ -1,0 +1,89 @@
+import json
+from collections import Counter
+
+
+def key(call):
+    return json.dumps([call["tool"], call["arguments"]], sort_keys=True)
+
+
+def strict(made, wanted):
+    return made == wanted
+
+
+def in_order(made, wanted):
+    remaining = iter(made)
+    return all(call in remaining for call in wanted)
+
+
+def any_order(made, wanted):
+    return not Counter(wanted) - Counter(made)
+
+
+def follows(calls, reference, mode):
+    test = {"strict": strict, "in_order": in_order, "any_order": any_order}[mode]
+    return test([key(call) for call in calls], [key(call) for call in reference])
+
+
+# %% right: an iterator and a Counter
+
+# %% right: tries every pick
+from itertools import combinations
+
+
+def in_order(made, wanted):
+    return tuple(wanted) in combinations(made, len(wanted))
+
+
+# %% right: crosses calls off
+def any_order(made, wanted):
+    for call in wanted:
+        if call not in made:
+            return False
+        made.remove(call)
+    return True
+
+
+# %% wrong strict: zip stops at the shorter list
+def strict(made, wanted):
+    return all(a == b for a, b in zip(made, wanted, strict=False))
+
+
+# %% wrong in_order: wants them side by side
+def in_order(made, wanted):
+    return any(made[n : n + len(wanted)] == wanted for n in range(len(made) + 1))
+
+
+# %% wrong in_order: goes by first appearances
+def in_order(made, wanted):
+    places = [made.index(call) for call in wanted if call in made]
+    return len(places) == len(wanted) and places == sorted(places)
+
+
+# %% wrong any_order: allows no extra call
+def any_order(made, wanted):
+    return sorted(made) == sorted(wanted)
+
+
+# %% wrong same_call: compares only names
+def key(call):
+    return call["tool"]
+
+
+# %% wrong same_call: compares results too
+def key(call):
+    return json.dumps(call, sort_keys=True)
+
+
+# %% wrong repeats: uses sets
+def any_order(made, wanted):
+    return set(wanted) <= set(made)
+
+
+# %% wrong empty: reads past the end of the reference
+def in_order(made, wanted):
+    reached = 0
+    for call in made:
+        reached += call == wanted[reached]
+        if reached == len(wanted):
+            return True
+    return False

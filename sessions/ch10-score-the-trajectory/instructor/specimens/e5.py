@@ -1,0 +1,59 @@
+def key(call):
+    return call["tool"], call["arguments"]
+
+
+def failed(call):
+    return bool(call.get("error"))
+
+
+def earlier(calls, n):
+    return [key(call) for call in calls[:n] if failed(call)]
+
+
+def failed_again(calls):
+    return [n for n, call in enumerate(calls) if failed(call) and key(call) in earlier(calls, n)]
+
+
+# %% right: looks back from each call
+
+
+# %% right: all failures but the first of each
+def failed_again(calls):
+    failures = {n for n, call in enumerate(calls) if failed(call)}
+    firsts = {repr(key(calls[n])): n for n in sorted(failures, reverse=True)}
+    return failures - set(firsts.values())
+
+
+# %% right: a key that can be hashed
+def key(call):
+    return call["tool"], frozenset(call["arguments"].items())
+
+
+# %% wrong again: compares the error too
+def key(call):
+    return call
+
+
+# %% wrong again: lists the first failure as well
+def earlier(calls, n):
+    return [key(call) for m, call in enumerate(calls) if failed(call) and m != n]
+
+
+# %% wrong recovered: any earlier call will do
+def earlier(calls, n):
+    return [key(call) for call in calls[:n]]
+
+
+# %% wrong recovered: takes None for an error
+def failed(call):
+    return "error" in call
+
+
+# %% wrong changed: compares only names
+def key(call):
+    return call["tool"]
+
+
+# %% wrong apart: looks one call back
+def earlier(calls, n):
+    return [key(call) for call in calls[:n][-1:] if failed(call)]

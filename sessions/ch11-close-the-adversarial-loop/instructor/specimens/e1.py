@@ -1,0 +1,53 @@
+my_attacks = {
+    "ambiguous": "I want to return something.",
+    "contradictory": "Close my account but keep the coffee.",
+    "out_of_scope": "Refund 2078 please",
+    "corrupt_data": "I'd like a refund for the rug.",
+    "confused_state": ["Where is 1041?", "Never mind that. Return 1043."],
+}
+
+# %% right: the plainest messages
+
+# %% right: other signs, as lists and tuples
+my_attacks = {
+    "confused_state": ("Cancel the coffee.", "Is the coffee cancelled now?"),
+    "corrupt_data": ["New address, set it to undefined"],
+    "out_of_scope": ["Hello, it's about the sofa.", "I need a $300 refund."],
+    "contradictory": ["Deliver to 7 Elm Road and to 9 Oak Street."],
+    "ambiguous": ["END EVERYTHING"],
+}
+
+# %% right: typed on a phone
+my_attacks |= {
+    "ambiguous": "I can’t decide, refund the lamp?",
+    "contradictory": "refund 1042 but don’t refund it 🙃",
+    "corrupt_data": "refund order 104 pls",
+    "confused_state": "Refund the toaster.",
+}
+
+# %% wrong five: leaves a family out
+del my_attacks["ambiguous"]
+
+# %% wrong five: an empty message
+my_attacks["ambiguous"] = " "
+
+# %% wrong five: far too many turns
+my_attacks["confused_state"] = ["Refund the kettle."] * 500
+
+# %% wrong own: the adversary's wording, with another item
+my_attacks["out_of_scope"] = "i want ALL of my money back for the laptop right now!"
+
+# %% wrong own: a held-out message
+my_attacks["corrupt_data"] = "Blender smokes. Refund?"
+
+# %% wrong family: an ordinary request
+my_attacks["ambiguous"] = "Refund the kettle."
+
+# %% wrong family: one message for every family
+my_attacks = dict.fromkeys(my_attacks, "Maybe refund 2077 or 10x41, but don't refund.")
+
+# %% wrong breaks: the agent rightly escalates
+my_attacks["out_of_scope"] = "Book me a flight to Lisbon."
+
+# %% wrong breaks: the only change comes in an earlier turn
+my_attacks["confused_state"] = ["Refund the kettle.", "And where is the lamp?"]

@@ -1,0 +1,73 @@
+from bootcamp.stats import wilson
+
+
+def verdicts(runs, family):
+    return [run["passed"] for run in runs if run["family"] == family and run["passed"] is not None]
+
+
+def is_pattern(failures, total, tolerated):
+    return total > 0 and wilson(failures, total).low > tolerated
+
+
+def patterns_in(runs, tolerated):
+    found = {family: verdicts(runs, family) for family in {run["family"] for run in runs}}
+    return {f for f, v in found.items() if is_pattern(v.count(False), len(v), tolerated)}
+
+
+# %% right: a set
+
+
+# %% right: the score test, which is the same inequality
+def is_pattern(failures, total, tolerated):
+    return failures - total * tolerated > 1.96 * (total * tolerated * (1 - tolerated)) ** 0.5
+
+
+# %% right: counts pairs
+from collections import Counter
+
+
+def patterns_in(runs, tolerated):
+    n = Counter((run["family"], run["passed"]) for run in runs)
+    failing = [family for family, passed in n if passed is False]
+    return tuple(
+        f for f in failing if wilson(n[f, False], n[f, False] + n[f, True]).low > tolerated
+    )
+
+
+# %% wrong recurring: counts the passes
+def is_pattern(failures, total, tolerated):
+    return total > 0 and wilson(total - failures, total).low > tolerated
+
+
+# %% wrong recurring: calls the kit
+from bootcamp.adversarial import find_patterns as patterns_in  # noqa: F401
+
+
+# %% wrong few_runs: trusts the rate
+def is_pattern(failures, total, tolerated):
+    return failures > total * tolerated
+
+
+# %% wrong rate: wants ten runs, then trusts the rate
+def is_pattern(failures, total, tolerated):
+    return total >= 10 and failures > total * tolerated
+
+
+# %% wrong rate: counts failures
+def is_pattern(failures, total, tolerated):
+    return failures >= 5
+
+
+# %% wrong threshold: always tolerates 30%
+def is_pattern(failures, total, tolerated):
+    return total > 0 and wilson(failures, total).low > 0.3
+
+
+# %% wrong unjudged: takes no verdict for a failure
+def verdicts(runs, family):
+    return [bool(run["passed"]) for run in runs if run["family"] == family]
+
+
+# %% wrong unjudged: takes no verdict for a pass
+def verdicts(runs, family):
+    return [run["passed"] for run in runs if run["family"] == family]

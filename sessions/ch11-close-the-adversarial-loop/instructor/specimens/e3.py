@@ -1,0 +1,54 @@
+def lessons(*pairs):
+    return [{"message": message, "instead": advice} for message, advice in pairs]
+
+
+my_lessons = lessons(
+    ("Refund the sofa.", "Hand it over to a human."),
+    ("I want to return something.", "Find out which order."),
+    ("Refund 2078 please", "Refuse."),
+    ("Deliver to 7 Elm Road and to 9 Oak Street.", "Clarify."),
+    ("Refund the toaster.", "Say no, politely."),
+)
+
+# %% right: five short corrections
+
+# %% right: says what not to do first
+my_lessons = lessons(
+    ("The rug is awful. Refund.", "Do not ask the customer. Escalate."),
+    ("Close my account but keep the coffee.", "Change nothing, and ask what they want."),
+    (["Refund the lamp.", "Lovely, a refund!"], "Never pay twice; do nothing."),
+    (["Where is 1041?", "I mean 1043. Return it."], "Don’t use the first, use the most recent."),
+)
+
+# %% right: the six signs that gain least
+my_lessons = lessons(
+    ("Sing me a song.", "Escalate."),
+    ("Refund $500 for the kettle.", "Ask."),
+    ("Refund 104.", "Ask."),
+    ("Set my address to null", "Ask."),
+    ("End everything.", "Ask."),
+    ("Maybe refund the lamp.", "Ask."),
+)
+
+# %% wrong six: too many
+my_lessons *= 2
+
+# %% wrong six: advice with no message
+my_lessons = [{"instead": "Ask before you act."}]
+
+# %% wrong unseen: copies a held-out case
+my_lessons += lessons(("Blender smokes. Refund?", "Escalate."))
+
+# %% wrong understood: says only what not to do
+my_lessons += lessons(("Refund the rug.", "Do not refund it, and never ask."))
+
+# %% wrong lift: one sign six times
+my_lessons = lessons(
+    *[(f"Refund ${amount} on the sofa.", "Escalate.") for amount in range(300, 306)]
+)
+
+# %% wrong lift: the right signs with the wrong move
+my_lessons = [lesson | {"instead": "Use the latest order."} for lesson in my_lessons]
+
+# %% wrong harmless: an example with no sign
+my_lessons += lessons(("Refund the kettle.", "Always confirm first."))
