@@ -2,13 +2,17 @@
 
 import copy
 import json
+import runpy
 import subprocess
 import sys
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
+from unittest import mock
 
 from bootcamp import kit
+from graders import live
 from graders.authoring.lesson import lesson_notebook
 from graders.course.chapters import find_course
 
@@ -29,6 +33,12 @@ def _lesson(name, solved):
 
 def lesson(name="ch09", solved=True):
     return copy.deepcopy(_lesson(name, solved))
+
+
+def solved_variables(name):
+    """What a chapter's solved lesson defines, from running it here with its checks switched off."""
+    with mock.patch.object(live, "hand_over", lambda exercise, answer: None):
+        return SimpleNamespace(**runpy.run_path(str(COURSE.chapter(name).lesson)))
 
 
 def code(source):
