@@ -5,6 +5,7 @@ a folder for pictures of the whole notebook in both themes.
 """
 
 import os
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -26,12 +27,13 @@ def move_a_control(page, box):
     """Try each setting of each control until the picture changes."""
     picture = box.locator(".widget-html-content").last
     before = picture.inner_html()
-    moves = [(menu, "ArrowDown") for menu in box.locator("select").all()]
-    moves += [(tick, "Space") for tick in box.locator("input[type=checkbox]").all()]
+    # In a notebook, an arrow key on a menu selects the next cell instead.
+    moves = [partial(menu.select_option, index=1) for menu in box.locator("select").all()]
+    moves += [partial(tick.press, "Space") for tick in box.locator("input[type=checkbox]").all()]
     for handle in box.locator(".noUi-handle").all():
-        moves += [(handle, "End"), (handle, "Home")]
-    for control, key in moves:
-        control.press(key)
+        moves += [partial(handle.press, "End"), partial(handle.press, "Home")]
+    for move in moves:
+        move()
         for _ in range(80):
             if picture.inner_html() != before:
                 return True
