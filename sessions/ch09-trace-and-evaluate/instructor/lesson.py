@@ -9,7 +9,7 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, hint, preflight, review  # noqa: F401
+from graders import check, hint, preflight, review
 
 preflight("ch09")
 
@@ -111,6 +111,7 @@ explore(rows, only_failures=True)
 #
 # The reason says what went wrong, but not where. For that we need the run's **trace**: one
 # **event** for each thing that happened, in order. The bars show when, and for how long.
+# A passage's score is how much of the question it matches, from 0 to 1.
 
 # %%
 trace = baseline["timeout"].trace
@@ -260,7 +261,8 @@ ORDER.sub(lambda match: f"[{len(match.group())} characters]", "Sent #20417 and #
 # | `lookalike` | What is not in the table of three stays: ids, hashes, handles, versions, prose. |
 # | `pure` | The event that you were given is not changed. |
 #
-# Two patterns are written for you. Write the third, then redact one string, then a whole event.
+# Two patterns and a hash are written for you. Write the third pattern, then redact one string,
+# then a whole event. For nested values, a function may call itself.
 # The standard library is enough. The kit's `Redactor` and `find_secrets` are switched off during
 # the check.
 
@@ -455,9 +457,10 @@ def regression_test(run):
 # %%
 def verdict(outcome):
     try:
-        return "accepts" if regression_test(outcome.run()) in (None, True) else "OBJECTS"
+        result = regression_test(outcome.run())
     except AssertionError:
-        return "OBJECTS"
+        result = False
+    return "accepts" if result or result is None else "OBJECTS"
 
 
 pairs = zip(baseline, fixed, strict=True)
