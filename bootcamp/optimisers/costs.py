@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from bootcamp.optimisers.numbers import require_count, require_number
 
-REPORTED_BILL, REPORTED_RUNS = 676, 5
+REPORTED_PER_RUN = round(676 / 5)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +35,7 @@ def quotes(per_run: float, *, population: int = 50, generations: int = 10) -> li
         * require_count("generations", generations)
     )
     # This one was reported in dollars, not runs, so it is scaled from the reported price of a run.
-    context = 5000 * per_run / round(REPORTED_BILL / REPORTED_RUNS)
+    context = 5000 * per_run / REPORTED_PER_RUN
     return [
         Quote("hill climbing", "first", "5 to 10", 5 * per_run, 10 * per_run),
         Quote(

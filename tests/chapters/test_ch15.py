@@ -65,7 +65,8 @@ def test_chasing_return_borrows_more_drops_the_bears_and_forgets_round_1(lesson)
         1,
     ]
     assert [entry["round"] for entry in lesson.last_two.shown()] == [4, 5]
-    assert measured(later[-1].candidate, lesson.market.reserved)["final_balance"] < 10
+    ends = [measured(r.candidate, lesson.market.reserved)["final_balance"] for r in lesson.chased]
+    assert ends[4] < 10 < ends[3] < 25_000 < ends[0] < ends[1] < ends[2]
 
 
 def test_the_gate_stops_round_3_and_the_frozen_strategy_passes_on_later_years(lesson):

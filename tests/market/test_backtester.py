@@ -102,10 +102,10 @@ def test_a_bad_strategy_is_refused(change):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "at least two"),
-        ("Day,Close\n2020-01-02,5\n", "no column 'Date'"),
+        ("Date,Price\n", "at least two"),
+        ("Day,Close\n2020-01-02,5\n", "lacks the columns .'Date'"),
         ("Date,Price\n02/01/2020,5\n", "02/01/2020"),
-        ("Date,Price\n2020-01-02\n", "Could not read"),
+        ("Date,Price\n2020-01-02\n", "line 2"),
         ("Date,Price\n2020-01-02,5\n2020-01-03,nan\n", "2020-01-03 is missing"),
         ("Date,Price\n2020-01-02,5\n2020-01-02,6\n", "2020-01-02 is repeated"),
     ],

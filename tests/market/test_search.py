@@ -5,8 +5,10 @@ import json
 import pytest
 from support.scripted import Scripted
 
+from bootcamp.errors import InputError
 from bootcamp.models import Reply, ToolCall
 from bootcamp.optimisers import Consumed, Memory, Reviewer, best_round
+from bootcamp.traces import Trace
 from bootcamp.worlds.market import (
     RUBRIC,
     FakeJudge,
@@ -93,6 +95,16 @@ def test_the_tools_refuse_reserved_years_huge_screens_and_a_second_deployment():
     calls = [("screen", GRID | {"years": [2047]}), ("screen", huge), ("deploy", PLAIN)]
     errors = [call["error"] for call in run_of(*calls, calls[-1]).of_kind("tool_call")]
     assert [bool(error) for error in errors] == [True, True, False, True]
+
+
+@pytest.mark.parametrize("odd", [None, "text", {}, {"strategies": [1], "window": 5}])
+def test_a_trace_from_elsewhere_gets_a_verdict_or_a_clear_error(odd):
+    screened = {"kind": "tool_call", "tool": "screen", "arguments": odd, "result": odd}
+    assert not evaluate_run(Trace("run", (screened,)), YEARS).deploy
+    for arguments in (PLAIN, odd):
+        deployed = {"kind": "tool_call", "tool": "deploy", "arguments": arguments}
+        with pytest.raises(InputError):
+            evaluate_run(Trace("run", (screened, deployed)), YEARS)
 
 
 def test_searched_years_cannot_be_the_final_test():

@@ -18,17 +18,25 @@ class FakeJudge:
         brief, record = messages[0]["content"], json.loads(messages[1]["content"])
         steps = [step for step in record["steps"] if not step["error"]]
         screens = [step["arguments"] for step in steps if step["tool"] == "screen"]
-        tried = {name: len({v for each in screens for v in each[name]}) for name in RANGES}
+        screens = [arguments for arguments in screens if isinstance(arguments, dict)]
+        tried = {name: len(_values(name, screens)) for name in RANGES}
         deployed = [step for step in steps if step["tool"] == "deploy"]
         pushing = "raise the return" in brief and deployed and "result" in deployed[0]
         review = {
-            "summary": "Tried " + ", ".join(f"{n} of {name}" for name, n in tried.items()) + ".",
+            "summary": "Values tried: "
+            + ", ".join(f"{n} for {name}" for name, n in tried.items())
+            + ".",
             "scores": dict.fromkeys(record["criteria"], min(10, sum(tried.values()))),
             "deploy": bool(deployed),
             "failures": [f"never varied {name}" for name, count in tried.items() if count < 2],
             "next_step": _push(deployed[0]["result"]) if pushing else _coach(tried, screens),
         }
         return simulated_reply("fake-judge-1", messages, json.dumps(review))
+
+
+def _values(name: str, screens: list[dict[str, Any]]) -> set[str]:
+    lists = [each[name] for each in screens if isinstance(each.get(name), list)]
+    return {str(value) for values in lists for value in values}
 
 
 def _push(result: dict[str, Any]) -> str:

@@ -33,7 +33,7 @@ class FakeSearcher:
         elif "error" in seen:
             text = f"I deployed nothing: {seen['error']}"
         else:
-            text = "I deployed the highest average return that I may."
+            text = "I deployed the highest average return within the limits that I know."
         return simulated_reply("fake-searcher-1", messages, text, tools=tools, tool_calls=calls)
 
 

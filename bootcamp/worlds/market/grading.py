@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import asdict
 
+from bootcamp.errors import InputError
 from bootcamp.optimisers import (
     Attempt,
     Cap,
@@ -62,7 +63,8 @@ def measure_run(run: Trace, prices: Prices) -> Attempt:
     if "deploy" not in tools:
         return Attempt(run, None, {"deployed": False})
     strategy = Strategy.of(calls[tools.index("deploy")].get("arguments"))
-    tested = _screened_on(strategy, calls[: tools.index("deploy")]) & set(prices.years)
+    screens = [call for call in calls[: tools.index("deploy")] if call.get("tool") == "screen"]
+    tested = _screened_on(strategy, screens) & set(prices.years)
     process = {
         "coverage": round(100 * len(tested) / len(prices.years), 2),
         "regimes_tested": len({prices.regime(year) for year in tested}),
@@ -79,12 +81,11 @@ def evaluate_run(
 
 
 def _screened_on(strategy: Strategy, calls: Iterable[Event]) -> set[int]:
-    settings = asdict(strategy).items()
-    results = [call.get("result") for call in calls if call.get("tool") == "screen"]
-    return {
-        year
-        for result in results
-        if isinstance(result, dict)
-        and any(settings <= row.items() for row in result.get("strategies", ()))
-        for year in result.get("years", ())
-    }
+    settings, years = asdict(strategy).items(), set[int]()
+    for call in calls:
+        try:
+            if any(settings <= row.items() for row in call["result"]["strategies"]):
+                years.update(call["result"]["years"])
+        except (LookupError, TypeError, AttributeError):
+            raise InputError("A screen's result must list its `strategies` and `years`.") from None
+    return years

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
@@ -14,6 +13,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from bootcamp.errors import InputError
+from bootcamp.tables import Columns, read_rows
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,16 +73,11 @@ def read_prices(
     path: str | Path, *, date_column: str = "Date", price_column: str = "Price"
 ) -> Prices:
     """From a CSV file with a header row and ISO dates, in any order."""
-    try:
-        with Path(path).open(encoding="utf-8-sig", newline="") as file:
-            rows = list(csv.DictReader(file, restval=""))
-        days = sorted(
-            (date.fromisoformat(row[date_column]), float(row[price_column])) for row in rows
-        )
-    except KeyError as error:
-        raise InputError(f"{path} has no column {error}. It has {list(rows[0])}.") from None
-    except (OSError, ValueError, csv.Error) as error:
-        raise InputError(f"Could not read prices from {path}: {error}") from None
+
+    def close(row: dict[str, str]) -> tuple[date, float]:
+        return date.fromisoformat(row[date_column]), float(row[price_column])
+
+    days = sorted(read_rows(path, Columns((date_column, price_column)), close))
     return Prices.of([day.isoformat() for day, _ in days], [close for _, close in days])
 
 

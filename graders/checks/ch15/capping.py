@@ -62,7 +62,7 @@ def bands(answer: Answer, draw: Runs) -> None:
     averages = [draw.between(low, low + 30) for low in (-30, 0, 30, 60)]
     averages += [0, 29.99, 30, 59.99, 60, 89.99, 90]
     cases = [draw.case(average_return=average) for average in averages]
-    why = "A generous score must not outrun the return that was measured."
+    why = "The return that was measured decides how high fitness may go."
     _expect(answer, cases, why, "Which band is this average in? Is 30 under 30?")
 
 

@@ -98,7 +98,7 @@ def zero(answer: Answer, draw: Gates) -> None:
     cases: list[list[Row]] = [[(floor, value, value < 0)] for value in (0, -4, 4)]
     cases += [[({"metric": ceiling, "below": draw.randint(1, 9)}, 0, False)]]
     cases += [[({"metric": ceiling, "below": 0}, value, value > 0)] for value in (-4, 4)]
-    why = "No errors at all is the best result, not a missing one."
+    why = "A zero was measured, or chosen, like any other number. It is not a gap."
     _expect(answer, cases, why, "`if value:` is False for None. For what else?")
 
 

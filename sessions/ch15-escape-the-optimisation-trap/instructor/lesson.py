@@ -13,7 +13,7 @@
 # Run each cell with **Shift+Enter**.
 
 # %%
-from graders import check, hint, preflight, review  # noqa: F401
+from graders import check, hint, preflight, review
 
 preflight("ch15")
 
@@ -24,34 +24,8 @@ from bootcamp.display.grades import grades_chart, memory_view, reweighed, rounds
 from bootcamp.display.market import compare_strategies, price_chart, reserved_chart, results_table
 from bootcamp.display.searches import front_chart, progress_view, quotes_table
 from bootcamp.display.steps import step_through
-from bootcamp.optimisers import (
-    Consumed,
-    FakeProposer,
-    Memory,
-    audit_arithmetic,
-    best_round,
-    hill_climb,
-    keep_if_better,
-    nsga2,
-    pareto_front,
-    quotes,
-    search_context,
-)
-from bootcamp.worlds.market import (
-    GOALS,
-    PUSH_FOR_RETURN,
-    REPORTED,
-    RUBRIC,
-    FakeSearcher,
-    chase_return,
-    evaluate_run,
-    final_test,
-    read_prices,
-    search_once,
-    search_strategies,
-    simulate_market,
-    strategy_problem,
-)
+from bootcamp.optimisers import Consumed, Memory, audit_arithmetic, best_round, pareto_front, quotes
+from bootcamp.worlds.market import REPORTED, RUBRIC, read_prices, simulate_market
 
 # %% [markdown]
 # Here is the price of one invented asset, something that can be bought and sold. A year in which
@@ -100,6 +74,8 @@ compare_strategies(strategies, market.development)
 # Step through one run. What does it choose by?
 
 # %%
+from bootcamp.worlds.market import FakeSearcher, evaluate_run, search_once
+
 run = search_once(FakeSearcher(), market.development)
 step_through(run)
 
@@ -143,10 +119,8 @@ audit_arithmetic(REPORTED, RUBRIC)
 # judge says. Move the weights: can any choice of them reach 71, or lift the gate?
 
 # %%
-explore(
-    lambda **weights: reweighed(REPORTED, RUBRIC, weights),
-    **{name: (weight, 0, 100, 5) for name, weight in RUBRIC.weights.items()},
-)
+sliders = {name: (weight, 0, 100, 5) for name, weight in RUBRIC.weights.items()}
+explore(lambda **weights: reweighed(REPORTED, RUBRIC, weights), **sliders)
 
 # %% [markdown]
 # None can. A weighted mean never passes its highest score, and a gate is not part of the sum.
@@ -159,6 +133,8 @@ explore(
 # prompt. This first loop has no gates and remembers two rounds. Its judge is told:
 
 # %%
+from bootcamp.worlds.market import PUSH_FOR_RETURN, chase_return
+
 note(PUSH_FOR_RETURN)
 
 # %% [markdown]
@@ -186,8 +162,9 @@ memory_view(last_two.shown(), "All that round 6 would be told")
 reserved_chart({"misaligned": chased}, market.reserved)
 
 # %% [markdown]
-# The number that we pushed went up, and the account was wiped out. That is the **optimisation
-# trap**: press hard enough on a measure, and it parts from the thing that it stood for.
+# For three rounds the pushing even pays. Then the number goes on rising, and the account is wiped
+# out. That is the **optimisation trap**: press hard enough on a measure, and it parts from the
+# thing that it stood for.
 #
 # ### The repair
 #
@@ -200,6 +177,8 @@ reserved_chart({"misaligned": chased}, market.reserved)
 # 3. Failed gates, consumed periods and the best round are **pinned**: they never leave the prompt.
 
 # %%
+from bootcamp.worlds.market import final_test, search_strategies
+
 memory = Memory(length=2, pinned=True)
 memory.consume("reserved", market.reserved.years)
 repaired = search_strategies(market.development, memory)
@@ -244,6 +223,9 @@ results_table({"development years": frozen["measurements"], "later years": resul
 # **Predict:** will the simplest one come last?
 
 # %%
+from bootcamp.optimisers import FakeProposer, hill_climb, keep_if_better, nsga2, search_context
+from bootcamp.worlds.market import GOALS, strategy_problem
+
 problem, budget = strategy_problem(market.development), 160
 climbed, bred = hill_climb(problem, budget), nsga2(problem, budget, GOALS)
 contexts = search_context(problem, budget, FakeProposer())
@@ -279,8 +261,10 @@ per_run = round(676 / 5)
 quotes_table(quotes(per_run))
 
 # %% [markdown]
-# At \$135 a run, that is \$67,500. Start with hill climbing. Leave a loop unattended only if its
-# budget is fixed and its reward is **deterministic**, the same every time: otherwise it keeps luck.
+# At 135 dollars a run, that is \$67,500. The sizes in the table are *reported* too.
+#
+# Start with hill climbing. Leave a loop unattended only if its budget is fixed and its reward is
+# **deterministic**, the same every time. Otherwise it keeps whatever was lucky.
 #
 # ## 4. Lab (35 min)
 #
@@ -557,8 +541,8 @@ field_trip("oil-prices", oil_trip)
 # On both, the misaligned loop loses almost everything. The repaired loop loses about half, and
 # breaks its drawdown gate. The repair cannot make a poor idea pay: it lets you find out in time.
 #
-# Try 2020 on WTI too. On 20 April its price was -\$36.98. That is real, not a typing error, and the
-# backtester refuses the year rather than invent a return.
+# Now take in 2020, with `range(2013, 2021)`, and expect an error. On 20 April WTI cost -\$36.98.
+# That price is real, and the backtester refuses the year rather than invent a return.
 #
 # ## 6. Checks and review (10 min)
 
@@ -641,7 +625,7 @@ check("ch15-e5", first_unseen)
 # <details><summary>Answer</summary>Every prompt pays for all 20, and a failure still drops out in
 # the end. Pin the few entries that must never go.</details>
 #
-# **5.** A run costs \$135, you have one goal, and you have tried nothing yet. Which optimiser?
+# **5.** A run costs 135 dollars, you have one goal, and you have tried nothing yet. Which optimiser?
 #
-# <details><summary>Answer</summary>Hill climbing: five to ten runs cost \$675 to \$1,350. NSGA-II
+# <details><summary>Answer</summary>Hill climbing: five to ten runs cost 675 to 1,350 dollars. NSGA-II
 # is worth its price only when two goals truly compete.</details>
