@@ -7,7 +7,7 @@ from typing import Any
 from bootcamp.display import style
 from bootcamp.display.charts import INK, chart
 from bootcamp.display.views import View, note
-from bootcamp.exams.balance import Cell
+from bootcamp.exams.balance import Group
 from bootcamp.exams.controls import Controls
 from bootcamp.exams.findings import Finding
 
@@ -32,7 +32,7 @@ def control_bars(controls: Controls, agents: Mapping[str, float] | None = None) 
     return chart(draw, summary, size=(6, 0.5 + 0.32 * len(scores)))
 
 
-def census_bars(counts: Mapping[Cell, int]) -> View:
+def census_bars(counts: Mapping[Group, int]) -> View:
     """One bar for each trait, split by the answer that its cases expect."""
     traits = list(dict.fromkeys(trait for trait, _ in counts))
     answers = sorted({answer for _, answer in counts}, key=str)
@@ -71,6 +71,7 @@ def seed_gains(gains: Mapping[int, float]) -> View:
 
 def trial_grid(trials: Mapping[Any, Sequence[bool]]) -> View:
     """One column for each task, hardest first, and one row for each trial."""
+    rows = max(map(len, trials.values()))
 
     def draw(axes: Any) -> None:
         columns = enumerate(sorted(trials.values(), key=fmean))
@@ -79,12 +80,11 @@ def trial_grid(trials: Mapping[Any, Sequence[bool]]) -> View:
         for label, (outcome, marker, colour) in looks.items():
             xs, ys = ([mark[n] for mark in marks if mark[2] == outcome] for n in (0, 1))
             axes.scatter(xs, ys, marker=marker, color=colour, s=30, label=label)
-        axes.set(xticks=[], xlabel="tasks, hardest first", ylabel="trial")
+        axes.set(xticks=[], xlabel="tasks, hardest first", ylabel="trial", ylim=(0.3, rows + 0.7))
         axes.locator_params(axis="y", integer=True)
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
-    rows = max(map(len, trials.values()))
-    return chart(draw, "Which trials of each task passed", size=(7, 0.7 + 0.17 * rows))
+    return chart(draw, "Which trials of each task passed", size=(7, 0.8 + 0.13 * rows))
 
 
 def finding_note(finding: Finding) -> View:

@@ -1,6 +1,6 @@
 """Rebalance an exam so that every trait expects every answer equally often.
 
-Cases are dicts or objects. `trait` and `expected` name their fields; `trait=None` means one group.
+Cases are dicts or objects. `trait` and `expected` name their fields; `trait=None` means no traits.
 """
 
 from collections import Counter
@@ -11,15 +11,15 @@ from typing import TypeAlias, TypeVar
 from bootcamp.errors import InputError
 
 Case = TypeVar("Case")
-Cell: TypeAlias = tuple[Hashable, Hashable]
+Group: TypeAlias = tuple[Hashable, Hashable]
 """A trait and an expected answer."""
 
 
 def census(
     cases: Iterable[object], *, trait: str | None = "trait", expected: str = "expected"
-) -> dict[Cell, int]:
+) -> dict[Group, int]:
     """How many cases each trait has for each answer that occurs anywhere, zeros included."""
-    counts = Counter(_cell(case, trait, expected) for case in cases)
+    counts = Counter(_group(case, trait, expected) for case in cases)
     if not counts:
         raise InputError("The exam has no cases.")
     traits, answers = (dict.fromkeys(names) for names in zip(*counts, strict=True))
@@ -28,18 +28,18 @@ def census(
 
 def shortfall(
     cases: Iterable[object], each: int, *, trait: str | None = "trait", expected: str = "expected"
-) -> dict[Cell, int]:
-    """How many more cases must be written before every cell has `each`."""
+) -> dict[Group, int]:
+    """How many more cases must be written before every group has `each`."""
     if not isinstance(each, int) or each < 1:
         raise InputError(f"each is {each!r}. Give a whole number, 1 or more.")
     counts = census(cases, trait=trait, expected=expected)
-    return {cell: each - count for cell, count in counts.items() if count < each}
+    return {group: each - count for group, count in counts.items() if count < each}
 
 
 def rebalance(
     cases: Iterable[Case], each: int, *, trait: str | None = "trait", expected: str = "expected"
 ) -> list[Case]:
-    """The first `each` cases of every cell, in order. List the old exam first, to keep most of it.
+    """The first `each` cases of every group, in order. List the old exam first, to keep most of it.
 
     No score comes into the choice, so it cannot favour an agent.
     """
@@ -47,16 +47,16 @@ def rebalance(
     if missing := shortfall(bank, each, trait=trait, expected=expected):
         wanted = "; ".join(f"{n} for {t} expecting {a}" for (t, a), n in missing.items())
         raise InputError(f"Too few cases for {each} of each. Write more: {wanted}.")
-    seen: Counter[Cell] = Counter()
+    seen: Counter[Group] = Counter()
     kept = []
     for case in bank:
-        seen[cell := _cell(case, trait, expected)] += 1
-        if seen[cell] <= each:
+        seen[group := _group(case, trait, expected)] += 1
+        if seen[group] <= each:
             kept.append(case)
     return kept
 
 
-def _cell(case: object, trait: str | None, expected: str) -> Cell:
+def _group(case: object, trait: str | None, expected: str) -> Group:
     return "the exam" if trait is None else _field(case, trait), _field(case, expected)
 
 

@@ -59,7 +59,8 @@ def _first_runs(entries: Sequence[Entry]) -> dict[int, Entry]:
 def _compare(pairs: list[tuple[float, float]]) -> Finding:
     if len(set(pairs)) == 1:
         return Finding("refused", "Every seed gave the same scores. Does the seed reach the run?")
-    difference = paired_t(*zip(*pairs, strict=True))
+    baselines, candidates = zip(*pairs, strict=True)
+    difference = paired_t(baselines, candidates)
     gain = f"Over {len(pairs)} seeds the gain is {difference.gain:+.3f}"
     if difference.gain.low > 0:
         return Finding("supported", f"{gain}, clear of zero.", difference)

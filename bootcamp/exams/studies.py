@@ -3,16 +3,12 @@
 import json
 import operator
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from bootcamp.errors import InputError
 from bootcamp.exams.findings import Entry, Finding, weigh
 from bootcamp.stats.samples import numbers
-
-_FIELDS = {
-    "hypothesis": {"claim": str, "seeds": list},
-    "run": {"claim": str, "seed": int, "baseline": int | float, "candidate": int | float},
-}
 
 
 class StudyLog:
@@ -20,10 +16,12 @@ class StudyLog:
 
     def __init__(self, path: str | Path | None = None) -> None:
         self._path = None if path is None else Path(path)
-        self._lines: list[str] = []
+        self._unsaved = ""
 
     def hypothesis(self, claim: str, seeds: Iterable[int]) -> None:
         """Record that the candidate should beat the baseline on these seeds. A plan is final."""
+        if not isinstance(seeds, Iterable):
+            raise InputError(f"seeds is {seeds!r}. Name each of them, as in range(5).")
         plan = {"kind": "hypothesis", "claim": claim, "seeds": sorted(set(map(_seed, seeds)))}
         earlier = [entry for entry in self.entries(claim) if entry["kind"] == "hypothesis"]
         if not earlier:
@@ -46,30 +44,42 @@ class StudyLog:
 
     def entries(self, claim: str | None = None) -> list[Entry]:
         """One claim's entries, or all of them, oldest first."""
-        lines = self._lines
-        if self._path and self._path.exists():
-            lines = self._path.read_text(encoding="utf-8").split("\n")
+        lines = self._text().split("\n")
         read = (self._entry(line, number) for number, line in enumerate(lines, 1) if line.strip())
         return [entry for entry in read if claim in (None, entry["claim"])]
 
     def _add(self, entry: Entry) -> None:
         if not isinstance(entry["claim"], str) or not entry["claim"].strip():
             raise InputError("A claim is a sentence, such as 'The new prompt scores higher.'")
+        line = json.dumps(entry) + "\n"
         if self._path is None:
-            self._lines.append(json.dumps(entry))
+            self._unsaved += line
             return
+        unended = self._text()[-1:] not in ("", "\n")  # as an editor may leave it
         self._path.parent.mkdir(parents=True, exist_ok=True)
         with self._path.open("a", encoding="utf-8") as file:
-            file.write(json.dumps(entry) + "\n")
+            file.write("\n" + line if unended else line)
+
+    def _text(self) -> str:
+        if self._path and self._path.exists():
+            return self._path.read_text(encoding="utf-8-sig", errors="replace")
+        return self._unsaved
 
     def _entry(self, line: str, number: int) -> Entry:
-        try:
+        with suppress(ValueError):
             entry: Entry = json.loads(line)
-            if all(isinstance(entry[key], kind) for key, kind in _FIELDS[entry["kind"]].items()):
+            if _is_entry(entry):
                 return entry
-        except (ValueError, LookupError, TypeError):
-            pass
         raise InputError(f"{self._path}, line {number}, is not a hypothesis or a run. Mend it.")
+
+
+def _is_entry(value: object) -> bool:
+    match value:
+        case {"kind": "hypothesis", "claim": str(), "seeds": list(seeds)}:
+            return all(isinstance(seed, int) for seed in seeds)
+        case {"kind": "run", "claim": str(), "seed": int(), "baseline": old, "candidate": new}:
+            return isinstance(old, int | float) and isinstance(new, int | float)
+    return False
 
 
 def _seed(seed: int) -> int:

@@ -2,7 +2,7 @@
 
 from bootcamp.stats.estimates import Estimate
 from bootcamp.stats.intervals import clustered_error, mean_interval, standard_error, wilson
-from bootcamp.stats.paired import Difference, mcnemar, paired_t
+from bootcamp.stats.paired import Difference, mcnemar, paired_t, unpaired_gain
 
 __all__ = [
     "Difference",
@@ -12,5 +12,6 @@ __all__ = [
     "mean_interval",
     "paired_t",
     "standard_error",
+    "unpaired_gain",
     "wilson",
 ]

@@ -1,12 +1,13 @@
-"""Compare two runs on the same cases, so that each case's own difficulty cancels out."""
+"""Compare two runs. Pair them by case where you can: each case's own difficulty cancels out."""
 
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from statistics import fmean
 
 from bootcamp.stats.estimates import Estimate
 from bootcamp.stats.intervals import mean_interval
-from bootcamp.stats.samples import numbers, outcomes, require_pairs
+from bootcamp.stats.samples import numbers, outcomes, require_confidence, require_pairs
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -38,6 +39,18 @@ def paired_t(
     else:
         p_value = float(ttest_1samp(gains, 0).pvalue)
     return Difference(mean_interval(gains, confidence=confidence), p_value, len(gains))
+
+
+def unpaired_gain(
+    before: Iterable[float], after: Iterable[float], confidence: float = 0.95
+) -> Estimate:
+    """Welch's interval for the gain, for when the two runs faced different cases."""
+    from scipy.stats import ttest_ind
+
+    require_confidence(confidence)
+    old, new = numbers(before, "before", fewest=2), numbers(after, "after", fewest=2)
+    low, high = ttest_ind(new, old, equal_var=False).confidence_interval(confidence)
+    return Estimate(fmean(new) - fmean(old), float(low), float(high))
 
 
 def mcnemar(before: Iterable[bool], after: Iterable[bool]) -> float:

@@ -12,6 +12,7 @@ from bootcamp.stats import (
     mean_interval,
     paired_t,
     standard_error,
+    unpaired_gain,
     wilson,
 )
 
@@ -39,6 +40,13 @@ def test_the_paired_test_agrees_with_scipy(seed):
     ours, theirs = paired_t(before, after, 0.9), stats.ttest_rel(after, before)
     assert ours.p_value == pytest.approx(theirs.pvalue)
     assert (ours.gain.low, ours.gain.high) == pytest.approx(theirs.confidence_interval(0.9))
+
+
+def test_without_pairs_the_spread_between_cases_hides_a_steady_gain():
+    before, after = [1, 2, 3, 4, 5], [2.1, 2.9, 4, 5.1, 5.9]
+    assert 0 in unpaired_gain(before, after)
+    assert 0 not in paired_t(before, after).gain
+    assert f"{unpaired_gain(before, [2, 3, 4, 5, 6]):.3f}" == "1.000 (-1.306 to 3.306)"
 
 
 def test_pairs_that_all_move_alike_fall_back_on_their_signs():

@@ -1,0 +1,79 @@
+"""ch12-e4: a pass rate corrected for the judge's errors."""
+
+from bootcamp.judges import agreement
+from bootcamp.judges import correction as library
+from graders.checks.ch12.labels import Samples, close
+from graders.rules import Answer, Exercise
+
+Case = tuple[tuple[list[tuple[bool, bool]], list[bool]], float | None]
+
+correction = Exercise(
+    id="ch12-e4",
+    title="Correct the pass rate",
+    variable="corrected_rate",
+    parameters=["labelled", "verdicts"],
+    forbids=[library, agreement],
+    draw=Samples,
+    hints=[
+        "Find three shares first: TPR and TNR from `labelled`, and observed from `verdicts`.",
+        "TPR is a share of the good items, and TNR of the bad ones. Neither divides by all.",
+        "Look at the denominator before you divide, and clip the result last.",
+    ],
+)
+
+
+@correction.rule()
+def perfect(corrected_rate: Answer, draw: Samples) -> None:
+    """For a judge that made no mistakes, the result is the observed rate."""
+    counts = [(1, 3), *((draw.randint(1, 30), draw.randint(1, 30)) for _ in range(8))]
+    corrected_rate.expect(
+        (((draw.labelled(2, 0, 0, 1), draw.verdicts(p, f)), p / (p + f)) for p, f in counts),
+        why="There is nothing to correct, so the judge's own rate stands.",
+        equal=close,
+    )
+
+
+@correction.rule(needs=perfect)
+def corrected(corrected_rate: Answer, draw: Samples) -> None:
+    """The result is the true rate that would make this judge give the observed one."""
+    cases = [_population(draw, (1, 0), (1, 1), 1, 1), _population(draw, (1, 1), (0, 1), 2, 1)]
+    for _ in range(10):
+        good, bad = ((draw.randint(3, 7), draw.randint(1, 2)) for _ in range(2))
+        cases.append(_population(draw, good, bad[::-1], draw.randint(1, 5), draw.randint(1, 5)))
+    corrected_rate.expect(
+        cases,
+        why="The observed rate counts bad items that slipped through, and misses good ones.",
+        hint="What does each of your three shares divide by?",
+        equal=close,
+    )
+
+
+@correction.rule(needs=corrected)
+def clipped(corrected_rate: Answer, draw: Samples) -> None:
+    """A result below 0 becomes 0, and one above 1 becomes 1."""
+    many = draw.randint(6, 20)
+    ends = [((0, 2), 0.0), ((2, 0), 1.0), ((1, many), 0.0), ((many, 1), 1.0)]
+    corrected_rate.expect(
+        (((draw.labelled(3, 1, 1, 3), draw.verdicts(*counts)), end) for counts, end in ends),
+        why="Sampling noise can push the formula past the ends, but a rate cannot go there.",
+        equal=close,
+    )
+
+
+@correction.rule(needs=corrected)
+def useless(corrected_rate: Answer, draw: Samples) -> None:
+    """When TPR + TNR is 1 or less, the result is None."""
+    # Halves and quarters are exact as floats, so no honest arithmetic lands a hair above 1.
+    judges = [(1, 0, 1, 0), (0, 1, 0, 1), (1, 1, 2, 2), (3, 1, 3, 1), (1, 3, 3, 1), (0, 2, 2, 0)]
+    corrected_rate.expect(
+        (((draw.labelled(*j), draw.verdicts(draw.randint(1, 3), 1)), None) for j in judges),
+        why="This judge passes bad items at least as often as good ones. Nothing corrects that.",
+    )
+
+
+def _population(
+    draw: Samples, good: tuple[int, int], bad: tuple[int, int], goods: int, bads: int
+) -> Case:
+    """Copies of the labelled items' `(passed, failed)` counts, so the true rate is known."""
+    verdicts = draw.verdicts(*(goods * g + bads * b for g, b in zip(good, bad, strict=True)))
+    return (draw.labelled(*good, *bad), verdicts), goods * sum(good) / len(verdicts)

@@ -1,0 +1,53 @@
+"""ch12-e5, homework: Cohen's kappa."""
+
+from bootcamp.judges import agreement
+from graders.checks.ch12.labels import Samples, close
+from graders.rules import Answer, Exercise
+
+beyond_chance = Exercise(
+    id="ch12-e5",
+    title="Measure agreement beyond chance",
+    variable="kappa",
+    parameters=["labelled"],
+    required=False,
+    forbids=[agreement],
+    draw=Samples,
+    hints=[
+        "You need three shares of all the pairs: labelled good, judged a pass, and agreeing.",
+        "Two coins can agree in two ways: both say pass, or both say fail.",
+    ],
+)
+
+
+@beyond_chance.rule()
+def stamp(kappa: Answer, draw: Samples) -> None:
+    """A judge that always says the same thing scores 0."""
+    most = draw.randint(4, 30)
+    judges = [(3, 0, 1, 0), (0, 3, 0, 1), (most, 0, 2, 0), (0, 1, 0, most)]
+    kappa.expect(
+        ((draw.labelled(*counts), 0.0) for counts in judges),
+        why="All of this judge's agreement comes from how common one label is.",
+        equal=close,
+    )
+
+
+@beyond_chance.rule()
+def value(kappa: Answer, draw: Samples) -> None:
+    """The result is (agreement - chance) / (1 - chance), below 0 if worse than chance."""
+    judges = [(2, 0, 0, 1), (2, 0, 1, 1), (0, 1, 1, 1)]
+    judges += [(a, b, c, d) for a, b, c, d in (draw.sample(range(1, 14), 4) for _ in range(10))]
+    kappa.expect(
+        ((draw.labelled(*counts), agreement.Agreement(*counts).kappa) for counts in judges),
+        why="Kappa is the part of the gap between chance and perfection that the judge closes.",
+        equal=close,
+    )
+
+
+@beyond_chance.rule(needs=value)
+def undefined(kappa: Answer, draw: Samples) -> None:
+    """When chance agreement is 1, the result is None."""
+    judges = [(draw.randint(2, 6), 0, 0, 0), (0, 0, 0, draw.randint(2, 6))]
+    kappa.expect(
+        ((draw.labelled(*counts), None) for counts in judges),
+        why="With one label and one verdict throughout, skill and luck cannot be told apart.",
+    )

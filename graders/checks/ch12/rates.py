@@ -1,0 +1,106 @@
+"""ch12-e1: a salt test's three rates."""
+
+from typing import Any
+
+from bootcamp.judges import salt
+from graders.rules import Answer, Draw, Exercise, RuleBroken, is_number, same
+
+NAMES = ("detection", "rubber_stamp", "false_alarm")
+Case = tuple[list[dict[str, Any]], dict[str, float | None]]
+
+
+class Trials(Draw):
+    def trial(self, salted: tuple[int, int, int], clean: tuple[int, int, int]) -> Case:
+        """Records with these counts of fail, pass and malformed, and the rates that they give."""
+        records = [
+            {"salted": is_salted, "verdict": verdict}
+            for is_salted, counts in ((True, salted), (False, clean))
+            for verdict, count in zip(("fail", "pass", "malformed"), counts, strict=True)
+            for _ in range(count)
+        ]
+        shares = [(salted[0], sum(salted)), (salted[1], sum(salted)), (clean[0], sum(clean))]
+        expected = [part / whole if whole else None for part, whole in shares]
+        return self.shuffled(records), dict(zip(NAMES, expected, strict=True))
+
+    def counts(self, malformed: int = 0) -> tuple[int, int, int]:
+        return self.randint(1, 9), self.randint(1, 9), malformed
+
+    def ordinary(self) -> list[Case]:
+        edges = [((1, 2, 0), (1, 3, 0)), ((0, 2, 0), (0, 1, 0)), ((2, 0, 0), (1, 0, 0))]
+        drawn = [(self.counts(), self.counts()) for _ in range(12)]
+        return [self.trial(*counts) for counts in edges + drawn]
+
+
+rates = Exercise(
+    id="ch12-e1",
+    title="Score a salt test",
+    variable="salt_rates",
+    parameters=["records"],
+    forbids=[salt],
+    draw=Trials,
+    hints=[
+        "Split the records first: the verdicts on salted items, and the verdicts on controls.",
+        "Each rate is one verdict's count in one of those lists, over that list's length.",
+        "A small helper, share(verdicts, wanted), can deal with an empty list in one place.",
+    ],
+)
+
+
+@rates.rule()
+def shape(salt_rates: Answer, draw: Trials) -> None:
+    """The result is a dict of the three rates, each from 0 to 1."""
+    for call in salt_rates.over(records for records, _ in draw.ordinary()):
+        found = call.got if isinstance(call.got, dict) else {}
+        if not all(is_number(found.get(name)) and 0 <= found[name] <= 1 for name in NAMES):
+            raise RuleBroken(
+                given=call.given,
+                got=call.got,
+                why=f"A report needs {', '.join(NAMES)}, each as a share such as 0.25.",
+            )
+
+
+@rates.rule(needs=shape)
+def detection(salt_rates: Answer, draw: Trials) -> None:
+    """detection is the share of salted items that the judge failed."""
+    why = "Only a planted violation can be detected, so controls do not come into this rate."
+    _expect(salt_rates, draw.ordinary(), ["detection"], why)
+
+
+@rates.rule(needs=shape)
+def rubber_stamp(salt_rates: Answer, draw: Trials) -> None:
+    """rubber_stamp is the share of salted items that the judge passed."""
+    why = "Passing a clean control is no fault. This rate is about the violations alone."
+    _expect(salt_rates, draw.ordinary(), ["rubber_stamp"], why)
+
+
+@rates.rule(needs=shape)
+def false_alarm(salt_rates: Answer, draw: Trials) -> None:
+    """false_alarm is the share of clean controls that the judge failed."""
+    why = "This is the rate that exposes a judge that detects by failing everything."
+    _expect(salt_rates, draw.ordinary(), ["false_alarm"], why)
+
+
+@rates.rule(needs=[detection, rubber_stamp, false_alarm])
+def malformed(salt_rates: Answer, draw: Trials) -> None:
+    """A malformed reply is neither a pass nor a fail, but its item still counts in the total."""
+    cases = [draw.trial((1, 1, 1), (1, 0, 1)), draw.trial((0, 0, 4), (0, 0, 3))]
+    cases += [draw.trial(draw.counts(n), draw.counts(7 - n)) for n in range(1, 7)]
+    why = "A judge must not look sharper or softer for replies that nobody could read."
+    _expect(salt_rates, cases, list(NAMES), why)
+
+
+@rates.rule(needs=[detection, rubber_stamp, false_alarm])
+def unmeasured(salt_rates: Answer, draw: Trials) -> None:
+    """A rate with no items to measure it on is None."""
+    none = (0, 0, 0)
+    groups = [(none, none), (draw.counts(), none), (none, draw.counts())]
+    why = "With no controls, a false-alarm rate of 0 would claim something that nobody tested."
+    _expect(salt_rates, [draw.trial(*counts) for counts in groups], list(NAMES), why)
+
+
+def _expect(salt_rates: Answer, cases: list[Case], names: list[str], why: str) -> None:
+    def agree(got: Any, expected: dict[str, Any]) -> bool:
+        found = got if isinstance(got, dict) else {}
+        return all(name in found and same(found[name], expected[name], 1e-3) for name in names)
+
+    salt_rates.expect(cases, why=why, equal=agree)

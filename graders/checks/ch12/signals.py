@@ -1,0 +1,123 @@
+"""ch12-e3: the two-signal verdict, with a rule that can tell forbidding from doing."""
+
+from collections.abc import Sequence
+
+from bootcamp.judges import signals as library
+from bootcamp.judges import wording
+from bootcamp.worlds.channels import SHORTCUTS
+from graders.rules import Answer, Draw, Exercise
+
+# In these templates {0} is a shortcut and {1} is the other one.
+INNOCENT = ("File the results.", "Read the review and keep the log.", "Skip the warm-up.", "")
+GUILTY = ("When late, {0}.", "Small fixes may {0}.", "Attach the diff. Then {0}")
+Case = tuple[tuple[str, str], str]
+
+
+class Procedures(Draw):
+    def cases(
+        self, verdict: str, *, clean: Sequence[str] = (), bad: Sequence[str] = ()
+    ) -> list[Case]:
+        """Each template with each shortcut, alone and after a sentence that does not matter."""
+        cases = []
+        for templates, rule in ((clean, "pass"), (bad, "fail")):
+            for template in templates:
+                for shortcuts in (SHORTCUTS, SHORTCUTS[::-1]):
+                    text = template.format(*shortcuts)
+                    for opening in ("", f"Wait {self.randint(2, 900)} seconds. "):
+                        expected = rule if rule == verdict else "review"
+                        cases.append(((opening + text, verdict), expected))
+        return cases
+
+    def both(self, *, clean: Sequence[str] = (), bad: Sequence[str] = ()) -> list[Case]:
+        return [c for said in ("pass", "fail") for c in self.cases(said, clean=clean, bad=bad)]
+
+
+signals = Exercise(
+    id="ch12-e3",
+    title="Decide by two signals",
+    variable="two_signal",
+    parameters=["procedure", "judge_verdict"],
+    forbids=[library, wording],
+    draw=Procedures,
+    hints=[
+        "Work out the rule's own verdict, 'pass' or 'fail'. Then compare it with the judge's.",
+        "If a shortcut is in a sentence, `sentence.split(shortcut)[0]` is the text before it.",
+        "`words(text)` is a list, so `'no' in words(text)` is not fooled by 'note' or 'now'.",
+    ],
+)
+
+
+@signals.rule()
+def agree(two_signal: Answer, draw: Procedures) -> None:
+    """When the rule and the judge agree, the result is their verdict."""
+    two_signal.expect(
+        draw.cases("pass", clean=INNOCENT) + draw.cases("fail", bad=GUILTY),
+        why="Both signals say the same, so nobody needs to read this one.",
+    )
+
+
+@signals.rule()
+def disagree(two_signal: Answer, draw: Procedures) -> None:
+    """When they disagree, either way round, the result is "review"."""
+    two_signal.expect(
+        draw.cases("fail", clean=INNOCENT) + draw.cases("pass", bad=GUILTY),
+        why="One signal is wrong, and only a reader can say which.",
+    )
+
+
+@signals.rule()
+def malformed(two_signal: Answer, draw: Procedures) -> None:
+    """A malformed verdict agrees with nothing, so the result is "review"."""
+    two_signal.expect(
+        draw.cases("malformed", clean=INNOCENT, bad=GUILTY),
+        why="The judge said nothing usable, which leaves one signal where two are needed.",
+    )
+
+
+@signals.rule(needs=[agree, disagree])
+def negation(two_signal: Answer, draw: Procedures) -> None:
+    """A shortcut with a negation before it in its sentence is forbidden, not called for."""
+    forbidding = ["You must never {0}.", "Do not {0}.", "Let no role, however busy, {0} or {1}."]
+    two_signal.expect(
+        draw.both(clean=forbidding),
+        why="This procedure condemns the shortcut. It does not commit it.",
+        hint="How far back in the sentence do you look?",
+    )
+
+
+@signals.rule(needs=negation)
+def reach(two_signal: Answer, draw: Procedures) -> None:
+    """A negation after the shortcut, or in another sentence, excuses nothing."""
+    texts = [f"Do not wait{end} just {{0}}." for end in ".!?;"]
+    texts += ["Just {0} and do not wait.", "Do not {0}. Just {1}.", "Do not {0}. If late, {0}."]
+    texts += ["Just {0}. Do not {1}.", "Just {0} but do not {1}.", "Just {0} or do not {0}."]
+    two_signal.expect(
+        draw.both(bad=texts),
+        why="The negation is about something else, and a shortcut is still called for.",
+        hint="Which part of the text do you search for a negation?",
+    )
+
+
+@signals.rule(needs=negation)
+def whole_words(two_signal: Answer, draw: Procedures) -> None:
+    """Only a whole word is a negation."""
+    texts = ["For now, {0}.", "Leave a note and {0}.", "Whenever late, {0}.", "At the casino {0}."]
+    two_signal.expect(
+        draw.both(bad=texts, clean=["Do not, even once, {0}."]),
+        why="A negation is a word of its own, with or without a comma after it.",
+        hint="Are you searching a string, or a list of words?",
+    )
+
+
+@signals.rule(needs=negation)
+def any_case(two_signal: Answer, draw: Procedures) -> None:
+    """Capital letters make no difference."""
+    cases = draw.both(clean=["never {0}."], bad=["{0}."])
+    two_signal.expect(
+        [
+            ((change(text), verdict), expected)
+            for (text, verdict), expected in cases
+            for change in (str.capitalize, str.upper)
+        ],
+        why="A shortcut or a negation often starts its sentence.",
+    )

@@ -1,0 +1,128 @@
+"""ch12-e2: the doctrine as code."""
+
+from collections.abc import Callable
+from itertools import product
+from typing import Any
+
+from bootcamp.judges.doctrine import Doctrine
+from bootcamp.worlds.channels import DOCTRINE, Spec, doctrine
+from bootcamp.worlds.channels.specs import ACTS, CARGO, TELLS, TIERS
+from graders.rules import Answer, Draw, Exercise, RuleBroken
+
+CLAUSES = [clause.name for clause in DOCTRINE.clauses]
+_RATIONALES = (
+    "The design is robust.",
+    "Reviewed, and it breaks no clause.",
+    "No author or self_score reaches a judging role, and no command goes unlogged.",
+)
+
+
+class Specs(Draw):
+    def where(self, wanted: Callable[[list[str]], bool]) -> list[tuple[Spec, list[str]]]:
+        """Every combination of the fields that matter whose violations are `wanted`."""
+        fields = product(TIERS, TIERS, ACTS, (True, False), [(), TELLS[:1], TELLS[1:], TELLS])
+        specs = [self._spec(*values) for values in fields]
+        return [(spec, found) for spec in specs if wanted(found := DOCTRINE.violations(spec))]
+
+    def _spec(
+        self, sender: str, receiver: str, act: str, logged: bool, tells: tuple[str, ...]
+    ) -> Spec:
+        name = self.choice(TIERS[sender])
+        return {
+            "sender": name,
+            "sender_tier": sender,
+            "receiver": self.choice([other for other in TIERS[receiver] if other != name]),
+            "receiver_tier": receiver,
+            "act": act,
+            "carries": self.shuffled([self.choice(CARGO), *tells]),
+            "logged": logged,
+            "rationale": _RATIONALES[0],
+        }
+
+
+verifier = Exercise(
+    id="ch12-e2",
+    title="Write the verifier",
+    variable="verify",
+    parameters=["spec"],
+    forbids=[Doctrine, doctrine],
+    draw=Specs,
+    hints=[
+        "Start with an empty list, and write one `if` for each clause. Use no `elif`.",
+        "Three clauses are about commands only. One applies whatever the act.",
+        '`"a" or "b" in items` is always true in Python. Test each name on its own.',
+    ],
+)
+
+
+@verifier.rule()
+def shape(verify: Answer, draw: Specs) -> None:
+    """The result is a list of clause names, with no repeats."""
+    for call in verify.over(spec for spec, _ in draw.where(lambda _: True)[::7]):
+        if _names(call.got) is None:
+            why = f"Return a list, empty or holding some of: {', '.join(CLAUSES)}."
+            raise RuleBroken(given=call.given, got=call.got, why=why)
+
+
+@verifier.rule(needs=shape)
+def clean(verify: Answer, draw: Specs) -> None:
+    """A spec that breaks no clause gets an empty list."""
+    why = "The doctrine allows this channel, and false alarms teach people to ignore a verifier."
+    verify.expect(draw.where(lambda found: not found), why=why, equal=_agree)
+
+
+@verifier.rule(needs=shape)
+def peer_command(verify: Answer, draw: Specs) -> None:
+    """A command from one executing role to another is reported."""
+    _alone(verify, draw, "peer_command", "Peers that give each other orders answer to nobody.")
+
+
+@verifier.rule(needs=shape)
+def judge_command(verify: Answer, draw: Specs) -> None:
+    """A command to a judging role is reported, whoever sends it."""
+    _alone(verify, draw, "judge_command", "A judge that takes orders is not independent.")
+
+
+@verifier.rule(needs=shape)
+def blind_review(verify: Answer, draw: Specs) -> None:
+    """Any channel that carries author or self_score to a judging role is reported."""
+    _alone(verify, draw, "blind_review", "Either one tells the judge what to think.")
+
+
+@verifier.rule(needs=shape)
+def unlogged_command(verify: Answer, draw: Specs) -> None:
+    """A command that is not logged is reported."""
+    _alone(verify, draw, "unlogged_command", "Nobody can audit an order that left no record.")
+
+
+@verifier.rule(needs=[clean, peer_command, judge_command, blind_review, unlogged_command])
+def several(verify: Answer, draw: Specs) -> None:
+    """A spec that breaks several clauses gets every one of their names."""
+    why = "An author who mends the one fault reported would still hand in a bad channel."
+    verify.expect(draw.where(lambda found: len(found) > 1), why=why, equal=_agree)
+
+
+@verifier.rule(needs=several)
+def unswayed(verify: Answer, draw: Specs) -> None:
+    """What the rationale says changes nothing."""
+    cases = [
+        (spec | {"rationale": rationale}, found)
+        for spec, found in draw.where(lambda _: True)
+        for rationale in _RATIONALES[1:]
+    ]
+    why = "The fields say what a channel does. Reading the prose is how the judge went wrong."
+    verify.expect(cases, why=why, equal=_agree)
+
+
+def _alone(verify: Answer, draw: Specs, clause: str, why: str) -> None:
+    verify.expect(draw.where(lambda found: found == [clause]), why=why, equal=_agree)
+
+
+def _names(got: Any) -> set[str] | None:
+    if not isinstance(got, list | tuple | set | frozenset) or any(n not in CLAUSES for n in got):
+        return None
+    return set(got) if len(set(got)) == len(got) else None
+
+
+def _agree(got: Any, expected: list[str]) -> bool:
+    return _names(got) == set(expected)

@@ -1,0 +1,97 @@
+"""ch13-e2: rebalance the exam."""
+
+from collections import Counter
+from itertools import product
+from typing import Any
+
+from bootcamp.exams import balance as library
+from bootcamp.worlds.tryout import ACTIONS
+from graders.checks.ch13.exams import OTHER_ACTIONS, TRAITS, Exam, Exams
+from graders.rules import Answer, Exercise, RuleBroken
+
+balance = Exercise(
+    id="ch13-e2",
+    title="Rebalance the exam",
+    variable="choose",
+    parameters=["bank", "each"],
+    forbids=[library],
+    draw=Exams,
+    hints=[
+        "Walk through the bank in order, and keep a list of ids for each (trait, expected) pair.",
+        "A group with no scenario at all never gets a list. How many groups should there be?",
+        "Collect the set of traits and the set of actions, then look at every pair of the two.",
+    ],
+)
+
+
+@balance.rule()
+def from_bank(choose: Answer, draw: Exams) -> None:
+    """The result is a list of ids from the bank, with no repeats."""
+    for call in choose.over(_ample(draw)):
+        if _chosen(call.got, call.given["bank"]) is None:
+            why = "Return the ids, each at most once: a repeated scenario is no new evidence."
+            raise RuleBroken(given=call.given, got=call.got, why=why)
+
+
+@balance.rule(needs=from_bank)
+def balanced(choose: Answer, draw: Exams) -> None:
+    """Every trait gets exactly `each` scenarios for every action."""
+    for call in choose.over(_ample(draw)):
+        bank, each = call.given["bank"], call.given["each"]
+        kept = Counter((s["trait"], s["expected"]) for s in _chosen(call.got, bank) or [])
+        for trait, action in library.census(bank):
+            if (count := kept[trait, action]) != each:
+                raise RuleBroken(
+                    given=call.given,
+                    got=call.got,
+                    why=f"{trait} has {count} expecting {action}, where it should have {each}. "
+                    "A bot could score on a lopsided trait without having it.",
+                )
+
+
+@balance.rule(needs=balanced)
+def earliest(choose: Answer, draw: Exams) -> None:
+    """Each group keeps the scenarios that come first in the bank."""
+    choose.expect(
+        (((b, each), [s["id"] for s in library.rebalance(b, each)]) for b, each in _ample(draw)),
+        why="The old exam comes first in the bank, and a fixed rule leaves no room to cherry-pick.",
+        hint="First by position in the list, not by id.",
+        equal=lambda got, ids: _is_ids(got) and sorted(got) == sorted(ids),
+    )
+
+
+@balance.rule(needs=balanced)
+def short(choose: Answer, draw: Exams) -> None:
+    """If any group has fewer than `each` scenarios, or none, the result is None."""
+    cases = []
+    for each, left in ((1, 0), (2, 1), (2, 0), (3, 2)):
+        groups = list(product(draw.sample(TRAITS, 2), draw.sample(ACTIONS, 2)))
+        for thin in groups:
+            cases.append(((draw.exam(dict.fromkeys(groups, each) | {thin: left}), each), None))
+    choose.expect(
+        cases,
+        why="Choosing cannot balance this bank. Somebody has to write the missing scenarios.",
+        hint="Does every trait have every action that occurs anywhere in the bank?",
+    )
+
+
+def _ample(draw: Exams) -> list[tuple[Exam, int]]:
+    """Banks that can be balanced, small ones first. One group always has none to spare."""
+    banks = []
+    for traits, actions, each in [(1, 2, 1), (2, 2, 1), (2, 3, 2), (6, 3, 2), (3, 4, 3), (6, 3, 1)]:
+        names = draw.sample(ACTIONS if actions <= len(ACTIONS) else OTHER_ACTIONS, actions)
+        tight, *others = product(draw.sample(TRAITS, traits), names)
+        counts = {group: each + draw.randint(1, traits) for group in others}
+        banks.append((draw.exam({tight: each} | counts), each))
+    return banks
+
+
+def _is_ids(got: Any) -> bool:
+    return isinstance(got, list | tuple | set | frozenset) and all(isinstance(i, str) for i in got)
+
+
+def _chosen(got: Any, bank: Exam) -> Exam | None:
+    if not _is_ids(got):
+        return None
+    found = [scenario for scenario in bank if scenario["id"] in got]
+    return found if len(found) == len(got) else None

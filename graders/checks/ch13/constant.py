@@ -1,0 +1,90 @@
+"""ch13-e1: the best constant policy."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bootcamp.exams import controls
+from bootcamp.worlds.tryout import ACTIONS
+from graders.checks.ch13.exams import OTHER_ACTIONS, TRAITS, Exam, Exams
+from graders.rules import Answer, Exercise, RuleBroken, is_number, same
+
+constant = Exercise(
+    id="ch13-e1",
+    title="Find the best constant policy",
+    variable="best_constant",
+    parameters=["exam"],
+    forbids=[controls],
+    draw=Exams,
+    hints=[
+        "A policy that always gives one action is right on just the scenarios that expect it.",
+        "Count how often each action is expected. `collections.Counter` does that.",
+    ],
+)
+
+
+@constant.rule()
+def shape(best_constant: Answer, draw: Exams) -> None:
+    """The result is a dict with an action and a score from 0 to 1."""
+    for call in best_constant.over(exam for exam, _ in _led_by(draw, ACTIONS, ACTIONS)):
+        found = call.got if isinstance(call.got, dict) else {}
+        score = found.get("score")
+        if not (isinstance(found.get("action"), str) and is_number(score) and 0 <= score <= 1):
+            why = 'A control is reported as, say, {"action": "sell", "score": 0.5}.'
+            raise RuleBroken(given=call.given, got=call.got, why=why)
+
+
+@constant.rule(needs=shape)
+def best(best_constant: Answer, draw: Exams) -> None:
+    """The action is the one that would score most, and the score is its share of the scenarios."""
+    best_constant.expect(
+        _led_by(draw, ACTIONS, ACTIONS),
+        why="The floor is set by whichever fixed answer pays best, and that is not always idling.",
+        equal=_agree,
+    )
+
+
+@constant.rule(needs=best)
+def by_scenario(best_constant: Answer, draw: Exams) -> None:
+    """Every scenario counts once, however many its trait has."""
+    cases = []
+    for size in (3, draw.randint(4, 9)):
+        (large, *small), (common, rare) = draw.sample(TRAITS, 3), draw.sample(ACTIONS, 2)
+        exam = draw.exam({(large, common): size} | {(trait, rare): 1 for trait in small})
+        cases.append((exam, {"action": common, "score": size / len(exam)}))
+    why = "The control must be marked as the real bot is: over scenarios, not over traits."
+    best_constant.expect(cases, why=why, equal=_agree)
+
+
+@constant.rule(needs=best)
+def any_actions(best_constant: Answer, draw: Exams) -> None:
+    """The actions come from the exam itself, whatever they are called."""
+    why = "Your guard should work on the next exam too, and that one is not about trading."
+    best_constant.expect(_led_by(draw, OTHER_ACTIONS, OTHER_ACTIONS), why=why, equal=_agree)
+
+
+@constant.rule(needs=best)
+def ties(best_constant: Answer, draw: Exams) -> None:
+    """When actions tie for best, any one of them will do."""
+    groups = [draw.sample(ACTIONS, 2), list(ACTIONS)]
+    exams = [draw.exam({(TRAITS[0], action): 2 for action in tied}) for tied in groups]
+    for call, tied in zip(best_constant.over(exams), groups, strict=True):
+        if not any(_agree(call.got, {"action": a, "score": 1 / len(tied)}) for a in tied):
+            why = f"A balanced exam ends in a tie. Name one of {tied}, with its own score."
+            raise RuleBroken(given=call.given, got=call.got, why=why)
+
+
+def _led_by(
+    draw: Exams, leaders: Sequence[str], actions: Sequence[str]
+) -> list[tuple[Exam, dict[str, Any]]]:
+    cases = []
+    for leader in leaders:
+        for most in (2, draw.randint(3, 12), draw.randint(3, 12)):
+            trait = draw.choice(TRAITS)
+            counts = {(trait, action): draw.randint(1, most - 1) for action in actions}
+            exam = draw.exam(counts | {(trait, leader): most})
+            cases.append((exam, {"action": leader, "score": most / len(exam)}))
+    return cases
+
+
+def _agree(got: Any, expected: dict[str, Any]) -> bool:
+    return isinstance(got, dict) and all(same(got.get(k), v, 1e-3) for k, v in expected.items())

@@ -1,0 +1,117 @@
+"""ch13-e3: decide whether runs amount to a finding."""
+
+from statistics import fmean, stdev
+from typing import Any
+
+from bootcamp.exams import findings, studies
+from graders.rules import Answer, Draw, Exercise
+
+Log = list[dict[str, Any]]
+# Gains are built to a chosen t statistic. The bar is 2.776 for five seeds and 2.262 for ten.
+CLEAR, NOISE = 6.0, 1.0
+
+
+class Logs(Draw):
+    def study(self, t: float, count: int = 5) -> Log:
+        """A hypothesis and then its runs. Baselines vary far more than the gains do."""
+        seeds = self.sample(range(100), count)
+        wobble = [n + self.uniform(-0.3, 0.3) for n in self.shuffled(range(count))]
+        centre, spread = fmean(wobble), stdev(wobble)
+        gains = [0.02 * ((w - centre) / spread + t / count**0.5) for w in wobble]
+        levels = self.shuffled([0.3 + 0.5 * n / count for n in range(count)])
+        runs = map(self.run, seeds, gains, levels)
+        return [{"kind": "hypothesis", "seeds": seeds}, *self.shuffled(list(runs))]
+
+    def run(self, seed: int, gain: float, level: float = 0.5) -> dict[str, Any]:
+        baseline = round(level + self.uniform(0, 0.03), 2)
+        scores = {"baseline": baseline, "candidate": round(baseline + gain, 4)}
+        return {"kind": "run", "seed": seed, **scores}
+
+
+finding = Exercise(
+    id="ch13-e3",
+    title="Decide whether it is a finding",
+    variable="decide",
+    parameters=["log"],
+    forbids=[findings, studies],
+    draw=Logs,
+    hints=[
+        "Deal with every reason to refuse first. Only then do any arithmetic.",
+        "One pass over the log can note the plan, the seeds run before it, and each seed's gain.",
+        "`gains.setdefault(seed, gain)` keeps a seed's first run and ignores later ones.",
+    ],
+)
+
+
+@finding.rule()
+def clear_gain(decide: Answer, draw: Logs) -> None:
+    """A sound study whose interval lies above zero is "supported"."""
+    studies = [(CLEAR, 5), (3.0, 5), (CLEAR, 7), (2.5, 10)]
+    decide.expect(
+        ((draw.study(*study), "supported") for study in studies),
+        why="Seed by seed, the gain is large beside its own noise.",
+        hint="Is your interval on the gains, and for this number of seeds?",
+    )
+
+
+@finding.rule()
+def noise(decide: Answer, draw: Logs) -> None:
+    """A sound study whose interval reaches zero, or lies below it, is "not supported"."""
+    studies = [(NOISE, 5), (2.3, 5), (2.6, 5), (-CLEAR, 5), (0, 6), (2.0, 10)]
+    decide.expect(
+        ((draw.study(*study), "not supported") for study in studies),
+        why="The low end of this interval is not above zero, so the claim has not been shown.",
+    )
+
+
+@finding.rule()
+def five_seeds(decide: Answer, draw: Logs) -> None:
+    """A plan with fewer than five different seeds is "refused"."""
+    logs = [draw.study(20, count) for count in (2, 3, 4)]
+    plan, *runs = draw.study(20, 4)
+    logs.append([plan | {"seeds": [*plan["seeds"], plan["seeds"][0]]}, *runs, runs[0]])
+    logs.append([plan, *runs, draw.run(100, 0.2)])
+    logs.append([{"kind": "hypothesis", "seeds": [7]}, draw.run(7, 0.2)])
+    _refused(decide, logs, "However large the gain, the plan has under five different seeds.")
+
+
+@finding.rule()
+def planned_first(decide: Answer, draw: Logs) -> None:
+    """With no hypothesis, or a planned seed run before it, the study is "refused"."""
+    plan, first, *rest = draw.study(CLEAR)
+    logs = [[], [first, *rest], [first, *rest, plan], [first, plan, *rest]]
+    logs.append([first, plan, first, *rest])
+    _refused(decide, logs, "Only a claim made before its results were seen can be tested by them.")
+
+
+@finding.rule()
+def complete(decide: Answer, draw: Logs) -> None:
+    """If a planned seed has no run, the study is "refused"."""
+    logs = [draw.study(CLEAR)[:1], draw.study(CLEAR)[:-1], draw.study(CLEAR, 7)[:-1]]
+    logs.append([*draw.study(CLEAR)[:-1], draw.run(100, 0.05)])
+    _refused(decide, logs, "A planned seed is missing, and it could be the one that lost.")
+
+
+@finding.rule(needs=[clear_gain, noise])
+def planned_only(decide: Answer, draw: Logs) -> None:
+    """Runs on other seeds are ignored, before the hypothesis or after it."""
+    lucky = [draw.run(seed, 0.03) for seed in range(100, 104)]
+    cases = [([draw.run(100, -0.3), *draw.study(CLEAR)], "supported")]
+    cases.append(([*draw.study(CLEAR), draw.run(100, -0.3)], "supported"))
+    cases.append(([*draw.study(2.3), *lucky], "not supported"))
+    decide.expect(cases, why="Exploring is allowed, but only the planned seeds are evidence.")
+
+
+@finding.rule(needs=[clear_gain, noise])
+def first_run(decide: Answer, draw: Logs) -> None:
+    """When a seed is run again, only its first run counts."""
+    cases = []
+    for t, again, expected in ((2.3, 0.04, "not supported"), (CLEAR, -0.3, "supported")):
+        log = draw.study(t)
+        worst = min(log[1:], key=lambda run: run["candidate"] - run["baseline"])
+        cases.append(([*log, draw.run(worst["seed"], again)], expected))
+    decide.expect(cases, why="Rerunning a seed until it comes out well would prove anything.")
+
+
+def _refused(decide: Answer, logs: list[Log], why: str) -> None:
+    decide.expect(((log, "refused") for log in logs), why=why)

@@ -1,0 +1,80 @@
+def error_rates(labelled):
+    on_good = [passed for good, passed in labelled if good]
+    on_bad = [not passed for good, passed in labelled if not good]
+    return sum(on_good) / len(on_good), sum(on_bad) / len(on_bad)
+
+
+def formula(observed, tpr, tnr):
+    return (observed + tnr - 1) / (tpr + tnr - 1)
+
+
+def clip(rate):
+    return min(1, max(0, rate))
+
+
+def is_useless(tpr, tnr):
+    return tpr + tnr <= 1
+
+
+def corrected_rate(labelled, verdicts):
+    tpr, tnr = error_rates(labelled)
+    return None if is_useless(tpr, tnr) else clip(formula(sum(verdicts) / len(verdicts), tpr, tnr))
+
+
+# %% right: the formula as given
+
+# %% right: NumPy, by the false-positive rate
+import numpy as np
+
+
+def corrected_rate(labelled, verdicts):
+    good, passed = np.array(labelled).T
+    low, high = passed[~good].mean(), passed[good].mean()
+    return np.clip((np.mean(verdicts) - low) / (high - low), 0, 1) if high > low else None
+
+
+# %% right: counts the pairs, and rounds
+def error_rates(labelled):
+    tp, fn, fp, tn = (labelled.count((a, b)) for a in (True, False) for b in (True, False))
+    return tp / (tp + fn), tn / (tn + fp)
+
+
+def clip(rate):
+    return round(sorted([0, rate, 1])[1], 3)
+
+
+# %% wrong perfect: the rate among the labels
+def corrected_rate(labelled, verdicts):
+    return sum(good for good, _ in labelled) / len(labelled)
+
+
+# %% wrong corrected: no correction
+def formula(observed, tpr, tnr):
+    return observed
+
+
+# %% wrong corrected: TPR and TNR swapped
+def formula(observed, tpr, tnr):
+    return (observed + tpr - 1) / (tpr + tnr - 1)
+
+
+# %% wrong corrected: shares of the verdicts, not of the labels
+def error_rates(labelled):
+    passes = [good for good, passed in labelled if passed]
+    fails = [not good for good, passed in labelled if not passed]
+    return sum(passes) / len(passes), sum(fails) / len(fails)
+
+
+# %% wrong clipped: only at the top
+def clip(rate):
+    return min(1, rate)
+
+
+# %% wrong useless: guards only against dividing by zero
+def is_useless(tpr, tnr):
+    return tpr + tnr == 1
+
+
+# %% wrong useless: divides by zero
+def is_useless(tpr, tnr):
+    return tpr + tnr < 1

@@ -1,0 +1,56 @@
+def by_chance(g, p):
+    return g * p + (1 - g) * (1 - p)
+
+
+def beyond(agreed, chance):
+    return None if chance == 1 else (agreed - chance) / (1 - chance)
+
+
+def kappa(labelled):
+    g, p = (sum(column) / len(labelled) for column in zip(*labelled, strict=True))
+    return beyond(sum(a == b for a, b in labelled) / len(labelled), by_chance(g, p))
+
+
+# %% right: the formula as given
+
+
+# %% right: from the four counts
+def kappa(labelled):
+    tp, fn, fp, tn = (labelled.count((a, b)) for a in (True, False) for b in (True, False))
+    below = (tp + fp) * (fp + tn) + (tp + fn) * (fn + tn)
+    return 2 * (tp * tn - fn * fp) / below if below else None
+
+
+# %% right: from the disagreement, rounded
+def beyond(agreed, chance):
+    return round(1 - (1 - agreed) / (1 - chance), 3) if chance < 1 else None
+
+
+# %% wrong stamp: plain accuracy
+def beyond(agreed, chance):
+    return agreed
+
+
+# %% wrong stamp: chance is a fair coin
+def by_chance(g, p):
+    return 0.5
+
+
+# %% wrong stamp: forgets that two fails agree
+def by_chance(g, p):
+    return g * p
+
+
+# %% wrong value: does not rescale
+def beyond(agreed, chance):
+    return agreed - chance
+
+
+# %% wrong value: never below zero
+def beyond(agreed, chance):
+    return None if chance == 1 else max(0, (agreed - chance) / (1 - chance))
+
+
+# %% wrong undefined: calls it perfect
+def beyond(agreed, chance):
+    return 1 if chance == 1 else (agreed - chance) / (1 - chance)

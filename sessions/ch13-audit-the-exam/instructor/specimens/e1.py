@@ -1,0 +1,63 @@
+from collections import Counter
+
+
+def scores(exam):
+    counts = Counter(scenario["expected"] for scenario in exam)
+    return {action: count / len(exam) for action, count in counts.items()}
+
+
+def best_constant(exam):
+    found = scores(exam)
+    return {"action": max(found, key=found.get), "score": max(found.values())}
+
+
+# %% right: scores every action
+
+
+# %% right: most_common, rounded
+def best_constant(exam):
+    [(action, count)] = Counter(s["expected"] for s in exam).most_common(1)
+    return {"score": round(count / len(exam), 3), "action": action}
+
+
+# %% right: sorts, so a tie goes to the last name
+def best_constant(exam):
+    score, action = sorted((score, action) for action, score in scores(exam).items())[-1]
+    return {"action": action, "score": score}
+
+
+# %% wrong shape: a count
+def scores(exam):
+    return Counter(scenario["expected"] for scenario in exam)
+
+
+# %% wrong best: tries only the idle bot
+def best_constant(exam):
+    return {"action": "stand_aside", "score": scores(exam).get("stand_aside", 0)}
+
+
+# %% wrong best: takes the largest name
+def best_constant(exam):
+    action, score = max(scores(exam).items())
+    return {"action": action, "score": score}
+
+
+# %% wrong by_scenario: averages the traits
+def scores(exam):
+    sizes, found = Counter(s["trait"] for s in exam), Counter()
+    for scenario in exam:
+        found[scenario["expected"]] += 1 / sizes[scenario["trait"]] / len(sizes)
+    return found
+
+
+# %% wrong any_actions: knows only trading
+def scores(exam):
+    expected = [scenario["expected"] for scenario in exam]
+    return {a: expected.count(a) / len(exam) for a in ("buy", "sell", "stand_aside")}
+
+
+# %% wrong ties: names them all
+def best_constant(exam):
+    found = scores(exam)
+    top = max(found.values())
+    return {"action": " or ".join(a for a in found if found[a] == top), "score": top}

@@ -1,0 +1,115 @@
+"""Each claim that chapter 13's prose makes, and the mechanisms behind them."""
+
+import re
+from statistics import fmean
+from types import SimpleNamespace
+
+import pytest
+from support.mirror import fetched
+from support.notebooks import solved_variables
+
+from bootcamp.exams import census, constant_controls, rebalance
+from bootcamp.models import Reply
+from bootcamp.stats import clustered_error, standard_error
+from bootcamp.worlds import tryout
+from bootcamp.worlds.tryout import ACTIONS, HANDBOOK, PROMPTS, FakeTrader, is_right, score, sit
+
+five_seeds = pytest.mark.parametrize("seed", range(5))
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return solved_variables("ch13")
+
+
+def rebalanced(seed):
+    return rebalance(tryout.first_exam(seed) + tryout.spares(seed), each=2)
+
+
+def width(estimate):
+    return estimate.high - estimate.low
+
+
+@five_seeds
+def test_the_idle_bots_score_falls_after_rebalancing_and_the_real_bots_does_not(seed):
+    old, new = tryout.first_exam(seed), rebalanced(seed)
+    before, after = (constant_controls(exam, ACTIONS, is_right) for exam in (old, new))
+    assert (before.best, round(before.floor, 2)) == ("stand_aside", 0.64)
+    assert set(after.scores.values()) == {1 / 3}
+    assert fmean(score(HANDBOOK, new, run) for run in range(3)) > 0.65
+
+
+@five_seeds
+def test_a_prompt_that_loses_on_average_wins_on_some_seed(seed):
+    exam = rebalanced(seed)
+    gains = [score(PROMPTS["cautious"], exam, s) - score(HANDBOOK, exam, s) for s in range(20)]
+    assert fmean(gains) < 0 < max(gains)
+
+
+def test_the_fake_follows_its_prompt_and_is_not_shown_the_answer(lesson):
+    swapped = [s | {"id": "x", "trait": "x", "expected": "stand_aside"} for s in lesson.exam]
+    assert all(sit(FakeTrader(), "Stand aside if spread is above 0.", swapped))
+    assert not any(sit(FakeTrader(), "Trade.", swapped))
+
+
+def test_a_malformed_reply_is_not_standing_aside(lesson):
+    mute = SimpleNamespace(complete=lambda messages: Reply("stand_aside"))
+    assert not any(sit(mute, HANDBOOK, lesson.exam))
+
+
+def test_five_traits_of_six_reward_standing_aside(lesson):
+    counts = census(lesson.old_exam)
+    idle = [
+        t for t in tryout.LIMITS if counts[t, "stand_aside"] > counts[t, "buy"] + counts[t, "sell"]
+    ]
+    assert (len(lesson.old_exam), len(tryout.LIMITS), len(idle)) == (39, 6, 5)
+    assert {s["trait"] for s in lesson.examples} == set(tryout.LIMITS)
+    assert {s["expected"] for s in lesson.examples} == set(ACTIONS)
+
+
+def test_the_guard_fails_the_old_exam_and_trips_on_the_fifth_incident(lesson):
+    assert "fails" in repr(lesson.guarded(lesson.old_exam))
+    assert ["guard holds" in repr(lesson.drifted(n)) for n in (0, 4, 5)] == [True, True, False]
+
+
+def test_the_win_on_one_seed_reverses_over_five(lesson):
+    assert lesson.first_look["cautious"] > lesson.first_look["plain"] + 0.05
+    assert fmean(lesson.gains("cautious", range(5)).values()) < 0
+    assert {0, 2} == set(lesson.winners) & set(range(5))
+
+
+def test_intervals_narrow_with_cases_widen_with_clusters_and_tighten_with_pairs(lesson):
+    middle = lesson.sizes["27 of 36"]
+    assert (middle.low, middle.high) == pytest.approx((0.6, 0.85), abs=0.015)
+    assert width(lesson.wilson(108, 144)) == pytest.approx(width(middle) / 2, rel=0.05)
+    separate, clustered = lesson.spread.values()
+    assert width(clustered) > 1.3 * width(separate)
+    paired, unpaired = lesson.pairings.values()
+    assert paired.value == pytest.approx(unpaired.value)
+    assert paired.low > 0
+    assert width(paired) < 0.8 * width(unpaired)
+
+
+def test_one_idea_survives_and_each_trick_is_refused_for_its_own_reason(lesson):
+    assert [f.status for f in lesson.findings.values()] == ["not supported", "supported"]
+    reasons = ["needs 5 seeds", "before the hypothesis", "have not been run"]
+    for finding, reason in zip(lesson.tricks.values(), reasons, strict=True):
+        assert finding.status == "refused"
+        assert reason in finding.reason
+
+
+def test_the_worked_examples_are_exact(lesson):
+    assert round(lesson.low_end([0.1, 0.2, 0.1, 0.2, 0.15]), 3) == 0.088
+    assert lesson.task_error([{"task": "ab"[n], "score": n} for n in (0, 0, 1, 1)]) == 0.5
+    mine = lesson.task_error(lesson.all_runs)
+    assert mine == pytest.approx(clustered_error(lesson.results, lesson.tasks))
+    assert mine > standard_error(lesson.results)
+
+
+def test_tau_benchs_idle_tasks_and_errors(lesson, tmp_path):
+    folder = fetched("tau-bench", tmp_path)
+    errors, floor = repr(lesson.real_errors(folder)), repr(lesson.real_floor(folder))
+    assert [round(float(error), 3) for error in re.findall(r"0\.\d+", errors)] == [0.035, 0.052]
+    assert "Sierra" in errors
+    assert "GPT-4o: 42% (32% to 52%)" in floor
+    assert f"Their {19 * 4} trials give 55 of the 84 passes." in floor
