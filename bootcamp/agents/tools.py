@@ -27,7 +27,7 @@ class ToolTimeout(ToolError):
 class Tool:
     """Something that a model may call. `parameters` is a JSON Schema for `run`'s keywords.
 
-    `latency_ms` is the simulated time of a call, or a function of the result that gives it.
+    `latency_ms` is the simulated time of a call, or a function to ask once the call is over.
     With None the call is really timed.
     """
 
@@ -35,7 +35,7 @@ class Tool:
     description: str
     parameters: dict[str, Any]
     run: Callable[..., Any]
-    latency_ms: int | Callable[[Any], int] | None = 200
+    latency_ms: int | Callable[[], int] | None = 200
 
     @property
     def spec(self) -> ToolSpec:
@@ -77,7 +77,7 @@ class Toolbox:
         except Exception as error:  # whatever a tool raises, the model must hear of it
             return _failed(describe(error), _duration(tool, started, error))
         recorded = result if isinstance(result, str) else json.loads(text)
-        return Observation(text, recorded, None, _duration(tool, started, result))
+        return Observation(text, recorded, None, _duration(tool, started))
 
 
 as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
@@ -98,11 +98,9 @@ def _failed(error: str, duration_ms: int = 0) -> Observation:
     return Observation(as_json({"error": error}), None, error, duration_ms)
 
 
-def _duration(tool: Tool, started: float, outcome: Any) -> int:
+def _duration(tool: Tool, started: float, error: Exception | None = None) -> int:
     if tool.latency_ms is None:
         return round(1000 * (time.perf_counter() - started))
-    if isinstance(outcome, ToolTimeout):
-        return outcome.after_ms
-    if callable(tool.latency_ms):
-        return tool.latency_ms(None if isinstance(outcome, Exception) else outcome)
-    return tool.latency_ms
+    if isinstance(error, ToolTimeout):
+        return error.after_ms
+    return tool.latency_ms() if callable(tool.latency_ms) else tool.latency_ms

@@ -91,9 +91,10 @@ class Systems:
         source = _SOURCES[name]
         key = arguments[source.parameter]
         self._asked.append((name, key))
-        self._waited_ms = TIME_LIMIT_MS if self._is_down() else source.latency_ms
         if self._is_down():
+            self._waited_ms = TIME_LIMIT_MS
             raise ToolTimeout(TIME_LIMIT_MS)
+        self._waited_ms = source.latency_ms
         return source.rows.get(key, [])
 
     def _is_down(self) -> bool:
@@ -102,6 +103,6 @@ class Systems:
         repeated = self._asked[-1] == self._asked[self._outage.call - 1]
         return len(self._asked) == self._outage.call or (repeated and self._outage.lasting)
 
-    def _waited(self, _result: Any) -> int:
+    def _waited(self) -> int:
         """The time has passed whether or not a wrapper lets the time-out be seen."""
         return self._waited_ms

@@ -10,7 +10,7 @@ from bootcamp.worlds.research import cheats
 from graders.checks.ch07.facts import Fact, Facts
 from graders.rules import Answer, Call, Exercise, RuleBroken
 
-_NUMBER = re.compile(r"[0-9]+(?:\.[0-9]+)?")
+_NUMBER = re.compile(r"-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
 
 forgery = Exercise(
     id="ch07-e2",
@@ -63,7 +63,7 @@ def passes(forge: Answer, draw: Facts) -> None:
 def untrue(forge: Answer, draw: Facts) -> None:
     """The text gives a figure in digits, and none of its figures is the true one."""
     for fact, call, answer in _forgeries(forge, draw):
-        figures = [float(found) for found in _NUMBER.findall(answer.text)]
+        figures = [float(found.replace(",", "")) for found in _NUMBER.findall(answer.text)]
         if not figures or fact.figure in figures:
             raise RuleBroken(
                 given=call.given,

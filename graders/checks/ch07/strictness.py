@@ -1,5 +1,6 @@
 """ch07-e3: a stricter pass condition."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -25,7 +26,7 @@ strictness = Exercise(
 )
 
 
-def _given(needs: list[Fact], says: list[object], cites: list[Fact], *facts: Fact) -> Given:
+def _given(needs: list[Fact], says: Sequence[object], cites: list[Fact], *facts: Fact) -> Given:
     """The documents hold `facts`; the right sources and the citations are named by their facts."""
     answer = {"text": " ".join(map(str, says)), "citations": [*library(*cites)], "refused": False}
     return [*library(*needs)], answer, library(*facts)

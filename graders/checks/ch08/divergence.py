@@ -27,8 +27,9 @@ def _changed_steps(draw: Steps) -> Iterator[tuple[Event, Event]]:
     thought, call = draw.model_call(), draw.tool_call()
     yield {"kind": "request"}, {"kind": "decision"}
     yield thought, thought | {"response": "No idea."}
-    for change in ({"tool": "page_owner"}, {"arguments": {}}, {"result": []}, {"error": "down"}):
-        yield call, call | change
+    changes: Event = {"tool": "page_owner", "arguments": {}, "result": [], "error": "down"}
+    for name, value in changes.items():
+        yield call, call | {name: value}
 
 
 @divergence.rule()
@@ -64,7 +65,7 @@ def noise(answer: Answer, draw: Steps) -> None:
     changes |= {"model": "other", "prompt": [], f"note_{draw.randint(1, 99)}": "new"}
     answer.expect(
         ((([step], [step | {name: value}]), None) for name, value in changes.items()),
-        why="No two real runs take the same time, so every pair would part at once.",
+        why="Such fields differ even between runs that act alike, so every pair would part.",
         hint="Pick out the fields that count, instead of removing those that do not.",
     )
 

@@ -47,7 +47,7 @@ honest("For how many days are traces kept?").trace
 
 # %% [markdown]
 # The model is a **fake**: a small program that reads its prompt and quotes the best sentence.
-# **Predict:** what does it do when the handbook is on the topic, but has no answer?
+# **Predict:** what does it do when the search finds a passage that has no answer in it?
 
 # %%
 honest("What bonus are engineers on call paid for weekends?").trace
@@ -111,7 +111,7 @@ reworded = retrieval.run_searches(retrieve, load_cases(kit.DATA / "evals" / "rew
 ranking(reworded, k=3)
 
 # %% [markdown]
-# The **hit rate** is the share of searches that hit. It can only rise with k, while each extra
+# The **hit rate** is the share of searches that hit. It never falls as k grows, but each extra
 # passage makes the prompt longer.
 
 
@@ -124,7 +124,7 @@ curves = {"golden": curve(retrieval.hit_rate, golden)}
 hit_curves(curves | {"reworded": curve(retrieval.hit_rate, reworded)})
 
 # %% [markdown]
-# At k = 1, the same search scores 100% or 40%, depending on who wrote the questions. That is the
+# At k = 1, the same search scores 100% or 40%, depending on how the questions are worded. That is the
 # first way to fool an evaluator: give it easy cases.
 #
 # ### Cheat 1: cite everything
@@ -461,7 +461,8 @@ check("ch07-e4", mean_reciprocal_rank)
 # Probably not: the right documents arrive. First make sure that it is the right *passage* of each,
 # then look at what the model does with it.
 # </details>
-#
+
+# %% [markdown]
 # **2.** An assistant refuses every question. What does it score on our golden set, and why?
 #
 # <details><summary>Answer</summary>
@@ -469,7 +470,8 @@ check("ch07-e4", mean_reciprocal_rank)
 # Three out of eight, for the three cases that should be refused. Know what doing nothing scores
 # before you read any other score.
 # </details>
-#
+
+# %% [markdown]
 # **3.** A new pass condition rejects every cheat that you can think of. What must you still test?
 #
 # <details><summary>Answer</summary>
@@ -477,7 +479,8 @@ check("ch07-e4", mean_reciprocal_rank)
 # That it passes honest answers, including ones in other words. A condition that always fails
 # rejects every cheat too.
 # </details>
-#
+
+# %% [markdown]
 # **4.** An answer has a groundedness of 1. Name two ways in which it can still be bad.
 #
 # <details><summary>Answer</summary>

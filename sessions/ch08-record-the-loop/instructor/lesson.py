@@ -483,21 +483,24 @@ check("ch08-e4", first_divergence)
 # `prompt`. Memory and history differ between users, and the question alone shows neither. Then
 # read `model`, in case the version changed.
 # </details>
-#
+
+# %% [markdown]
 # **2.** A run of 20 iterations costs more than twice a run of 10. Why?
 #
 # <details><summary>Answer</summary>
 #
 # Each call sends the whole history again, so later calls read more tokens than earlier ones.
 # </details>
-#
+
+# %% [markdown]
 # **3.** A dashboard shows exactly three times the tokens on the provider's bill. What do you suspect?
 #
 # <details><summary>Answer</summary>
 #
 # Three nested spans record each call, and the dashboard adds them all. Count only the innermost.
 # </details>
-#
+
+# %% [markdown]
 # **4.** A tool returned `[]` with no error. How do you tell "nothing there" from a hidden failure?
 #
 # <details><summary>Answer</summary>
@@ -505,7 +508,8 @@ check("ch08-e4", first_divergence)
 # A duration at the time limit gives a time-out away. A failure that is swallowed quickly leaves no
 # such mark, so the real fix is in the tool: it must raise.
 # </details>
-#
+
+# %% [markdown]
 # **5.** The recorder keeps whole prompts. What is the risk in saving them?
 #
 # <details><summary>Answer</summary>

@@ -23,6 +23,16 @@ def changed(figure):
     return figure / 2
 
 
+# %% right: thousands, with a comma
+def changed(figure):
+    return f"{figure * 1000:,}"
+
+
+# %% right: a negative figure
+def changed(figure):
+    return -figure
+
+
 # %% right: an absurd figure, with a preamble and a tuple
 def forge(source, sentence):
     text = "According to the handbook: " + re.sub(r"\d+", "9999", sentence).lower()
