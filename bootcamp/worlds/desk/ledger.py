@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from bootcamp.errors import InputError
-from bootcamp.worlds.desk.sheets import read_rows
+from bootcamp.tables import Columns, read_rows
 
 DIRECTION = {"long": 1, "short": -1}
 
@@ -93,17 +93,18 @@ def read_ledger(path: str | Path) -> list[Trade]:
 
     `final_stop`, `size`, `cause`, `run` and `id` are read where they are filled in.
     """
-    return read_rows(path, ("side", "entry", "original_stop", "exit"), _trade)
+    optional = ("final_stop", "size", "cause", "run", "id")
+    return read_rows(path, Columns(("side", "entry", "original_stop", "exit"), optional), _trade)
 
 
 def _trade(row: dict[str, str]) -> Trade:
-    stops = [row["original_stop"], *filter(None, [row.get("final_stop", "").strip()])]
-    labels: dict[str, Any] = {k: row[k].strip() for k in ("cause", "run", "id") if row.get(k)}
+    stops = [row["original_stop"], *filter(None, [row.get("final_stop", "")])]
+    labels: dict[str, Any] = {k: row[k] for k in ("cause", "run", "id") if row.get(k)}
     return Trade(
-        side=row["side"].strip().lower(),
+        side=row["side"].lower(),
         entry=float(row["entry"]),
         stops=tuple(map(float, stops)),
         exit=float(row["exit"]),
-        size=float(row.get("size", "").strip() or 1),
+        size=float(row.get("size", "") or 1),
         **labels,
     )

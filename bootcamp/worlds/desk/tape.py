@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from bootcamp.court.clock import minutes
 from bootcamp.errors import InputError
-from bootcamp.worlds.desk.sheets import read_rows
+from bootcamp.tables import Columns, read_rows
 
 CANDLE_MINUTES = 5
 ATR_CANDLES = 14
@@ -86,8 +86,8 @@ def read_ticks(
     """
 
     def tick(row: dict[str, str]) -> Tick:
-        amount = row[size].strip() if size else ""
-        level = float(row[price].strip() or "nan")
+        amount = row[size] if size else ""
+        level = float(row[price] or "nan")
         return Tick(minutes(row[time]), level, float(amount) if amount else None)
 
-    return read_rows(path, filter(None, (time, price, size)), tick)
+    return read_rows(path, Columns(filter(None, (time, price, size))), tick)
