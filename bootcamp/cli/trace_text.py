@@ -10,6 +10,7 @@ from bootcamp.traces.tree import walk
 from graders.scorecard.text import printable
 
 _DEEPEST_INDENT = 12
+_MOST_LOST = 100
 _without_credentials = Redactor(emails=False)  # a terminal gets shared, in class and in pictures
 
 
@@ -24,7 +25,7 @@ def trace_text(trace: Trace, full: bool) -> str:
     heading, *rows = map(_safe, [_heading(trace), *rows])
     width = max(40, shutil.get_terminal_size((120, 0)).columns)
     rows = [row if full or len(row) <= width else row[: width - 3] + "..." for row in rows]
-    return "\n".join([heading, *rows, *map(_safe, describe_gaps(trace))])
+    return "\n".join([heading, *rows, *map(_safe, _gaps(trace))])
 
 
 def summary_text(total: Totals) -> str:
@@ -42,6 +43,14 @@ def summary_text(total: Totals) -> str:
     rows["output tokens"] = f"{total.output_tokens:,}" if total.output_tokens else "not recorded"
     rows["cost"] = f"${total.cost:,.4f}" if total.cost else "not recorded"
     return "\n".join(f"{name:<17}{figure:>14}" for name, figure in rows.items())
+
+
+def _gaps(trace: Trace) -> list[str]:
+    """Someone else's `seq` may be a clock or a counter for the whole log, and prove no gap."""
+    numbers = [event["seq"] for event in trace if "seq" in event]
+    if None not in numbers and max(numbers, default=0) <= len(trace) + _MOST_LOST:
+        return describe_gaps(trace)
+    return describe_gaps({"id": event.get("id"), "parent": event.get("parent")} for event in trace)
 
 
 def _heading(trace: Trace) -> str:

@@ -7,7 +7,6 @@ trust. A model call inside a tool or an agent is a new call, even below another 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
@@ -87,7 +86,7 @@ def _sum_once(field: str, events: list[Event], nodes: list[Node]) -> float:
     for position, parent, _ in reversed(nodes):
         kind, own = events[position].get("kind"), events[position].get(field) or 0
         same, new = same_call.pop(position, 0), new_calls.pop(position, 0)
-        if not same and (kind == "llm_call" or not new) and math.isfinite(own):
+        if not same and (kind == "llm_call" or not new):
             same = own
         if kind in _STARTS_NEW_CALLS:
             same, new = 0, same + new

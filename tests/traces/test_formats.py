@@ -150,6 +150,7 @@ def test_a_last_line_cut_anywhere_is_called_truncated(read):
         pytest.param("[" * 100_000, "nested too deeply", id="deep"),
         ('{"bootcamp_trace": 2, "id": "a"}', "version 2 of the format"),
         ('{"kind": "llm_call", "input_tokens": "9"}', "'input_tokens' must be a number"),
+        ('{"kind": "agent", "duration_ms": NaN}', "'duration_ms' must be a number, not nan"),
         ('[{"traj": [], "task_id": 1}]', "item 1: this tau-bench result has no 'reward'"),
         ('{"messages": [{"content": "Hi"}]}', "no 'role'"),
         ('{"resourceSpans": [{"scopeSpans": [{"spans": [{}]}]}]}', "no 'traceId'"),

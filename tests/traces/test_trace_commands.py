@@ -92,6 +92,13 @@ def test_show_marks_gaps_and_prints_no_escape_code_or_credential(tmp_path):
         trace("show", path, "--id", "other")
 
 
+@pytest.mark.parametrize(("last", "gaps"), [(3, ["Event 2 is missing."]), (10**15, [])])
+def test_show_reports_skipped_numbers_but_not_a_clock(tmp_path, last, gaps):
+    events = [{"kind": "request", "seq": 1}, {"kind": "decision", "seq": last}]
+    (path := tmp_path / "run").write_text(json.dumps(events), "utf-8")
+    assert trace("show", path).stdout.splitlines()[3:] == gaps
+
+
 def test_a_failed_conversion_leaves_the_output_alone(tmp_path):
     (tmp_path / "in").write_text('{"kind": "request"}\n{"kind": "dec', "utf-8")
     (tmp_path / "out").write_text("earlier", "utf-8")

@@ -73,7 +73,8 @@ def _normalised(message: Any, role: str) -> list[Message]:
 
 
 def _calls(message: Message, parts: list[Any]) -> list[dict[str, Any]]:
-    listed = [*(parsed(message.get("tool_calls")) or ()), message.get("function_call")]
+    asked = parsed(message.get("tool_calls"))
+    listed = [*(asked if isinstance(asked, list) else [asked]), message.get("function_call")]
     among_parts = [_as(part, _CALL_TYPES, _CALL_KEYS) for part in parts]
     return [_call(call) for call in (*listed, *among_parts) if isinstance(call, dict)]
 

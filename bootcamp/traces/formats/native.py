@@ -21,7 +21,10 @@ from bootcamp.traces.formats.records import Record, TraceStream, read_as
 VERSION = 1
 
 _MARK = "bootcamp_trace"
-_TYPES = {
+_LARGEST = 1e18
+_TYPES: dict[str, tuple[tuple[type, ...], str]] = {
+    "seq": ((int,), "a whole number"),
+    "tool_calls": ((list,), "a list"),
     **dict.fromkeys(("kind", "tool"), ((str,), "text")),
     **dict.fromkeys(("id", "parent"), ((str, int), "text or a whole number")),
     **dict.fromkeys(
@@ -77,8 +80,11 @@ def read(records: Iterable[Record]) -> Iterator[TraceStream]:
 def check_event(event: Event) -> Event:
     """The event, if the keys that the kit computes with hold what they should."""
     for key, (types, expected) in _TYPES.items():
-        if event.get(key) is not None and type(event[key]) not in types:
-            raise InputError(f"an event's {key!r} must be {expected}, not {event[key]!r:.40}.")
+        value = event.get(key)
+        if value is None:
+            continue
+        if type(value) not in types or (float in types and not abs(value) < _LARGEST):  # or NaN
+            raise InputError(f"an event's {key!r} must be {expected}, not {value!r:.40}.")
     return event
 
 
@@ -87,7 +93,7 @@ def _trace(records: Iterator[Record]) -> TraceStream:
     if _MARK not in first.value:
         return TraceStream("run", map(_event, chain([first], records)), {}, first.place)
     with read_as("header", first):
-        if (version := first.value[_MARK]) != VERSION:
+        if str(version := first.value[_MARK]) != str(VERSION):
             raise InputError(
                 f"this trace is in version {version!r} of the format, and this kit reads "
                 f"version {VERSION}. Upgrade the kit."
