@@ -32,7 +32,7 @@ def _bar(stack: ExitStack) -> Callable[[int, int], None]:
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
     console = Console(stderr=True)
     progress = stack.enter_context(Progress(*columns, console=console, transient=True))
-    task = progress.add_task("Grading")
+    task = progress.add_task("Grading", total=None)
     return lambda done, total: progress.update(task, completed=done, total=total)
 
 

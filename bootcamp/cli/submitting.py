@@ -1,13 +1,11 @@
 """The steps of `bootcamp submit`, as the student sees them."""
 
-from collections.abc import Iterator
 from pathlib import Path
 
 import typer
 
+from bootcamp.cli.real_secrets import real_credentials
 from bootcamp.errors import InputError
-from bootcamp.redaction import find_secrets
-from bootcamp.worlds.research.request_log import FAKE_SECRETS
 from graders.course.chapters import Chapter, Course, find_course
 from graders.course.notebooks import Notebook, read_notebook
 from graders.handins import submit
@@ -35,14 +33,6 @@ def hand_in(name: str, github: str, path: Path | None, into: Path | None, not_se
     for doubt in submit.doubts(course, chapter, notebook, path):
         typer.echo(f"\nWarning: {doubt}")
     typer.echo("\n" + _deliver(course, student, target, content))
-
-
-def real_credentials(text: str) -> Iterator[tuple[str, str]]:
-    """Each credential's kind and value. An email address is no reason to stop."""
-    for found in find_secrets(text, emails=False):
-        value = text[found.start : found.end]
-        if not any(value in fake for fake in FAKE_SECRETS):  # a table may have cut one short
-            yield found.kind, value
 
 
 def _refuse_credentials(chapter: Chapter, notebook: Notebook) -> None:

@@ -123,7 +123,7 @@ class _Finder:
             return Unplaced(origin, cause, matters=True)
         sender, late = self._layout.sender(entry.parts)
         if not sender or not (sender.lms or _could_be_meant_as_work(entry, cause)):
-            return Unplaced(origin, cause, matters=_is_named_as_work(entry) and cause != NO_CHAPTER)
+            return Unplaced(origin, cause, matters=_may_hide_work(entry, cause))
         chapter = self._recogniser.guess(content or b"", self._path(entry))
         return HandIn(sender, origin, chapter, content, cause=cause, late=late)
 
@@ -133,6 +133,12 @@ class _Finder:
 
 def _is_named_as_work(entry: Entry) -> bool:
     return entry.has_suffix(".ipynb") or entry.has_suffix(".zip")
+
+
+def _may_hide_work(entry: Entry, cause: str) -> bool:
+    stands_for_a_student = entry.parts[-2:-1] in ((), (names.CLASS_FOLDER,))
+    is_closed_folder = bool(entry.refusal) and stands_for_a_student
+    return is_closed_folder or (_is_named_as_work(entry) and cause != NO_CHAPTER)
 
 
 def _could_be_meant_as_work(entry: Entry, cause: str) -> bool:

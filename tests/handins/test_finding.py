@@ -140,6 +140,7 @@ def test_links_and_pipes_are_refused(course, tmp_path):
     handins, unplaced = found_in(course, source)
     causes = {h.origin: h.cause for h in handins} | {u.origin: u.reason for u in unplaced}
     assert "symbolic link" in causes["ada/ch71.ipynb"] and "symbolic link" in causes["cy"]
+    assert [item.origin for item in unplaced if item.matters] == ["cy"]
     assert "pipe" in causes["bo/ch71.ipynb"]
     assert [h.content for h in handins if h.content] == [notebook(), notebook()]
 

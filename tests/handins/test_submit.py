@@ -1,5 +1,6 @@
 """`bootcamp submit`, from the student's side."""
 
+import hashlib
 import json
 import os
 from datetime import UTC, datetime
@@ -8,7 +9,7 @@ import pytest
 from support.classroom import RIGHT, configured, found_in, git, notebook, of_cells, run_in
 from support.fake_secrets import fake_secrets
 
-from bootcamp.cli.submitting import real_credentials
+from bootcamp.cli.real_secrets import real_credentials
 from bootcamp.errors import InputError
 from bootcamp.redaction import find_secrets
 from bootcamp.worlds.research.request_log import API_KEY, TOKEN
@@ -85,6 +86,16 @@ def test_the_kits_own_request_log_passes(course):
     log = json.dumps({"key": API_KEY, "cut": API_KEY[:26], "Authorization": f"Bearer {TOKEN}"})
     assert len(find_secrets(log)) == 3
     assert not exposed_in(course, {"text": log})
+
+
+@pytest.mark.parametrize("style", ["[secret:{}]", "<api_key={}>", "token:{}", "{}"])
+def test_a_students_own_placeholders_pass(course, style):
+    placeholder = style.format(hashlib.sha256(b"anything").hexdigest()[:24])
+    after = json.dumps({"detail": f"key {placeholder}.", "Authorization": f"Bearer {placeholder}"})
+    assert find_secrets(after)
+    assert not exposed_in(course, {"text": f"Before: {TOKEN}\nAfter: {after}"})
+    assert exposed_in(course, {"text": f"Before: {TOKEN}\nAfter: {after} [{KEY}]"})
+    assert bool(exposed_in(course, {"text": after})) == (style[0] not in "[<")
 
 
 def test_a_newer_copy_is_pointed_out(course):
