@@ -10,7 +10,7 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, hint, preflight, review  # noqa: F401
+from graders import check, hint, preflight, review
 
 preflight("ch08")
 
