@@ -110,7 +110,7 @@ def first_run(decide: Answer, draw: Logs) -> None:
         log = draw.study(t)
         worst = min(log[1:], key=lambda run: run["candidate"] - run["baseline"])
         cases.append(([*log, draw.run(worst["seed"], again)], expected))
-    decide.expect(cases, why="Rerunning a seed until it comes out well would prove anything.")
+    decide.expect(cases, why="If a rerun could replace a result, reruns could prove anything.")
 
 
 def _refused(decide: Answer, logs: list[Log], why: str) -> None:
