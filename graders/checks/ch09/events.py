@@ -1,13 +1,14 @@
 """Events that hold secrets, simplest first.
 
 What the contract does not settle is left out: a key used as a token or inside an address, a token
-without its `Bearer`, a word that ends in "bearer", `git@host:repo` and `logo@2x.png`.
+without its `Bearer`, with another spelling of it or with other white space after it, a word that
+ends in "bearer", `git@host:repo` and `logo@2x.png`.
 """
 
 import string
 from typing import Any
 
-from graders.checks.ch09.secrets import Secrets, address, key, respelled, token
+from graders.checks.ch09.secrets import Secrets, address, key, token
 from graders.checks.ch09.texts import Secret, Template, Text
 
 _SURROUNDINGS = [
@@ -100,9 +101,9 @@ class Events(Secrets):
         """Six secrets alone, and then again in other places and in other company."""
         (k, t, a), (k2, t2, a2) = first, second = self.one_of_each(), self.one_of_each()
         return [
-            *alone(*first, *second, *first, respelled(t, "bearer ")),
+            *alone(*first, *second, *first),
             saying(k2, ", ", k, ", ", k2),
-            saying(t2, " ", respelled(t, "BEARER "), " ", t2, "."),
+            saying(t2, " ", t, " ", t2, "."),
             saying(a2, ";", a, ";", a2, "."),
             {"kind": "retrieve", "id": "7", "to": [Text(a), {"via": Text(t, "\n", k)}]},
         ]

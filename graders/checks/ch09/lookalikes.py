@@ -26,7 +26,7 @@ def _near_tokens(draw: Secrets) -> list[str]:
     return [
         "The bearer of bad news asked for a Bearer token.",
         *(f"Bearer {draw.run(19)}{after}" for after in ("", ".", "...", "==", "é")),
-        *(f"flag bearer{gap}docs/{draw.run(20)}" for gap in ("\n", "\t", "  ", "_")),
+        *(f"flag bearer{gap}docs/{draw.run(20)}" for gap in ("_", "-", "s ")),
         f"Basic {draw.run(24)} and token {draw.run(24)}",
     ]
 

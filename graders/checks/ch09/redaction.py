@@ -111,8 +111,7 @@ def stable(redact: Answer, draw: Events) -> None:
             raise reading.broken(
                 why=f"With the placeholders from earlier calls, this would read {expected!r}. "
                 "A reader follows one key or one person through a log by its placeholder.",
-                hint="Does the placeholder depend on anything but the secret? "
-                "A token's Bearer is no part of it.",
+                hint="Does the placeholder depend on anything but the secret?",
             )
 
 

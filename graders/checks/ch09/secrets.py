@@ -1,7 +1,6 @@
 """Seeded secrets. The seed picks the letters; every boundary of the contract is always there."""
 
 import string
-from dataclasses import replace
 
 from graders.checks.ch09.texts import Secret
 from graders.rules import Draw
@@ -21,10 +20,6 @@ def token(body: str, padding: str = "", lead: str = "Bearer ") -> Secret:
 
 def address(local: str, domain: str = "example.com") -> Secret:
     return Secret(f"{local}@{domain}", local)
-
-
-def respelled(secret: Secret, lead: str) -> Secret:
-    return replace(secret, lead=lead)
 
 
 class Secrets(Draw):

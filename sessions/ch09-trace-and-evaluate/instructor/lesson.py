@@ -256,7 +256,7 @@ ORDER.sub(lambda match: f"[{len(match.group())} characters]", "Sent #20417 and #
 # | `leak` | At any depth, no secret survives: not 8 characters in a row of a key, a token or what comes before an `@`, and not reversed or in base64 or hex. |
 # | `context` | Everything around a secret is identical: punctuation, white space, line ends, accents. |
 # | `replaced` | Each whole secret gives way to a placeholder that is not empty. Any style will do, and it may swallow the word `Bearer` too. |
-# | `stable` | The same secret gets the same placeholder, within an event and from call to call. A token is the same token after `Bearer` and after `bearer`. |
+# | `stable` | The same secret gets the same placeholder, within an event and from call to call. |
 # | `distinct` | Different secrets get different placeholders, however slightly they differ. If you use a hash, keep 8 hex digits or more. |
 # | `lookalike` | What is not in the table of three stays: ids, hashes, handles, versions, prose. |
 # | `pure` | The event that you were given is not changed. |

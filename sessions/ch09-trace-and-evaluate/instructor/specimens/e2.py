@@ -467,7 +467,7 @@ def redact(event):
     return walk(event)
 
 
-# %% wrong stable: hashes the word Bearer with the token
+# %% right: hashes the word Bearer with the token
 def scrub(text):
     return good_scrub(re.sub(WITH_BEARER, lambda match: placeholder("token", match[0]), text))
 
@@ -536,7 +536,7 @@ TOKEN = TOKEN.replace("{19,}", "{18,}")
 # %% wrong lookalike: counts the full stop as a token's twentieth
 TOKEN = r"(?<=(?i:bearer) )(?=[A-Za-z0-9._~+/-]{20})[A-Za-z0-9._~+/-]*[A-Za-z0-9_~+/-]=*"
 
-# %% wrong lookalike: any white space after Bearer
+# %% right: any white space after Bearer
 TOKEN = TOKEN.replace(") )", r")\s)")
 
 # %% wrong lookalike: an address with a one-letter ending
