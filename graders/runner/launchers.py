@@ -151,6 +151,10 @@ def _python(
 ) -> subprocess.Popen[bytes]:
     # -P: a student's own random.py in the current folder must not shadow the library's.
     command = [sys.executable, "-P", "-m", f"graders.runner.kernel.{module}", *arguments]
+    # The kernel must load this copy of the kit, even if another is installed.
+    if "-packages" not in (home := Path(__file__).parents[2]).name:
+        path = filter(None, [str(home), environment.get("PYTHONPATH")])
+        environment = environment | {"PYTHONPATH": os.pathsep.join(path)}
     pipe = subprocess.PIPE
     return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment | _PINNED, **options)
 
