@@ -16,6 +16,7 @@ from bootcamp.traces.tree import Node, walk
 
 _STARTS_NEW_CALLS = ("tool_call", "agent")
 _DECIMALS = 9
+_BATCH = 10_000
 _NEEDED = ("kind", "id", "parent", "tool", "input_tokens", "output_tokens", "cost")
 
 
@@ -40,15 +41,23 @@ class Totals:
 
 def totals(trace: Iterable[Event]) -> Totals:
     """Totals of a trace, or of any stream of its events. Their text is not kept."""
-    events, errors = [], 0
+    total, errors = Totals(traces=1), 0
+    linked: list[Event] = []
+    lone: list[Event] = []  # outside the tree, so they can be added up and let go
     for event in trace:
-        events.append({key: event[key] for key in _NEEDED if key in event})
+        kept = linked if "id" in event or "parent" in event else lone
+        kept.append({key: event[key] for key in _NEEDED if key in event})
         errors += bool(event.get("error"))
+        if len(lone) == _BATCH:
+            total, lone = total + _count(lone), []
+    return total + _count(linked + lone) + Totals(errors=errors)
+
+
+def _count(events: list[Event]) -> Totals:
     nodes = list(walk(events))
     wrappers = _wrappers(events, nodes)
     kinds = [event.get("kind") for n, event in enumerate(events) if n not in wrappers]
     return Totals(
-        traces=1,
         spans=len(events),
         orphans=len(orphans(events)),
         llm_calls=kinds.count("llm_call"),
@@ -56,7 +65,6 @@ def totals(trace: Iterable[Event]) -> Totals:
         input_tokens=round(_sum_once("input_tokens", events, nodes)),
         output_tokens=round(_sum_once("output_tokens", events, nodes)),
         cost=round(_sum_once("cost", events, nodes), _DECIMALS),
-        errors=errors,
     )
 
 

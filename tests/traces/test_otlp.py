@@ -10,6 +10,7 @@ from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTrace
 from bootcamp.agents.recorder import Recorder
 from bootcamp.agents.tools import Observation
 from bootcamp.models import Reply, ToolCall
+from bootcamp.traces import Trace
 from bootcamp.traces.formats import read_traces
 from bootcamp.traces.formats.otlp import exporting
 from bootcamp.traces.totals import totals
@@ -205,7 +206,7 @@ def recorded():
     recorder.tool_call(call, Observation(result={"late": True}, text="late", duration_ms=5))
     recorder.tool_call(call, Observation(result=None, text="", error="timed out"))
     recorder.decision("answered", "answer: late")
-    return recorder.trace(case="late")
+    return Trace("run", recorder.trace().events, {"case": "late"})
 
 
 def test_an_export_parses_as_protobuf_and_reads_back(read, monkeypatch):

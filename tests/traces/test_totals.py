@@ -64,6 +64,11 @@ def test_totals_add_up():
     assert one + one + one == Totals(3, 3, 3, 3, 0, 9, 0, 0.3, 3)
 
 
+def test_a_long_stream_of_events_without_ids():
+    stream = ({"kind": "llm_call", "input_tokens": 2} for _ in range(10_001))
+    assert totals(stream) == Totals(traces=1, spans=10_001, llm_calls=10_001, input_tokens=20_002)
+
+
 def test_depth_is_no_limit_but_a_cycle_is_refused():
     chain = [span("llm_call", n, n - 1, 1) for n in range(5000)]
     assert (totals(chain).llm_calls, totals(chain).input_tokens) == (1, 1)
