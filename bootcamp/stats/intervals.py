@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
-from statistics import fmean
+from statistics import NormalDist, fmean
 
 from bootcamp.errors import InputError
 from bootcamp.stats.estimates import Estimate
@@ -12,12 +12,14 @@ from bootcamp.stats.samples import numbers, require_confidence, require_pairs
 
 def wilson(passes: int, total: int, confidence: float = 0.95) -> Estimate:
     """A pass rate over independent cases. The interval stays honest at 0% and 100%."""
-    from scipy.stats import binomtest
-
     require_confidence(confidence)
     if not (0 <= passes <= total and total >= 1) or passes % 1 or total % 1:
         raise InputError(f"{passes} passes out of {total} is not a count. Give, say, 3 and 8.")
-    low, high = binomtest(int(passes), int(total)).proportion_ci(confidence, method="wilson")
+    # SciPy has this formula, but takes longer to import than most notebooks take to run.
+    z = NormalDist().inv_cdf((1 + confidence) / 2)
+    reach = z * math.sqrt(passes * (total - passes) / total + z * z / 4)
+    low = (passes + z * z / 2 - reach) / (total + z * z) if passes else 0
+    high = (passes + z * z / 2 + reach) / (total + z * z) if passes < total else 1
     return Estimate(float(passes / total), float(low), float(high))
 
 

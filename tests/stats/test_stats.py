@@ -78,3 +78,11 @@ def test_mcnemar_counts_only_the_cases_that_changed():
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("confidence", [0.8, 0.95])
+def test_wilson_agrees_with_scipy(confidence):
+    for passes, total in [(0, 1), (1, 1), (0, 9), (3, 5), (30, 50), (470, 470)]:
+        ours = wilson(passes, total, confidence)
+        theirs = stats.binomtest(passes, total).proportion_ci(confidence, method="wilson")
+        assert (ours.low, ours.high) == pytest.approx(tuple(theirs))
