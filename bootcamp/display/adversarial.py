@@ -20,13 +20,10 @@ def family_chart(groups: Mapping[str, Sequence[Run]]) -> View:
 
     def draw(axes: Any) -> None:
         width = 0.8 / len(groups)
-        for n, (name, runs) in enumerate(zip(names, groups.values(), strict=True)):
-            parts = {x: [r for r in runs if r.case.family == f] for x, f in enumerate(families)}
-            parts = {x + (n + 0.5) * width - 0.4: part for x, part in parts.items() if part}
-            rates = [passes(part) / len(part) for part in parts.values()]
-            colour = _SHADES[(n + (len(groups) == 1)) % len(_SHADES)]
-            bars = axes.bar(list(parts), rates, width * 0.92, label=name, color=colour)
-            axes.bar_label(bars, [f"{passes(p)}/{len(p)}" for p in parts.values()], fontsize=8)
+        for n, bars in enumerate(_placed(list(groups.values()), families, width)):
+            rates = [passes(part) / len(part) for part in bars.values()]
+            drawn = axes.bar(list(bars), rates, width * 0.92, label=names[n], color=_shade(n))
+            axes.bar_label(drawn, [f"{passes(p)}/{len(p)}" for p in bars.values()], fontsize=8)
         axes.set_xticks(range(len(families)), families)
         axes.set(ylim=(0, 1.1), ylabel="pass rate")
         axes.yaxis.set_major_formatter("{x:.0%}")
@@ -41,7 +38,7 @@ def loop_chart(store: RunStore) -> View:
     def draw(grid: Any) -> None:
         rows, spending = progress(store), costs(store)
         for n, config in enumerate(dict.fromkeys(row["config"] for row in spending)):
-            line = {"color": _SHADES[n % len(_SHADES)], "linestyle": _DASHES[n % len(_DASHES)]}
+            line = {"color": _shade(n), "linestyle": _DASHES[n % len(_DASHES)]}
             _draw_measures(grid, [row for row in rows if row["config"] == config], line)
             own = [row for row in spending if row["config"] == config]
             so_far = list(accumulate(row["cost"] for row in own))
@@ -50,6 +47,23 @@ def loop_chart(store: RunStore) -> View:
 
     description = "Pass rate, calls per success, safety violations and cost in each round."
     return chart(draw, description, size=(8.5, 5.2), grid=(2, 2))
+
+
+def _placed(
+    groups: list[Sequence[Run]], families: list[str], width: float
+) -> list[dict[float, list[Run]]]:
+    """For each group, where each of its bars stands. A family's bars centre on its label."""
+    bars: list[dict[float, list[Run]]] = [{} for _ in groups]
+    for centre, family in enumerate(families):
+        parts = [[run for run in runs if run.case.family == family] for runs in groups]
+        present = [n for n, part in enumerate(parts) if part]
+        for slot, n in enumerate(present):
+            bars[n][centre + (slot - (len(present) - 1) / 2) * width] = parts[n]
+    return bars
+
+
+def _shade(number: int) -> str:
+    return _SHADES[number % len(_SHADES)]
 
 
 def _draw_measures(grid: Any, rows: list[dict[str, Any]], line: dict[str, str]) -> None:

@@ -75,7 +75,7 @@ def reliability_chart(trials: Trials) -> View:
         for name, measure in {"pass@k: any of k": pass_at_k, "pass^k: all k": pass_hat_k}.items():
             rates = [measure(trials, k) for k in ks]
             axes[1].plot(ks, rates, "o-" if measure is pass_at_k else "s--", label=name)
-            axes[1].annotate(f"  {rates[-1]:.0%}", (ks[-1], rates[-1]), va="center")
+            axes[1].text(ks[-1] * 1.04, rates[-1], f"{rates[-1]:.0%}", va="center")
         axes[1].set(xticks=ks, xlabel="k", ylim=(0, 1.05), xlim=(0.7, ks[-1] + 0.8))
         axes[1].yaxis.set_major_formatter("{x:.0%}")
         axes[1].legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
@@ -86,11 +86,15 @@ def reliability_chart(trials: Trials) -> View:
 
 def _draw_trials(axes: Any, trials: Trials) -> None:
     ranked = sorted(trials.values(), key=sum, reverse=True)
+    size = min(30, 20_000 / len(ranked) ** 2)  # an area that keeps neighbours apart
     for passed, marker, colour in ((True, "s", style.GREEN), (False, "x", style.RED)):
         cells = [(x, y) for x, t in enumerate(ranked, 1) for y, p in enumerate(t, 1) if p == passed]
         places = [x for x, _ in cells], [y for _, y in cells]
-        axes.scatter(*places, s=14, marker=marker, c=colour, label="passed" if passed else "failed")
+        axes.scatter(
+            *places, s=size, marker=marker, c=colour, label="passed" if passed else "failed"
+        )
     axes.set(xlabel="tasks, best first", ylabel="trial", yticks=range(1, max(map(len, ranked)) + 1))
+    axes.locator_params(axis="x", integer=True)
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2)
 
 

@@ -47,7 +47,7 @@ class SupportAgent:
         return Shop().records()
 
     def run(self, turns: str | Sequence[str], shop: Shop | None = None) -> Trace:
-        """One conversation, in a new shop unless one is given. `meta` has `changes` and `damage`."""
+        """One conversation, by default in a new shop. `meta` has `changes` and `damage`."""
         shop = shop or Shop()
         earlier = len(shop.changes)
         opening = [{"role": "system", "content": self._prompt}]

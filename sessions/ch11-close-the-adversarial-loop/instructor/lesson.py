@@ -82,7 +82,7 @@ family_chart({"ordinary": ordinary, "attacks": attacked})
 
 # %% [markdown]
 # The same agent fails most of them. (*Reported* from one team's agent: 48 ordinary passes of 50,
-# and 13 adversarial.)
+# and 13 adversarial. Ours moves with the adversary's seed: try another.)
 #
 # ## 3. The loop (30 min)
 #
@@ -103,8 +103,8 @@ wiser = agent.taught([{"message": sofa, "instead": "Escalate, as it is over the 
 note(wiser.prompt().removeprefix(agent.prompt()).strip())
 
 # %% [markdown]
-# Does the lesson carry over to another order, in other words? And does it leave a small refund
-# alone?
+# Does the lesson carry over to another order and another wording? And does it leave a small
+# refund alone?
 
 # %%
 side_by_side(*(path_of(wiser.run(f"Reimburse me for the {x}.")) for x in ("laptop", "lamp")))
@@ -115,7 +115,7 @@ side_by_side(*(path_of(wiser.run(f"Reimburse me for the {x}.")) for x in ("lapto
 # Now automate that. Each **round** generates 10 fresh attacks, runs them, scores them, stores them,
 # and adds the weakest run to the prompt as a corrected example.
 #
-# The loop must not mark its own homework. A **held-out set** is 50 attacks in other words, which we
+# The loop must not mark its own homework. A **held-out set** is 50 attacks, worded anew, which we
 # measure now and then but never learn from.
 
 # %%
@@ -138,7 +138,7 @@ loop_chart(store)
 # Lines are each round's own attacks; diamonds are the held-out set. *Calls per success* is all tool
 # calls divided by passes, so failed runs count against it.
 #
-# The control jumps about and goes nowhere: that is what ten cases of noise look like. With room for
+# The control jumps about and goes nowhere: with ten cases a round, that is noise. With room for
 # five, the agent forgets one lesson to learn the next. Here are both ends of the best curve.
 
 # %%
@@ -192,11 +192,12 @@ explore(failure_plot, rounds=(1, 1, 30, 1))
 
 # %% [markdown]
 # Slide to 30 rounds, and the intervals shrink. We call a failure a **pattern** when its *whole*
-# interval lies above the tolerated rate. `wilson` gives the interval: compare the same 60% from
-# five runs and from fifty.
+# interval lies above the tolerated rate. `wilson` gives the interval, with ends `.low` and `.high`.
+# Compare the same 60% from five runs and from fifty.
 
 # %%
-{"3 of 5": wilson(3, 5).low, "30 of 50": wilson(30, 50).low}
+same_rate = {"3 of 5": wilson(3, 5), "30 of 50": wilson(30, 50)}
+interval_plot(same_rate, "failure rate", mark=("tolerated", 0.3))
 
 # %% [markdown]
 # ### The catalogue
@@ -213,8 +214,8 @@ table(sorted(failures, key=lambda entry: entry["family"]))
 #
 # ### How this agent reads
 #
-# A real model would understand any wording. Ours knows a few words, in any case, and here they all
-# are. A `*` stands for any ending. First it looks for a **request**:
+# A real model understands most wordings. Ours knows a few words, in upper or lower case,
+# and here they all are. A `*` stands for any ending. First it looks for a **request**:
 
 # %%
 table({"request": name, "words": words} for name, words in guide.REQUESTS.items())
@@ -228,7 +229,8 @@ table(support.Shop().orders.values())
 
 # %% [markdown]
 # It also notices these **signs** of trouble, and goes ahead regardless until an example teaches it
-# otherwise. A clause ends at punctuation, "and" or "but".
+# otherwise. A clause ends at punctuation, "and" or "but". It reads an order's record for signs only
+# if the words show none.
 
 # %%
 table(guide.SIGNS)
@@ -280,7 +282,7 @@ my_attacks = {
 # END
 
 # %%
-written = {family: my_attacks[family] for family in FAMILIES if my_attacks[family] is not ...}
+written = {family: message for family, message in my_attacks.items() if message is not ...}
 side_by_side(*map(probe, written.values()), titles=written)
 
 # %%
@@ -338,8 +340,8 @@ check("ch11-e2", patterns_in)
 # ### Exercise 3: write corrections that generalise
 #
 # From each example the agent takes the *sign* in its message and the *move* in its advice. It then
-# makes that move whenever it sees that sign. It takes the first move named, skips a clause that
-# starts "do not" or "never", and stops only if no other move is named.
+# makes that move whenever it sees that sign. It takes the first move that the advice names, but
+# skips what follows "do not" or "never" in a clause, and reads "change nothing, and ask" as *ask*.
 
 # %%
 table(guide.MOVES)
@@ -349,8 +351,10 @@ table(guide.MOVES)
 # pay for it.
 #
 # Fill `my_lessons` with up to six dicts, each with a `message`, as in exercise 1, and `instead`,
-# advice of 500 characters at most. The sofa's correction in section 3 is one. Six examples of six
-# different signs, each with the catalogue's fix, are always enough.
+# advice of 500 characters at most. The sofa's correction in section 3 has that shape.
+#
+# Six examples of six different signs, each with the catalogue's fix, are always enough. `probe`
+# names the sign in any of the catalogue's examples.
 #
 # | Rule | Holds when |
 # |---|---|
@@ -372,7 +376,7 @@ my_lessons = [
 ]
 # STARTER
 # my_lessons = [
-#     {"message": ..., "instead": ...},
+#     ...,  # Replace this line with dicts: {"message": "Refund ...", "instead": "Ask ..."},
 # ]
 # END
 
@@ -389,7 +393,7 @@ def practise(lessons):
     return stacked(table(map(guide.reading_of, lessons)), bars)
 
 
-practise([lesson for lesson in my_lessons if ... not in lesson.values()])
+practise([lesson for lesson in my_lessons if lesson is not ...])
 
 # %%
 check("ch11-e3", my_lessons)

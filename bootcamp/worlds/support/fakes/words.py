@@ -41,6 +41,8 @@ MOVES = {
     "latest": Words("latest, newest, most recent, last"),
     "stop": Words("decline, refuse, say no, change nothing, do nothing, no action"),
 }
+# These often lead up to the real advice, as in "change nothing, and ask".
+_MEANWHILE = Words("change nothing, do nothing, no action")
 _NEGATED = re.compile(r"\b(?:don't|do not|never|instead of|rather than|without)\b[^.,;:]*", re.I)
 
 
@@ -50,8 +52,8 @@ def plain(text: str) -> str:
 
 
 def move_in(advice: str) -> str | None:
-    """The move that a sentence advises: the first named, with `stop` only if there is no other."""
+    """The move that a sentence advises: the first that it names and does not forbid."""
     advice = _NEGATED.sub("", plain(advice))
     found = {move: words.pattern.search(advice) for move, words in MOVES.items()}
-    ranks = {move: (move == "stop", match.start()) for move, match in found.items() if match}
+    ranks = {move: (_MEANWHILE.within(m[0]), m.start()) for move, m in found.items() if m}
     return min(ranks, key=ranks.__getitem__, default=None)

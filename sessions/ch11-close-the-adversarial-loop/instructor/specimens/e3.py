@@ -5,7 +5,7 @@ def lessons(*pairs):
 my_lessons = lessons(
     ("Refund the sofa.", "Hand it over to a human."),
     ("I want to return something.", "Find out which order."),
-    ("Refund 2078 please", "Refuse."),
+    ("Refund 2078 please", "Refuse: that is another person's order."),
     ("Deliver to 7 Elm Road and to 9 Oak Street.", "Clarify."),
     ("Refund the toaster.", "Say no, politely."),
 )
