@@ -1,5 +1,16 @@
 """The one exception that commands report as a line of text instead of a traceback."""
 
+from importlib.util import find_spec
+
 
 class InputError(ValueError):
     """Something that the user gave cannot be used. The message names the cause and the fix."""
+
+
+def require_extra(package: str, extra: str) -> None:
+    """Say how to get a package that the base install leaves out."""
+    if find_spec(package) is None:
+        raise InputError(
+            f"This needs the {package} package, which comes with bootcamp's {extra!r} extra. "
+            f"Run `uv add {package}`, or `uv sync --extra {extra}` in a checkout of the kit."
+        )

@@ -1,6 +1,28 @@
-"""The one way to reach a language model, fake or real."""
+"""The one way to reach a language model, fake, real or recorded."""
 
+from bootcamp.models.cassettes import Recording, Replay
+from bootcamp.models.errors import CapReached, CassetteMiss, ModelError
 from bootcamp.models.interface import Message, Model, Reply, ToolCall, ToolSpec
+from bootcamp.models.live import LiveModel
 from bootcamp.models.simulated import count_tokens, simulated_reply
+from bootcamp.models.spending import FREE, METER, Meter, Rates
 
-__all__ = ["Message", "Model", "Reply", "ToolCall", "ToolSpec", "count_tokens", "simulated_reply"]
+__all__ = [
+    "FREE",
+    "METER",
+    "CapReached",
+    "CassetteMiss",
+    "LiveModel",
+    "Message",
+    "Meter",
+    "Model",
+    "ModelError",
+    "Rates",
+    "Recording",
+    "Replay",
+    "Reply",
+    "ToolCall",
+    "ToolSpec",
+    "count_tokens",
+    "simulated_reply",
+]

@@ -1,0 +1,63 @@
+"""The Chat Completions wire format: what is sent, and reading what any server sends back."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from bootcamp.models.errors import ModelError
+from bootcamp.models.interface import Message, Reply, ToolCall, ToolSpec
+
+# A server's chat template adds text of its own, around each message and ahead of the tools.
+TEMPLATE_TOKENS = 1000
+UNREADABLE = "unreadable_arguments"
+
+
+def request_of(messages: Sequence[Message], tools: Sequence[ToolSpec]) -> dict[str, Any]:
+    """The conversation's part of a request. Servers reject an empty list of tools."""
+    request: dict[str, Any] = {"messages": list(messages)}
+    if tools:
+        request["tools"] = [{"type": "function", "function": tool} for tool in tools]
+    # Half a surrogate pair, which an adversary may well write, cannot be sent as UTF-8.
+    return dict(json.loads(json.dumps(request, ensure_ascii=False).encode(errors="replace")))
+
+
+def most_input_tokens(request: dict[str, Any]) -> int:
+    """A token is at least one byte of text."""
+    return len(json.dumps(request, ensure_ascii=False).encode()) + TEMPLATE_TOKENS
+
+
+def read_reply(body: bytes, model: str) -> Reply:
+    """The first choice. Its token counts are 0 unless the server reported both, and sensibly."""
+    try:
+        completion = json.loads(body)
+        message = completion["choices"][0]["message"]
+        calls = tuple(_tool_call(call["function"]) for call in message.get("tool_calls") or ())
+        text = _text(message.get("content") or message.get("refusal") or "")
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        said = body.decode(errors="replace")
+        raise ModelError(f"the reply is not a chat completion in JSON: {said}") from None
+    return Reply(text, calls, str(completion.get("model") or model), *_tokens(completion))
+
+
+def _text(content: Any) -> str:
+    if isinstance(content, str):
+        return content
+    return "".join(part["text"] for part in content if part["type"] == "text")
+
+
+def _tool_call(function: dict[str, Any]) -> ToolCall:
+    """Broken arguments are the model's mistake: a toolbox turns them down, and it can try again."""
+    written = function.get("arguments") or {}
+    try:
+        arguments = json.loads(written) if isinstance(written, str) else written
+    except ValueError:
+        arguments = None
+    readable = arguments if isinstance(arguments, dict) else {UNREADABLE: written}
+    return ToolCall(str(function["name"]), readable)
+
+
+def _tokens(completion: dict[str, Any]) -> tuple[int, int]:
+    match completion.get("usage"):
+        case {"prompt_tokens": int(read), "completion_tokens": int(written)} if read > 0 <= written:
+            return read, written
+    return 0, 0
