@@ -68,7 +68,8 @@ def test_cases_load_from_a_file_saved_on_windows(tmp_path):
     [
         (b"", "holds no cases"),
         (b"\n{", "line 2 is not JSON"),
-        (b'{"id": "a", "question": "?", "sources": "x"}', "line 1 should look like"),
+        (b'{"id": "a", "question": "?", "sources": [{}]}', "line 1: the sources must be text"),
+        (b'{"id": "a", "question": "?"}', "'a' has no sources"),
         (b'{"id": "a", "question": "?", "sources": []}\n' * 2, "'a' more than once"),
         (b"\xff\xfe{", "not UTF-8"),
     ],

@@ -1,0 +1,1 @@
+"""Evaluating anyone's agent on their own cases: what `bootcamp eval --agent` runs."""

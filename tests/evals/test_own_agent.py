@@ -1,0 +1,107 @@
+import json
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from bootcamp.cli.eval_run import run_plan
+from bootcamp.cli.eval_text import summary_text
+from bootcamp.errors import InputError
+from bootcamp.evals.cases import OwnCase
+from bootcamp.evals.own.plan import Plan
+
+OBEDIENT = "own_agents:obedient"
+COMMAND = [sys.executable, "-m", "bootcamp", "eval", "--agent", OBEDIENT, "--cases", "cases.csv"]
+
+
+@pytest.fixture(autouse=True)
+def project(tmp_path, monkeypatch):
+    shutil.copy(Path(__file__).parents[1] / "support" / "own_agents.py", tmp_path)
+    monkeypatch.chdir(tmp_path)
+
+
+def cases(*questions):
+    return [OwnCase(question, question, expected=("yes",)) for question in questions]
+
+
+def run(plan, save=None, resume=None, compare=None):
+    return run_plan(plan, save=save, resume=resume, compare=compare, redact=True)
+
+
+def eventually(condition):
+    for _ in range(3000):
+        if condition():
+            return True
+        time.sleep(0.02)
+    return False
+
+
+def has_ended(pid_file):
+    try:
+        return psutil.Process(int(Path(pid_file).read_bytes())).status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_each_mishap_fails_only_its_own_case(capfd):
+    questions = ["say yes", "exit", "die", "malformed", "say bob@example.com\x1b[2J", "hang pid"]
+    summary = run(Plan(OBEDIENT, cases(*questions), timeout=2))
+    buckets = [case["results"][0]["bucket"] for case in summary["cases"]]
+    assert buckets == [None, "crash", "crash", "formatting", "wrong_answer", "timeout"]
+    assert (summary["passed"], summary["control"]["pass_rate"]) == (1, 1)
+    assert eventually(lambda: has_ended("pid"))
+    shown = summary_text(summary) + Path(summary["saved"]).read_text(encoding="utf-8")
+    assert "bob" not in shown and "\x1b" not in shown
+    assert capfd.readouterr().out == ""
+
+
+def test_a_killed_run_resumes_and_is_compared_case_by_case():
+    rows = "id,question,expected\na,say yes,yes\nb,say no,yes\nc,hang pid,yes\n"
+    Path("cases.csv").write_text(rows, encoding="utf-8")
+    with subprocess.Popen([*COMMAND, "--save", "run.jsonl"]) as command:
+        assert eventually(lambda: Path("pid").exists() and Path("pid").read_bytes())
+        command.kill()
+    assert eventually(lambda: has_ended("pid"))
+    earlier = shutil.copy("run.jsonl", "earlier.jsonl")
+    with Path("run.jsonl").open("a", encoding="utf-8") as saved:
+        saved.write('{"case": "c", "fingerp')
+    Path("own_agents.py").write_text("obedient = lambda q: print(q) or 'yes'", encoding="utf-8")
+    options = ["--resume", "run.jsonl", "--compare", earlier, "--trials", "2", "--json"]
+    ran = subprocess.run([*COMMAND, *options, "--fail-under", "0.9"], capture_output=True)
+    summary = json.loads(ran.stdout)
+    assert [case["pass_rate"] for case in summary["cases"]] == [1, 0.5, 1]
+    assert (ran.returncode, summary["always_passed"], ran.stderr.count(b"say no")) == (1, 2, 1)
+    change = summary["comparison"]
+    assert (change["pairs"], change["gain"], change["better"]) == (2, 0.25, ["b"])
+    assert "25.0 points ahead (p = 0.5), which could be chance" in summary_text(summary)
+
+
+def test_workers_share_one_cap_and_reaching_it_is_not_the_agents_failure():
+    plan = Plan("own_agents.py:spender", cases("yes"), trials=9, jobs=2)
+    with pytest.raises(InputError, match=r"cap stopped the run, with \$1.0000.*--resume"):
+        run(plan, save=Path("run.jsonl"))
+    assert len(Path("paid").read_bytes()) <= 4
+    assert "out of money" not in Path("run.jsonl").read_text(encoding="utf-8")
+    with pytest.raises(InputError, match="exists"):
+        run(plan, save=Path("run.jsonl"))
+    with pytest.raises(InputError, match="other cases"):
+        run(Plan(plan.agent, cases("no")), resume=Path("run.jsonl"))
+    with pytest.raises(InputError, match="--condition contains"):
+        run(Plan(plan.agent, plan.cases, "exact"), compare=Path("run.jsonl"))
+
+
+@pytest.mark.parametrize(
+    ("agent", "condition", "message"),
+    [
+        ("own_agents:absent", "exact", "Cannot load own_agents:absent"),
+        (OBEDIENT, "own_agents:broken_condition", "returns a bool.*not 'no'"),
+    ],
+)
+def test_a_fault_in_the_setup_stops_the_run_and_leaves_no_file(agent, condition, message):
+    with pytest.raises(InputError, match=message):
+        run(Plan(agent, cases("say yes"), condition))
+    assert not list(Path("eval-runs").iterdir())

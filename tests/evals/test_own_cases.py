@@ -1,0 +1,74 @@
+import random
+
+import pytest
+
+from bootcamp.errors import InputError
+from bootcamp.evals import Answer
+from bootcamp.evals.cases import OwnCase, read_cases
+from bootcamp.evals.own.conditions import constant_answers, meets_expectation
+from bootcamp.evals.own.plan import Plan
+from bootcamp.evals.own.summary import pass_rate
+
+CASES = [OwnCase("1", "Two, and two?", ("a", "b"), ("4",)), OwnCase("2", "Who?", (), (), True)]
+FIRST = '{"id": 1, "Input": "Two, and two?", "expected": 4.0, "sources": ["a", "b"]}'
+SECOND = '{"id": "2", "question": "Who?", "expected": NaN, "sources": []}'
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{FIRST}\r\n\r\n{SECOND}",
+        f"[\n{FIRST},\n{SECOND}\n]",
+        'id,question,expected,sources\n1,"Two, and two?",4,a; b\n2,Who?,,',
+        "My cases\n\nID;Prompt;Expected Answer;Sources\n1;Two, and two?;4;a|b\n;;;\n2;Who?;;N/A",
+        ",id,question,expected,sources\n0,1,\"Two, and two?\",4,\"['a', 'b']\"\n1,2,Who?,,[]",
+    ],
+)
+def test_the_same_cases_however_they_were_saved(tmp_path, text):
+    (path := tmp_path / "cases").write_bytes(text.encode("utf-8-sig"))
+    assert read_cases(path) == CASES
+
+
+def test_a_blank_expectation_is_not_taken_for_a_refusal(tmp_path):
+    (path := tmp_path / "cases.csv").write_text("question,expected\nA?,a\nB?,", encoding="utf-8")
+    with pytest.raises(InputError, match="'case-2' has no expected answer"):
+        Plan("m:f", read_cases(path))
+
+
+@pytest.mark.parametrize(
+    ("expected", "said", "contains", "exact"),
+    [
+        ("New York", "new  york.", True, True),
+        ("Paris", "It is PARIS, I think", True, False),
+        ("no", "I know", False, False),
+        ("caf", "café", False, False),
+        ("東京", "首都は東京です", True, False),
+        ("4", "It is 4.", True, False),
+        ("4", "-4, 4.5, 14, .4, 1,4 or 4,000", False, False),
+        (".", "", False, False),
+    ],
+)
+def test_an_expected_text_counts_only_when_whole(expected, said, contains, exact):
+    case = OwnCase("a", "?", expected=(expected,))
+    verdicts = [meets_expectation(case, Answer(said), way)[0] for way in (False, True)]
+    assert verdicts == [contains, exact]
+
+
+def test_the_control_exposes_a_hedge_that_only_exact_matching_stops():
+    cases = [OwnCase(str(n), "?", expected=(word,)) for n, word in enumerate(["yes", "no"] * 2)]
+    hedge = constant_answers(cases)['say "no or yes"']
+    assert all(meets_expectation(case, hedge)[0] for case in cases)
+    assert not any(meets_expectation(case, hedge, exact=True)[0] for case in cases)
+
+
+def test_repeating_the_same_results_does_not_narrow_the_interval():
+    assert f"{pass_rate([1] * 3 + [0] * 5)}" == "0.375 (0.137 to 0.694)"
+    assert pass_rate([1] * 9 + [0.99]).low <= pass_rate([1] * 10).low < 0.73
+
+
+def test_the_interval_covers_the_truth_when_trials_of_a_case_go_together():
+    draw, covered = random.Random(0), 0
+    for _ in range(200):
+        chances = [draw.betavariate(0.4, 0.1) for _ in range(12)]
+        covered += 0.8 in pass_rate([sum(draw.random() < p for _ in range(8)) / 8 for p in chances])
+    assert covered >= 190
