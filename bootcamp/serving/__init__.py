@@ -1,0 +1,1 @@
+"""The evaluator as a Model Context Protocol server: what `bootcamp mcp` runs."""
