@@ -18,6 +18,9 @@ Jobs = Annotated[int | None, typer.Option(min=1, help="Notebooks at once. Defaul
 NoSandbox = Annotated[
     bool, typer.Option("--no-sandbox", help="Run students' code with all of your own rights.")
 ]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run the notebooks on this Dask cluster.")
+]
 
 
 @commands.command()
@@ -42,13 +45,14 @@ def collect(
     gradebook: GradebookPath = GRADEBOOK,
     jobs: Jobs = None,
     no_sandbox: NoSandbox = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Grade whatever the class handed in, into the gradebook."""
     from graders.course.chapters import find_course
     from graders.handins.sources import require_sources
 
     require_sources(sources)
-    _collect(find_course(), sources, gradebook, jobs, confined=not no_sandbox)
+    _collect(find_course(), sources, gradebook, jobs, confined=not no_sandbox, scheduler=scheduler)
 
 
 @commands.command()
@@ -58,6 +62,7 @@ def regrade(
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Change no mark.")] = False,
     jobs: Jobs = None,
     no_sandbox: NoSandbox = False,
+    scheduler: Scheduler = None,
 ) -> None:
     """Grade everything again under corrected rules, and show whose marks change."""
     from bootcamp.cli.progress_bar import grading
@@ -65,7 +70,10 @@ def regrade(
     from graders.gradebook import store, text
     from graders.gradebook.regrade import regrade
 
-    with store.writing(gradebook) as book, grading(jobs, confined=not no_sandbox) as how:
+    with (
+        store.writing(gradebook) as book,
+        grading(jobs, confined=not no_sandbox, scheduler=scheduler) as how,
+    ):
         ran, changes = regrade(book, find_course(), how, chapter=chapter, dry_run=dry_run)
     typer.echo(f"Ran {text.counted(ran, 'notebook')}.")
     typer.echo(text.changes_text(changes, "would change" if dry_run else "changed"))
@@ -92,7 +100,13 @@ def demo(
 
 
 def _collect(
-    course: Course, sources: list[str], gradebook: Path, jobs: int | None, *, confined: bool
+    course: Course,
+    sources: list[str],
+    gradebook: Path,
+    jobs: int | None,
+    *,
+    confined: bool,
+    scheduler: str | None = None,
 ) -> None:
     from bootcamp.cli.progress_bar import grading
     from bootcamp.errors import InputError
@@ -100,7 +114,10 @@ def _collect(
     from graders.gradebook.collect import collect
     from graders.gradebook.standings import read_standings
 
-    with store.writing(gradebook, create=True) as book, grading(jobs, confined=confined) as how:
+    with (
+        store.writing(gradebook, create=True) as book,
+        grading(jobs, confined=confined, scheduler=scheduler) as how,
+    ):
         outcome = collect(book, course, sources, how)
         standings = read_standings(book, course.settings.weights)
     typer.echo(text.collection_text(outcome, standings))

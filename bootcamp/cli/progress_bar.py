@@ -13,13 +13,13 @@ INTERRUPTED = 130
 
 
 @contextmanager
-def grading(jobs: int | None, *, confined: bool) -> Iterator[Grading]:
+def grading(jobs: int | None, *, confined: bool, scheduler: str | None = None) -> Iterator[Grading]:
     """Grading with a bar on a terminal, and with a line for each tenth in a log."""
     try:
         with ExitStack() as stack:
             bar = cache(lambda: _bar(stack))  # rich loads only if something has to be run
             show = (lambda done, total: bar()(done, total)) if sys.stderr.isatty() else _line
-            yield Grading(jobs, confined, show)
+            yield Grading(jobs, confined, show, scheduler)
     except KeyboardInterrupt:
         typer.echo("Stopped. Nothing is lost: run the same command to go on.", err=True)
         raise typer.Exit(INTERRUPTED) from None

@@ -4,7 +4,9 @@ import time
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 
+from bootcamp.errors import require_extra
 from graders.course.chapters import Chapter, Course
 from graders.gradebook import grades
 from graders.gradebook.attempts import file_content
@@ -17,11 +19,15 @@ SECONDS_BETWEEN_SAVES = 0.5
 
 @dataclass(frozen=True, slots=True)
 class Grading:
-    """How to run notebooks. `progress` hears how many are done, and out of how many."""
+    """How to run notebooks: here, or on a Dask `scheduler`.
+
+    `progress` hears how many are done, and out of how many.
+    """
 
     workers: int | None = None
     confined: bool = True
     progress: Callable[[int, int], None] = lambda done, total: None
+    scheduler: str | None = None
 
 
 def present_rules(course: Course, chapters: Iterable[str]) -> dict[str, str]:
@@ -52,9 +58,15 @@ def _run(
     from graders.runner.batch import Job, grade_all
 
     jobs = (Job(work, chapters[work.chapter], file_content(book, work.file)) for work in works)
-    results = grade_all(
-        jobs, secret_seed=book.secret_seed, workers=how.workers, confined=how.confined
-    )
+    if how.scheduler is None:
+        run = partial(grade_all, jobs)
+    else:
+        require_extra("distributed", "cluster")
+        from graders.runner.cluster import grade_on_cluster
+
+        needed = [chapters[name] for name in sorted({work.chapter for work in works})]
+        run = partial(grade_on_cluster, jobs, needed, scheduler=how.scheduler)
+    results = run(secret_seed=book.secret_seed, workers=how.workers, confined=how.confined)
     how.progress(0, len(works))
     with closing(results):
         for done, result in enumerate(results, 1):

@@ -6,12 +6,12 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from graders.course.chapters import Chapter
 from graders.runner.launchers import CannotStart
@@ -19,11 +19,9 @@ from graders.runner.worker import Worker
 from graders.scorecard.records import Scorecard
 
 Key = TypeVar("Key")
+Outcome = Future[tuple[Scorecard, bool]]
 
 _worker: Worker | None = None
-
-if TYPE_CHECKING:
-    Outcome = Future[tuple[Scorecard, bool]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +49,7 @@ def grade_all(
         return pool.submit(_grade, job.chapter, job.content, secret_seed, confined)
 
     try:
-        yield from _in_turn(chain([first], waiting), submit, ahead=2 * count, alone=count == 1)
+        yield from in_turn(chain([first], waiting), submit, lambda: 2 * count, alone=count == 1)
     except BrokenProcessPool:
         raise CannotStart("A grading process was killed. Run the command again to go on.") from None
     finally:
@@ -59,23 +57,38 @@ def grade_all(
         pool.shutdown(cancel_futures=True)
 
 
-def _in_turn(
-    jobs: Iterable[Job[Key]], submit: Any, ahead: int, alone: bool
+def in_turn(
+    jobs: Iterable[Job[Key]],
+    submit: Callable[[Job[Key]], Outcome],
+    ahead: Callable[[], int],
+    alone: bool,
 ) -> Generator[tuple[Key, Scorecard], None, None]:
-    """Keep the workers busy; then give each disturbed job another try with nothing beside it."""
+    """Keep the workers busy; then give each disturbed job another try with nothing beside it.
+
+    `ahead` says how many jobs may be out at once. It is asked at least once a second, so it can
+    end a wait that is hopeless by raising.
+    """
+    again: list[Job[Key]] = []
+    for job, scorecard, disturbed in _as_finished(jobs, submit, ahead):
+        if disturbed and not alone:
+            again.append(job)
+        else:
+            yield job.key, scorecard
+    for job, scorecard, _ in _as_finished(again, submit, lambda: min(1, ahead())):
+        yield job.key, scorecard
+
+
+def _as_finished(
+    jobs: Iterable[Job[Key]], submit: Callable[[Job[Key]], Outcome], ahead: Callable[[], int]
+) -> Iterator[tuple[Job[Key], Scorecard, bool]]:
     waiting = iter(jobs)
     running: dict[Outcome, Job[Key]] = {}
-    again: list[Job[Key]] = []
-    while running := running | {submit(job): job for job in islice(waiting, ahead - len(running))}:
-        for finished in wait(running, return_when=FIRST_COMPLETED).done:
-            job = running.pop(finished)
-            scorecard, disturbed = finished.result()
-            if disturbed and not alone:
-                again.append(job)
-            else:
-                yield job.key, scorecard
-    for job in again:
-        yield job.key, submit(job).result()[0]
+    while True:
+        running |= {submit(job): job for job in islice(waiting, max(0, ahead() - len(running)))}
+        if not running:
+            return
+        for finished in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
+            yield running.pop(finished), *finished.result()
 
 
 def _fit_to_memory(workers: int | None, memory_mb: float) -> int:

@@ -1,0 +1,91 @@
+"""Grading many hand-ins on a Dask cluster. Only this process ever writes the gradebook."""
+
+import time
+from collections.abc import Generator, Iterable, Sequence
+from concurrent.futures import CancelledError
+from contextlib import closing
+
+from distributed import Client, KilledWorker
+
+from bootcamp.errors import InputError
+from graders.course.chapters import Chapter
+from graders.runner import cluster_worker
+from graders.runner.batch import Job, Key, Outcome, in_turn
+from graders.runner.cluster_worker import Order, rules_digest
+from graders.runner.launchers import CannotStart
+from graders.scorecard.records import Scorecard
+
+PATIENCE_SECONDS = 10.0
+
+_GO_ON = "Nothing is lost: run the same command to go on."
+
+
+def grade_on_cluster(
+    jobs: Iterable[Job[Key]],
+    chapters: Sequence[Chapter],
+    *,
+    scheduler: str,
+    secret_seed: int,
+    workers: int | None = None,
+    confined: bool = True,
+) -> Generator[tuple[Key, Scorecard], None, None]:
+    """What `grade_all` gives, for jobs of these chapters. `workers` caps how many run at once."""
+    rules = {chapter.id: rules_digest(chapter) for chapter in chapters}
+    with closing(_connect(scheduler)) as client:
+        executor = client.get_executor(pure=False)
+
+        def submit(job: Job[Key]) -> Outcome:
+            name, limits = job.chapter.id, job.chapter.settings.limits
+            order = Order(name, rules[name], limits, job.content, secret_seed, confined)
+            outcome: Outcome = executor.submit(cluster_worker.grade, order)
+            return outcome
+
+        def ahead() -> int:
+            threads = _threads(client, scheduler)
+            return workers or 2 * threads
+
+        try:
+            _threads(client, scheduler)
+            client.run(cluster_worker.require_rules, rules)
+            yield from in_turn(jobs, submit, ahead, alone=False)
+        except InputError:
+            raise
+        except Exception as error:
+            raise CannotStart(_explained(error, scheduler)) from None
+
+
+def _connect(scheduler: str) -> Client:
+    if not scheduler.strip():  # given no address, Dask would start a cluster of its own
+        raise InputError("--scheduler needs an address, such as tcp://10.0.0.5:8786.")
+    try:
+        return Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise CannotStart(
+            f"No Dask scheduler can be reached at {scheduler!r} ({error}). "
+            "Use the address that `dask scheduler` prints."
+        ) from None
+
+
+def _threads(client: Client, scheduler: str) -> int:
+    """Dask would keep a task for ever on a cluster with no workers, so give up in its stead."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not (threads := sum(client.nthreads(callback_timeout=PATIENCE_SECONDS).values())):
+        if time.monotonic() > deadline:
+            raise CannotStart(
+                f"The scheduler has no workers. Run `dask worker {scheduler}` in the course "
+                f"folder on each machine. {_GO_ON}"
+            )
+        time.sleep(0.2)
+    return int(threads)
+
+
+def _explained(error: Exception, scheduler: str) -> str:
+    if isinstance(error, KilledWorker):
+        return f"The cluster's workers keep dying. Look at their logs. {_GO_ON}"
+    if isinstance(error, OSError | CancelledError):
+        return f"The connection to the cluster at {scheduler} was lost. {_GO_ON}"
+    cause = f"{type(error).__name__}: {error}".splitlines()[0]
+    return (
+        f"The cluster cannot run the grader ({cause}). Start the scheduler and its workers "
+        f"with `uv run --extra cluster` in a copy of this course folder. {_GO_ON}"
+    )
