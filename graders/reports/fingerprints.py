@@ -1,0 +1,68 @@
+"""Code reduced to what survives renaming, new comments and a new layout.
+
+One pattern reads it, not Python's parser: it must take code that does not parse, and no text may
+make it recurse or backtrack.
+"""
+
+import builtins
+import keyword
+import re
+from collections.abc import Collection, Iterator
+from functools import lru_cache
+
+TOKENS_IN_A_FINGERPRINT = 5
+
+_BUILT_IN_CALLS = (f"{name}(" for name in dir(builtins) if name.islower())
+_FIXED_WORDS = frozenset([*keyword.kwlist, *_BUILT_IN_CALLS])
+_FIELD = re.compile(r"\{[^{}]*+\}")
+_TOKEN = re.compile(
+    r"""(?: [\s,:;)\]}\\]++                       # layout, and what a formatter adds or removes
+          | \#.*+ | import\b.*+
+          | "{3} (?:[^"\\]++ | \\[\s\S]? | "(?!""))*+ "{0,3}                # docstrings
+          | '{3} (?:[^'\\]++ | \\[\s\S]? | '(?!''))*+ '{0,3}
+        )*+
+        ( \.?\w++ (?!["']) \(?
+        | \w*+ (?: "(?:[^"\\\n]++ | \\.)*+"? | '(?:[^'\\\n]++ | \\.)*+'? )
+        | [-+*/<>=!]++ | \S | \Z )""",
+    re.VERBOSE,
+)
+
+
+def fingerprints(source: str) -> list[int]:
+    """One for each run of tokens, in order. They can be compared within this process only."""
+    tokens = list(map(_plain, filter(None, _TOKEN.findall(source))))
+    runs = zip(*(tokens[start:] for start in range(TOKENS_IN_A_FINGERPRINT)), strict=False)
+    return list(map(hash, runs))
+
+
+def highlighted(source: str, shared: Collection[int]) -> Iterator[tuple[str, bool]]:
+    """The whole source in pieces, each with whether these fingerprints cover it."""
+    done = 0
+    for start, end in _stretches(source, shared):
+        yield source[done:start], False
+        yield source[start:end], True
+        done = end
+    yield source[done:], False
+
+
+def _stretches(source: str, shared: Collection[int]) -> list[list[int]]:
+    spans = [match.span(1) for match in _TOKEN.finditer(source) if match[1]]
+    stretches: list[list[int]] = []
+    for first, fingerprint in enumerate(fingerprints(source)):
+        if fingerprint in shared:
+            start, end = spans[first][0], spans[first + TOKENS_IN_A_FINGERPRINT - 1][1]
+            if not stretches or start > stretches[-1][1]:
+                stretches.append([start, end])
+            stretches[-1][1] = end
+    return stretches
+
+
+@lru_cache(maxsize=2**16)
+def _plain(token: str) -> str:
+    """A token without what its writer was free to choose: a name, or the kind of quote."""
+    prefix, quote, text = token.replace("'", '"').partition('"')
+    if quote:
+        return quote + (_FIELD.sub("", text) if "f" in prefix.lower() else text)
+    if token in _FIXED_WORDS or not token[0].isidentifier():
+        return token
+    return "name(" if token.endswith("(") else "name"
