@@ -41,7 +41,7 @@ def read_settings(pyproject: Path) -> Settings | None:
     table = document.get("tool", {}).get("bootcamp")
     if not isinstance(table, dict):
         return None
-    limits, weights = _numbers(table, "limits"), _numbers(table, "weights")
+    limits, weights = numbers(table, "limits"), numbers(table, "weights")
     known = [limit.name for limit in fields(Limits)]
     for name, value in limits.items():
         if name not in known:
@@ -51,7 +51,7 @@ def read_settings(pyproject: Path) -> Settings | None:
     return Settings(Limits(**limits), {name.lower(): w for name, w in weights.items()}, table)
 
 
-def _numbers(table: Mapping[str, Any], section: str) -> dict[str, float]:
+def numbers(table: Mapping[str, Any], section: str) -> dict[str, float]:
     values = table.get(section, {})
     if not isinstance(values, dict):
         raise InputError(f"[tool.bootcamp] {section} must be a table of names and numbers.")

@@ -1,12 +1,11 @@
 """What an instructor should look at. A flag changes no mark."""
 
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 from graders.gradebook.attempts import Attempt
-from graders.handins.names import Sender, folded
+from graders.handins.names import Sender, folded, words
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,15 +14,13 @@ class Flag:
     message: str
 
 
-def flags_of(attempts: Sequence[Attempt], counted: Attempt) -> list[Flag]:
-    """The flags on all of one student's attempts at one chapter."""
-    found = [flag for attempt in attempts for flag in _about_any(attempt)]
+def flags_of(attempts: Sequence[Attempt], counted: Attempt, handles: Collection[str]) -> list[Flag]:
+    """The flags on a student's attempts at one chapter. `handles` are theirs on the roster."""
+    found = [flag for attempt in attempts for flag in _about_any(attempt, handles)]
     return list(dict.fromkeys([*_about_the_counted(counted), *found]))
 
 
 def _about_the_counted(attempt: Attempt) -> Iterator[Flag]:
-    if attempt.late:
-        yield Flag("late", "Canvas marked it late.")
     if attempt.untouched:
         yield Flag("untouched", "It is the untouched starter.")
     if attempt.outline and attempt.outline.grader_failed:
@@ -32,11 +29,12 @@ def _about_the_counted(attempt: Attempt) -> Iterator[Flag]:
         yield Flag("ungraded", "It is not graded yet. Run `bootcamp collect` again.")
 
 
-def _about_any(attempt: Attempt) -> Iterator[Flag]:
+def _about_any(attempt: Attempt, handles: Collection[str]) -> Iterator[Flag]:
     receipt = attempt.receipt
     if attempt.cause:
         yield Flag("unreadable", f"{attempt.origin}: {attempt.cause}")
-    if receipt.student and not _could_be(attempt.sender, receipt.student):
+    is_known = not receipt.student or folded(receipt.student) in handles
+    if not is_known and not _could_be(attempt.sender, receipt.student):
         yield Flag("name_mismatch", f"The receipt names {receipt.student}.")
     if receipt.score and attempt.outline and attempt.score is not None:
         # Weighed as the receipt was, or a change of weights would accuse the whole class.
@@ -51,10 +49,5 @@ def _could_be(sender: Sender, github: str) -> bool:
     """An LMS knows no GitHub names, so there it is enough that the words are the sender's."""
     if folded(github) == folded(sender.name) or sender.lms == "canvas-anonymous":
         return True
-    letters, words = "".join(_words(sender.name)), _words(github)
-    return bool(sender.lms and words) and all(word in letters for word in words)
-
-
-def _words(name: str) -> list[str]:
-    plain = unicodedata.normalize("NFKD", folded(name))
-    return re.findall(r"[a-z]+", "".join(c for c in plain if not unicodedata.combining(c)))
+    letters, parts = "".join(words(sender.name)), re.findall("[a-z]+", folded(github))
+    return bool(sender.lms and parts) and all(part in letters for part in parts)

@@ -39,7 +39,7 @@ def record(
 
 
 def _collection(book: Gradebook, intake: Intake, at: datetime) -> None:
-    row = (intake.source, at.astimezone(UTC).isoformat(timespec="seconds"))
+    row = (intake.source, at.astimezone(UTC).isoformat())
     collection = book.db.execute("INSERT INTO collections VALUES (NULL, ?, ?)", row).lastrowid
     sightings = ((attempt, collection) for attempt in intake.attempts)
     book.db.executemany("INSERT INTO sightings VALUES (?, ?)", sightings)

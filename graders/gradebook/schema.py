@@ -57,6 +57,23 @@ CREATE TABLE sightings (
     collection INTEGER NOT NULL REFERENCES collections,
     PRIMARY KEY (attempt, collection)
 ) WITHOUT ROWID;
+
+-- `keys` is a JSON list of [kind, value].
+CREATE TABLE roster (id INTEGER PRIMARY KEY, name TEXT NOT NULL, keys TEXT NOT NULL);
+
+-- Overrides, comments, points for written answers and extensions. Rows are only ever added.
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    lms TEXT NOT NULL,
+    lms_id TEXT NOT NULL,
+    chapter TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    value TEXT NOT NULL,
+    question TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    made_at TEXT NOT NULL
+);
 """
 
 STEPS = (_FIRST,)

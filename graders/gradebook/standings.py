@@ -30,7 +30,7 @@ class Standing:
 
     @property
     def flags(self) -> list[Flag]:
-        return flags_of(self.attempts, self.counted)
+        return flags_of(self.attempts, self.counted, ())
 
 
 def read_standings(book: Gradebook, weights: Mapping[str, float]) -> list[Standing]:

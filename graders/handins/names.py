@@ -48,6 +48,12 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
+def words(name: str) -> list[str]:
+    """The parts of a name, without accents or punctuation."""
+    plain = unicodedata.normalize("NFKD", folded(name))
+    return re.findall(r"[^\W_]+", "".join(c for c in plain if not unicodedata.combining(c)))
+
+
 def lms_sender(part: str) -> tuple[Sender, bool] | None:
     """The sender in a name that Canvas or Moodle made, and whether it is marked late."""
     if match := _MOODLE.match(part):

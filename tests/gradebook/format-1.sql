@@ -62,5 +62,18 @@ CREATE TABLE students (
 INSERT INTO "students" VALUES(1,':ada','ada','','');
 INSERT INTO "students" VALUES(2,'canvas:2','bo','canvas','2');
 INSERT INTO "students" VALUES(3,':cy','cy','','');
+CREATE TABLE roster (id INTEGER PRIMARY KEY, name TEXT NOT NULL, keys TEXT NOT NULL);
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY,
+    name TEXT NOT NULL,
+    lms TEXT NOT NULL,
+    lms_id TEXT NOT NULL,
+    chapter TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    value TEXT NOT NULL,
+    question TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    made_at TEXT NOT NULL
+);
 CREATE INDEX attempts_by_work ON attempts (chapter, work);
 COMMIT;

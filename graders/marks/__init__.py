@@ -1,0 +1,1 @@
+"""From graded attempts to final marks: the roster, deadlines, the instructor's say, LMS files."""

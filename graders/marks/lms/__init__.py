@@ -1,0 +1,1 @@
+"""Filling in the file that an instructor downloaded from Canvas or Moodle."""
