@@ -2,7 +2,7 @@
 
 from graders.rules.answer import Answer, Call
 from graders.rules.broken import RuleBroken
-from graders.rules.compare import first_difference, identical, is_number, same
+from graders.rules.compare import close, first_difference, identical, is_number, same
 from graders.rules.exercise import Draw, Exercise
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Draw",
     "Exercise",
     "RuleBroken",
+    "close",
     "first_difference",
     "identical",
     "is_number",

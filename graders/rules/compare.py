@@ -33,6 +33,11 @@ def same(a: Any, b: Any, tolerance: float = 1e-6) -> bool:
     return identical(a, b)
 
 
+def close(a: Any, b: Any) -> bool:
+    """The same, or numbers that differ by no more than rounding to two decimal places can."""
+    return same(a, b) or (is_number(a) and is_number(b) and abs(a - b) < 0.005001)
+
+
 def is_number(value: object) -> TypeGuard[float]:
     """A finite int or float that is safe to do arithmetic on. A bool is not one."""
     return isinstance(value, int | float) and not isinstance(value, bool) and abs(value) < 1e300

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from graders.answers import plain
-from graders.rules import first_difference, identical, same
+from graders.rules import close, first_difference, identical, same
 
 KEYS = st.text(max_size=3) | st.sampled_from(["$", "items"]) | st.integers() | st.booleans()
 PLAIN = st.recursive(
@@ -64,3 +64,9 @@ def test_same_forgives_form_but_not_substance():
     assert not same([1], [1, 1])
     assert not identical({"a": 1, "b": 2}, {"b": 2, "a": 1})
     assert first_difference({"a": [1, {"b": 2}]}, {"a": [1, {"b": 3}]}) == ("a", 1, "b")
+
+
+def test_close_forgives_rounding_to_two_places_and_no_more():
+    assert all(close(round(exact, 2), exact) for exact in (1 / 3, 0.125, -4.375, 250 / 3))
+    assert close(None, None)
+    assert not any(close(a, b) for a, b in [(0.3, 1 / 3), (83, 250 / 3), (None, 0), (True, 1)])
