@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.scripted import Scripted
 
 from bootcamp.agents import Budget, Conversation, Tool, ToolError, ToolTimeout, run_agent
 from bootcamp.agents.inspection import missing_fields
@@ -20,16 +21,13 @@ SCHEMA = {
 DOUBLE = Tool("double", "Twice a.", SCHEMA, lambda a, unit="": {"twice": 2 * a})
 
 
-class Scripted:
-    """Makes each batch of calls in turn, then repeats the last thing that it was shown."""
+def reply(text="", calls=()):
+    return Reply(text, tuple(calls), "m-1", 10, 2, 100, 0.25)
 
-    def __init__(self, *batches):
-        self.batches, self.shown = list(batches), []
 
-    def complete(self, messages, tools=()):
-        self.shown.append(list(messages))
-        calls = tuple(self.batches.pop(0)) if self.batches else ()
-        return Reply("" if calls else messages[-1]["content"], calls, "m-1", 10, 2, 100, 0.25)
+def calling(*batches):
+    """A model that makes each batch of calls in turn, and then answers."""
+    return Scripted(*(reply(calls=batch) for batch in batches), reply("Done."))
 
 
 def raising(error):
@@ -40,18 +38,19 @@ def raising(error):
 
 
 def test_each_step_is_recorded_whole_on_one_clock():
-    model = Scripted([ToolCall("double", {"a": 2}), ToolCall("double", {"a": 3})])
+    model = calling([ToolCall("double", {"a": 2}), ToolCall("double", {"a": 3})])
     trace = run_agent(model, [DOUBLE], ASK)
     assert [(e["kind"], e["start_ms"]) for e in trace] == [
         *[("request", 0), ("llm_call", 0), ("tool_call", 100), ("tool_call", 300)],
         *[("llm_call", 500), ("decision", 600)],
     ]
-    assert [call["prompt"] for call in trace.of_kind("llm_call")] == model.shown
+    assert [tuple(call["prompt"]) for call in trace.of_kind("llm_call")] == model.prompts
     assert trace[1]["tools"] == [DOUBLE.spec]
     assert trace[3]["result"] == {"twice": 6}
-    assert trace.meta == {"outcome": "answered", "answer": '{"twice": 6}'}
+    assert trace.meta == {"outcome": "answered", "answer": "Done."}
+    assert json.loads(model.prompts[1][-1]["content"]) == {"twice": 6}
     assert missing_fields(trace) == {}
-    asked, *results = model.shown[1][2:]
+    asked, *results = model.prompts[1][2:]
     assert [c["id"] for c in asked["tool_calls"]] == [m["tool_call_id"] for m in results]
     assert len(ASK) == 2
 
@@ -71,10 +70,11 @@ def test_each_step_is_recorded_whole_on_one_clock():
     ],
 )
 def test_a_failed_call_is_recorded_and_shown_to_the_model(tool, call, error, duration):
-    trace = run_agent(Scripted([call]), [tool], ASK)
+    model = calling([call])
+    trace = run_agent(model, [tool], ASK)
     assert trace[2]["error"].endswith(error)
     assert trace[2]["duration_ms"] == duration
-    assert json.loads(trace.meta["answer"]) == {"error": trace[2]["error"]}
+    assert json.loads(model.prompts[1][-1]["content"]) == {"error": trace[2]["error"]}
 
 
 def test_a_tool_with_state_cannot_rewrite_the_record():
@@ -85,34 +85,30 @@ def test_a_tool_with_state_cannot_rewrite_the_record():
         return basket
 
     calls = [[ToolCall("add", {"items": [name]})] for name in ("tea", "jam")]
-    trace = run_agent(Scripted(*calls), [Tool("add", "", {}, add)], ASK)
+    trace = run_agent(calling(*calls), [Tool("add", "", {}, add)], ASK)
     assert (trace[2]["arguments"], trace[2]["result"]) == ({"items": ["tea"]}, ["tea"])
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)
 @given(st.integers(1, 8), st.integers(1, 8))
 def test_the_tighter_budget_ends_an_endless_run(iterations, affordable):
-    endless = Scripted(*[[ToolCall("double", {"a": 1})]] * 20)
+    endless = calling(*[[ToolCall("double", {"a": 1})]] * 20)
     trace = run_agent(endless, [DOUBLE], ASK, budget=Budget(iterations, affordable * 0.25))
-    assert len(endless.shown) == min(iterations, affordable)
+    assert len(endless.prompts) == min(iterations, affordable)
     outcome = "cost_budget" if affordable < iterations else "iteration_budget"
     assert trace.meta == {"outcome": outcome, "answer": ""}
 
 
 def test_turns_share_history_and_money_but_not_iterations():
-    model = Scripted()
+    model = Scripted(reply("1"), reply("2"))
     chat = Conversation(model, [], budget=Budget(iterations=1, cost=0.5))
-    assert [chat.say(text) for text in ("one", "two", "three")] == ["one", "two", ""]
-    assert [message["content"] for message in model.shown[1]] == ["one", "one", "two"]
+    assert [chat.say(text) for text in ("one", "two", "three")] == ["1", "2", ""]
+    assert [message["content"] for message in model.prompts[1]] == ["one", "1", "two"]
     assert chat.trace().meta["outcome"] == "cost_budget"
 
 
 def test_a_model_that_raises_is_recorded_and_not_hidden():
-    class Down:
-        def complete(self, messages, tools=()):
-            raise ConnectionError("refused")
-
-    chat = Conversation(Down(), [])
+    chat = Conversation(Scripted(ConnectionError("refused")), [])
     with pytest.raises(ConnectionError):
         chat.say("hello")
     assert chat.trace()[1]["error"] == "ConnectionError: refused"

@@ -2,6 +2,7 @@
 
 import pytest
 from support.fake_secrets import fake_secrets
+from support.scripted import Scripted
 
 from bootcamp.agents import Conversation, Tool, run_agent
 from bootcamp.models import Reply, ToolCall
@@ -44,13 +45,10 @@ def test_an_unredacted_save_reads_back_the_same(tmp_path):
 
 
 def test_a_crashed_run_is_saved_but_a_bad_path_stops_the_run_first(tmp_path):
-    class Down:
-        def complete(self, messages, tools=()):
-            raise ConnectionError("refused")
-
+    down = Scripted(ConnectionError("refused"))
     with pytest.raises(FileNotFoundError) as caught:
-        run_agent(Down(), [], ask("Hello"), record_to=tmp_path / "absent" / "runs.jsonl")
+        run_agent(down, [], ask("Hello"), record_to=tmp_path / "absent" / "runs.jsonl")
     assert caught.value.__context__ is None
     with pytest.raises(ConnectionError):
-        run_agent(Down(), [], ask("Hello"), record_to=tmp_path / "runs.jsonl")
+        run_agent(down, [], ask("Hello"), record_to=tmp_path / "runs.jsonl")
     assert next(read_traces(tmp_path / "runs.jsonl")).meta["outcome"] == "model_error"

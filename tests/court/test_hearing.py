@@ -3,10 +3,10 @@
 import json
 
 import pytest
+from support.scripted import Scripted
 
 from bootcamp.court import Contract, hold_hearing
 from bootcamp.errors import InputError
-from bootcamp.models import Reply
 from bootcamp.traces import Trace
 from bootcamp.worlds.desk import FakeExaminer
 
@@ -14,15 +14,6 @@ TRIAGE = Contract("triage", "Route tickets.", ["Greet <b>first</b>.", "Escalate 
 GOOD = {"why": "<i>Costly</i>", "verdict": "clause", "clause": 2, "quote": "Escalate any refund."}
 GOOD["lines"] = [1]
 EARLY, LATE = "Close the trade when age is below 20.", "Close the trade when age is above 50."
-
-
-class Scripted:
-    def __init__(self, *texts):
-        self.texts, self.prompts = list(texts), []
-
-    def complete(self, messages, tools=()):
-        self.prompts.append(messages)
-        return Reply(self.texts.pop(0))
 
 
 def record(seat, detail, *acts):

@@ -4,7 +4,7 @@ from bootcamp.models import Reply
 
 
 class Scripted:
-    """Gives these replies in turn. Plain text stands for a reply with no tool calls."""
+    """Gives these replies in turn. Plain text has no tool calls, and an exception is raised."""
 
     def __init__(self, *replies):
         self.replies, self.prompts = iter(replies), []
@@ -12,6 +12,8 @@ class Scripted:
     def complete(self, messages, tools=()):
         self.prompts.append(messages)
         reply = next(self.replies)
+        if isinstance(reply, Exception):
+            raise reply
         return Reply(reply) if isinstance(reply, str) else reply
 
 
