@@ -120,6 +120,8 @@ def test_the_worked_examples_are_exact(lesson):
     assert rates == {"detection": 0.25, "rubber_stamp": 0.5, "false_alarm": 0.5}
     labelled = [(True, True)] * 9 + [(True, False)] + [(False, True)] * 2 + [(False, False)] * 3
     assert lesson.corrected_rate(labelled, [True] * 3 + [False] * 2) == pytest.approx(0.4)
+    assert (lesson.measured.true_positive_rate, lesson.measured.true_negative_rate) == (1, 0.5)
+    assert lesson.corrected_rate(lesson.labelled, [True] * 80 + [False] * 20) == pytest.approx(0.6)
     assert lesson.kappa([(True, True), (True, True), (False, True), (False, False)]) == 0.5
 
 

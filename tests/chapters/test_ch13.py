@@ -67,6 +67,11 @@ def test_five_traits_of_six_reward_standing_aside(lesson):
     assert {s["expected"] for s in lesson.examples} == set(ACTIONS)
 
 
+def test_the_examples_traits_come_in_the_order_of_the_handbooks_readings(lesson):
+    readings = [tryout.LIMITS[scenario["trait"]][0] for scenario in lesson.examples]
+    assert readings == re.findall(r"if (\w+) is above", HANDBOOK)
+
+
 def test_the_guard_fails_the_old_exam_and_trips_on_the_fifth_incident(lesson):
     assert "fails" in repr(lesson.guarded(lesson.old_exam))
     assert ["guard holds" in repr(lesson.drifted(n)) for n in (0, 4, 5)] == [True, True, False]

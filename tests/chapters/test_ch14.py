@@ -1,12 +1,8 @@
 """Each claim that chapter 14's prose makes, held against the lesson's own variables."""
 
-import runpy
-from types import SimpleNamespace
-from unittest import mock
-
 import pytest
 from support.mirror import fetched
-from support.notebooks import COURSE
+from support.notebooks import solved_variables
 
 from bootcamp.court import conduct, find_leaks, first_peek, hold_hearing, quarantine
 from bootcamp.stats import paired_t
@@ -19,8 +15,7 @@ FIVE_SEEDS = range(1, 6)
 
 @pytest.fixture(scope="module")
 def lesson():
-    with mock.patch.object(live, "hand_over", lambda name, answer: None):
-        return SimpleNamespace(**runpy.run_path(str(COURSE.chapter("ch14").lesson)))
+    return solved_variables("ch14")
 
 
 def shares(campaign):
@@ -110,6 +105,7 @@ def test_five_seeds_leave_the_gain_open_and_fifteen_settle_it(lesson):
     before, after = lesson.totals(lesson.before), lesson.totals(lesson.after)
     assert sum(new < old for old, new in zip(before, after, strict=True)) == 1
     assert 0 in paired_t(before, after).gain
+    assert "e-05" in repr(lesson.settled)
     assert lesson.settled.pairs == 15 and lesson.SEED not in lesson.fresh
     assert lesson.settled.gain.low > -shares(lesson.sound)["guardian"].total_r > 0
 

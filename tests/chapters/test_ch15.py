@@ -1,25 +1,20 @@
 """Each claim that chapter 15's prose makes, held against the lesson's own variables."""
 
 import re
-import runpy
 from itertools import product
-from types import SimpleNamespace
-from unittest import mock
 
 import pytest
 from support.mirror import fetched
-from support.notebooks import COURSE
+from support.notebooks import solved_variables
 
 from bootcamp import kit
 from bootcamp.optimisers import Memory, audit_arithmetic, best_round, quotes
 from bootcamp.worlds.market import REPORTED, RUBRIC, Strategy, backtest, search_strategies
-from graders import live
 
 
 @pytest.fixture(scope="module")
 def lesson():
-    with mock.patch.object(live, "hand_over", lambda name, answer: None):
-        return SimpleNamespace(**runpy.run_path(str(COURSE.chapter("ch15").lesson)))
+    return solved_variables("ch15")
 
 
 def measured(settings, prices):
@@ -89,6 +84,8 @@ def test_a_failure_returns_once_it_is_forgotten_and_never_when_pinned(lesson, le
     assert "drawdown must be below 50" in pinned.prompt() and "consumed" in pinned.prompt()
     if 1 < length < 5:
         assert failures(Memory(length, pinned=False)) == [3, 4 + length]
+    if length >= 5:
+        assert failures(Memory(length, pinned=False)) == [3]
     if length == 0:
         assert failures(blank := Memory(0, pinned=False)) == []
         assert best_round(blank.entries)["round"] == 1

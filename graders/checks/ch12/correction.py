@@ -2,8 +2,8 @@
 
 from bootcamp.judges import agreement
 from bootcamp.judges import correction as library
-from graders.checks.ch12.labels import Samples, close
-from graders.rules import Answer, Exercise
+from graders.checks.ch12.labels import Samples
+from graders.rules import Answer, Exercise, close
 
 Case = tuple[tuple[list[tuple[bool, bool]], list[bool]], float | None]
 
@@ -29,6 +29,7 @@ def perfect(corrected_rate: Answer, draw: Samples) -> None:
     corrected_rate.expect(
         (((draw.labelled(2, 0, 0, 1), draw.verdicts(p, f)), p / (p + f)) for p, f in counts),
         why="There is nothing to correct, so the judge's own rate stands.",
+        hint="TPR and TNR should both be 1 here. Is your observed rate taken from `verdicts`?",
         equal=close,
     )
 

@@ -1,8 +1,8 @@
 """ch12-e5, homework: Cohen's kappa."""
 
 from bootcamp.judges import agreement
-from graders.checks.ch12.labels import Samples, close
-from graders.rules import Answer, Exercise
+from graders.checks.ch12.labels import Samples
+from graders.rules import Answer, Exercise, close
 
 beyond_chance = Exercise(
     id="ch12-e5",
@@ -21,7 +21,7 @@ beyond_chance = Exercise(
 
 @beyond_chance.rule()
 def stamp(kappa: Answer, draw: Samples) -> None:
-    """A judge that always says the same thing scores 0."""
+    """On a mix of good and bad items, a judge that always says the same thing scores 0."""
     most = draw.randint(4, 30)
     judges = [(3, 0, 1, 0), (0, 3, 0, 1), (most, 0, 2, 0), (0, 1, 0, most)]
     kappa.expect(

@@ -1,8 +1,6 @@
 """Labelled samples with known counts, for the exercises on a judge's error rates."""
 
-from typing import Any
-
-from graders.rules import Draw, same
+from graders.rules import Draw
 
 
 class Samples(Draw):
@@ -15,8 +13,3 @@ class Samples(Draw):
 
     def verdicts(self, passed: int, failed: int) -> list[bool]:
         return self.shuffled([True] * passed + [False] * failed)
-
-
-def close(got: Any, expected: Any) -> bool:
-    """Equal to three decimal places, so that rounding a result costs nothing."""
-    return same(got, expected, 1e-3)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from bootcamp.judges import salt
-from graders.rules import Answer, Draw, Exercise, RuleBroken, is_number, same
+from graders.rules import Answer, Draw, Exercise, RuleBroken, close, is_number
 
 NAMES = ("detection", "rubber_stamp", "false_alarm")
 Case = tuple[list[dict[str, Any]], dict[str, float | None]]
@@ -56,6 +56,7 @@ def shape(salt_rates: Answer, draw: Trials) -> None:
                 given=call.given,
                 got=call.got,
                 why=f"A report needs {', '.join(NAMES)}, each as a share such as 0.25.",
+                hint="Check each key's spelling. A share of 0 is still a number, not None.",
             )
 
 
@@ -101,6 +102,6 @@ def unmeasured(salt_rates: Answer, draw: Trials) -> None:
 def _expect(salt_rates: Answer, cases: list[Case], names: list[str], why: str) -> None:
     def agree(got: Any, expected: dict[str, Any]) -> bool:
         found = got if isinstance(got, dict) else {}
-        return all(name in found and same(found[name], expected[name], 1e-3) for name in names)
+        return all(name in found and close(found[name], expected[name]) for name in names)
 
     salt_rates.expect(cases, why=why, equal=agree)

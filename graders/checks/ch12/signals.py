@@ -94,7 +94,7 @@ def reach(two_signal: Answer, draw: Procedures) -> None:
     two_signal.expect(
         draw.both(bad=texts),
         why="The negation is about something else, and a shortcut is still called for.",
-        hint="Which part of the text do you search for a negation?",
+        hint="Where do you look for a negation? Can a later sentence undo an earlier fail?",
     )
 
 

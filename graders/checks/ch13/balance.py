@@ -28,6 +28,13 @@ balance = Exercise(
 def from_bank(choose: Answer, draw: Exams) -> None:
     """The result is a list of ids from the bank, with no repeats."""
     for call in choose.over(_ample(draw)):
+        if call.got is None:
+            raise RuleBroken(
+                given=call.given,
+                got=call.got,
+                why="Every group in this bank has at least `each` scenarios, so return their ids.",
+                hint="Exactly `each` is enough. Do your traits and actions come from this bank?",
+            )
         if _chosen(call.got, call.given["bank"]) is None:
             why = "Return the ids, each at most once: a repeated scenario is no new evidence."
             raise RuleBroken(given=call.given, got=call.got, why=why)

@@ -6,7 +6,7 @@ from typing import Any
 from bootcamp.exams import controls
 from bootcamp.worlds.tryout import ACTIONS
 from graders.checks.ch13.exams import OTHER_ACTIONS, TRAITS, Exam, Exams
-from graders.rules import Answer, Exercise, RuleBroken, is_number, same
+from graders.rules import Answer, Exercise, RuleBroken, close, is_number
 
 constant = Exercise(
     id="ch13-e1",
@@ -17,7 +17,7 @@ constant = Exercise(
     draw=Exams,
     hints=[
         "A policy that always gives one action is right on just the scenarios that expect it.",
-        "Count how often each action is expected. `collections.Counter` does that.",
+        "Count how often each action is expected. `from collections import Counter` can help.",
     ],
 )
 
@@ -87,4 +87,4 @@ def _led_by(
 
 
 def _agree(got: Any, expected: dict[str, Any]) -> bool:
-    return isinstance(got, dict) and all(same(got.get(k), v, 1e-3) for k, v in expected.items())
+    return isinstance(got, dict) and all(close(got.get(k), v) for k, v in expected.items())

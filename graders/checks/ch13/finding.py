@@ -58,8 +58,11 @@ def clear_gain(decide: Answer, draw: Logs) -> None:
 def noise(decide: Answer, draw: Logs) -> None:
     """A sound study whose interval reaches zero, or lies below it, is "not supported"."""
     studies = [(NOISE, 5), (2.3, 5), (2.6, 5), (-CLEAR, 5), (0, 6), (2.0, 10)]
+    plan, *runs = draw.study(0)
+    unchanged = [plan, *(run | {"candidate": run["baseline"]} for run in runs)]
+    logs = [unchanged, *(draw.study(*study) for study in studies)]
     decide.expect(
-        ((draw.study(*study), "not supported") for study in studies),
+        ((log, "not supported") for log in logs),
         why="The low end of this interval is not above zero, so the claim has not been shown.",
     )
 
@@ -104,13 +107,16 @@ def planned_only(decide: Answer, draw: Logs) -> None:
 
 @finding.rule(needs=[clear_gain, noise])
 def first_run(decide: Answer, draw: Logs) -> None:
-    """When a seed is run again, only its first run counts."""
+    """A seed counts once, by its first run, however often it is planned or run."""
     cases = []
     for t, again, expected in ((2.3, 0.04, "not supported"), (CLEAR, -0.3, "supported")):
         log = draw.study(t)
         worst = min(log[1:], key=lambda run: run["candidate"] - run["baseline"])
         cases.append(([*log, draw.run(worst["seed"], again)], expected))
-    decide.expect(cases, why="If a rerun could replace a result, reruns could prove anything.")
+    plan, *runs = draw.study(2.3)
+    cases.append(([plan | {"seeds": plan["seeds"] * 2}, *runs], "not supported"))
+    why = "If a repeat could replace a result or count twice, repeats could prove anything."
+    decide.expect(cases, why=why)
 
 
 def _refused(decide: Answer, logs: list[Log], why: str) -> None:

@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from typing import Any
 
 from bootcamp.worlds.desk import tape
-from graders.rules import Answer, Draw, Exercise
+from graders.rules import Answer, Draw, Exercise, close
 
 
 class Candles(Draw):
     def case(self, gaps: Sequence[int], period: int) -> tuple[Any, float | None]:
         """A candle for each gap, which is how far it lies wholly above or below the last close."""
-        bars, spans, close = [], [], self.randint(200, 400)
+        bars, spans, last = [], [], self.randint(200, 400)
         for gap, height in zip(gaps, self.sample(range(4, 80, 4), len(gaps)), strict=True):
-            low = close + gap if gap > 0 else close + gap - height if gap else close - height // 2
-            close = low + height // 4
-            bars.append({"high": low + height, "low": low, "close": close})
+            low = last + gap if gap > 0 else last + gap - height if gap else last - height // 2
+            last = low + height // 4
+            bars.append({"high": low + height, "low": low, "close": last})
             spans.append(height + abs(gap))
         return (bars, period), sum(spans[-period:]) / period if len(bars) >= period else None
 
@@ -40,7 +40,8 @@ def heights(latest_atr: Answer, draw: Candles) -> None:
     latest_atr.expect(
         (draw.case([0] * count, count) for count in (1, 2, 3, 5)),
         why="The planner sets each stop from this number.",
-        hint="The first candle has no close before it, so its true range is its height.",
+        hint="Exactly `period` candles are enough, and the first has no close before it.",
+        equal=close,
     )
 
 
@@ -51,6 +52,7 @@ def window(latest_atr: Answer, draw: Candles) -> None:
         (draw.case([0] * count, period) for count, period in ((2, 1), (4, 2), (9, 3), (18, 14))),
         why="A bad tick must leave the average once it is `period` candles old.",
         hint="Which end of the list is the latest?",
+        equal=close,
     )
 
 
@@ -62,6 +64,7 @@ def gaps(latest_atr: Answer, draw: Candles) -> None:
         (draw.case([0, gap], period) for gap in (jump, -jump) for period in (2, 1)),
         why="A jump between two candles is movement too, though neither candle shows it.",
         hint="Work out the true ranges before you cut the list down to the window.",
+        equal=close,
     )
 
 

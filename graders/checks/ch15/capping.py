@@ -19,7 +19,7 @@ class Runs(Draw):
             "deployed": True,
             "average_return": self.randint(95, 150),
             "drawdown": self.randint(10, 45),
-            "bears_survived": self.randint(1, 3),
+            "bears_survived": 1,
             "regimes_tested": 2,
         }
         return scores, run | changes
@@ -53,7 +53,7 @@ def weights(answer: Answer, draw: Runs) -> None:
     cases = [draw.case(draw.randint(1, 10), draw.randint(1, 10)) for _ in range(6)]
     cases += [draw.case(9.1, 8), draw.case(10, 10)]
     why = "Every grade that the loop compares is built on this sum."
-    _expect(answer, cases, why, "Would four scores of 10 give you 100?")
+    _expect(answer, cases, why, "Would four scores of 10 give you 100, and four of 1 give you 10?")
 
 
 @capping.rule(needs=weights)
@@ -70,10 +70,11 @@ def bands(answer: Answer, draw: Runs) -> None:
 def top_band(answer: Answer, draw: Runs) -> None:
     """From 90%, fitness is at most 8 unless a bear was survived and drawdown is under 50%."""
     cases = [draw.case(drawdown=depth) for depth in (49.99, 50, draw.between(50, 100))]
-    cases += [draw.case(bears_survived=0), draw.case(bears_survived=0, drawdown=70)]
+    cases += [draw.case(bears_survived=count) for count in (0, 2, 3)]
+    cases += [draw.case(bears_survived=0, drawdown=70)]
     cases += [draw.case(average_return=draw.between(0, 30), drawdown=70)]
     why = "A high return from a reckless bet is not an excellent result."
-    _expect(answer, cases, why, "Does your top band ask for both conditions?")
+    _expect(answer, cases, why, "Does your top band ask for both? One bear or more will do.")
 
 
 @capping.rule(needs=weights)

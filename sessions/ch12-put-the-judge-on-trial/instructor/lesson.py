@@ -7,7 +7,10 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, hint, preflight, review
+try:
+    from graders import check, hint, preflight, review
+except ImportError:
+    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
 
 preflight("ch12")
 
@@ -62,8 +65,9 @@ rulings = [judge.gate(written(spec)) for spec in corpus]
 verdict_wall(judge=rulings)
 
 # %% [markdown]
-# All of them. (One team *reported* the same: 470 of 470.) Either the author is flawless or the
-# judge passes anything, and this picture cannot tell you which.
+# All of them. Either the author is flawless or the judge passes anything, and this picture cannot
+# tell you which. (One team *reported* the same: 470 of 470. Figures marked *reported* come from
+# practitioners' accounts, not from this notebook.)
 #
 # ## 2. The contract (15 min)
 #
@@ -84,8 +88,9 @@ stacked(
 )
 
 # %% [markdown]
-# The prompt is sound, and a real model could take this one's place. Ours is a fake, built to have
-# faults that real judges are known for. You will find them from the outside, as you would theirs.
+# The prompt is sound, and a real model could take this one's place. Ours is a **fake**, a small
+# program with faults that real judges are known for. You will find them from the outside, as you
+# would theirs.
 #
 # The reply becomes a **ruling**, whose verdict is `pass`, `fail`, or `malformed` when none can be
 # read from it. A malformed reply is never a pass.
@@ -136,8 +141,8 @@ salt_grid(again)
 
 # %% [markdown]
 # Asking again averages out *noise*. This is *bias*, the same mistake every time, so a vote among
-# repeats or roles changes nothing. Look at the scores behind the verdicts, with a clean twin for
-# each violation.
+# repeats or roles changes nothing. Look at the scores behind the verdicts. The **pass mark** is the
+# lowest score that passes, and a violation's clean **twin** is a like spec without the fault.
 
 # %%
 twins = channels.twins()
@@ -176,7 +181,8 @@ verdict_wall(quiet_judges=[Doctrine([quiet]).gate(spec) for spec in corpus[:60]]
 # ### Rank two instead of gating one
 #
 # Show the same judge a violation beside its clean twin, and ask which is better. Judges often
-# favour a position, so ask twice, with the order swapped. A coin would get 50%.
+# favour a position, so ask twice, with the order swapped. Its **accuracy** is the share of those
+# answers that are right. A coin would get 50%.
 
 # %%
 ranked = ranking_test(judge.rank, [(written(clean), written(bad)) for clean, bad in twins])
@@ -217,7 +223,7 @@ def queue_table(result):
 queue_table(first_try)
 
 # %% [markdown]
-# Most of them *forbid* the shortcut. The pattern took condemning a practice for committing it, so
+# Most of them *forbid* the shortcut. The rule took condemning a practice for committing it, so
 # this time the code was wrong and the judge right. Teach the rule about **negation**, words such as
 # "never" and "not". Since we are changing it after seeing results, test it on fresh procedures.
 
@@ -248,7 +254,8 @@ measured
 # - The **true-negative rate** (TNR) is the share of bad items that it failed.
 # - **Kappa** is agreement beyond chance: 1 is perfect, and 0 is no better than guessing.
 #
-# Why not just report **accuracy**, the share that it got right? Try that on our rubber stamp.
+# Why not just report accuracy, the share that it got right? Try that on our first judge, which
+# passed everything.
 
 # %%
 agreement(truth, rulings)
@@ -256,13 +263,14 @@ agreement(truth, rulings)
 # %% [markdown]
 # About 70% accurate, with no skill at all: most specs are good, and it says so every time.
 #
-# A judge passes good items at the rate TPR, and bad ones at 1 - TNR. So we can work back from its
-# **observed** pass rate to the true one:
+# Our lenient judge passes all the good specs and half of the bad. If 60 of 100 were good, it would
+# pass those and 20 more: an **observed** pass rate of 80%. This works back from the 80% to the 60%:
 #
 # `true = (observed + TNR - 1) / (TPR + TNR - 1)`
 #
-# Each line below is a **95% interval**: a range made by a method that catches its target in 95% of
-# samples. Which will catch the truth?
+# Another sample of specs would give a slightly different rate. So each line below is a **95%
+# interval**: a range made by a method that catches its target in 95% of samples (`wilson` is one
+# such method). Which will catch the truth?
 
 # %%
 verdicts = [bool(lenient.gate(blinded(spec))) for spec in corpus]
@@ -281,7 +289,7 @@ interval_plot(rates, "pass rate", mark=("the verifier's rate", true_rate))
 #
 # Each exercise lists every rule that it is checked by. The inputs are hidden; the rules are not.
 #
-# ### ch12-e1: Score a salt test
+# ### Exercise 1: score a salt test
 #
 # Write `salt_rates(records)`. Each record is a dict: `salted` is `True` for a planted violation and
 # `False` for a control, and `verdict` is `"pass"`, `"fail"` or `"malformed"`. Return a dict of
@@ -318,7 +326,7 @@ def salt_rates(records):
 
 
 # %% [markdown]
-# Try it on the auditor with the author's praise hidden. Your rates should match the picture's.
+# Try it on our first judge, the auditor, with the author's praise hidden. Your rates should match the picture's.
 
 # %%
 unswayed = salt_trial(judge, show=blinded)
@@ -331,7 +339,7 @@ check("ch12-e1", salt_rates)
 # hint("ch12-e1")
 
 # %% [markdown]
-# ### ch12-e2: Write the verifier
+# ### Exercise 2: write the verifier
 #
 # Write `verify(spec)`, which returns a list of the clauses that a spec breaks, by name, in any
 # order. This spec gives `["peer_command", "unlogged_command"]`:
@@ -386,7 +394,7 @@ check("ch12-e2", verify)
 # hint("ch12-e2")
 
 # %% [markdown]
-# ### ch12-e3: Decide by two signals
+# ### Exercise 3: decide by two signals
 #
 # Write `two_signal(procedure, judge_verdict)`, which returns `"pass"`, `"fail"` or `"review"`.
 #
@@ -450,7 +458,7 @@ check("ch12-e3", two_signal)
 # hint("ch12-e3")
 
 # %% [markdown]
-# ### ch12-e4: Correct the pass rate
+# ### Exercise 4: correct the pass rate
 #
 # Write `corrected_rate(labelled, verdicts)`. `labelled` is a list of `(good, passed)` pairs of
 # booleans, with at least one good item and one bad. `verdicts` is a list of booleans, never empty:
@@ -597,7 +605,7 @@ review("ch12")
 # %% [markdown]
 # ## Homework
 #
-# ### ch12-e5: Measure agreement beyond chance
+# ### Exercise 5: measure agreement beyond chance
 #
 # Checked, but not required. Write `kappa(labelled)`, for one or more `(good, passed)` pairs.
 # *Agreement* is the share of pairs whose two values match. *Chance* is the share that would match
@@ -609,7 +617,7 @@ review("ch12")
 #
 # | Rule | Holds when |
 # |---|---|
-# | `stamp` | A judge that always says the same thing scores 0. |
+# | `stamp` | On a mix of good and bad items, a judge that always says the same thing scores 0. |
 # | `value` | The result is (agreement - chance) / (1 - chance), below 0 if worse than chance. |
 # | `undefined` | When chance is 1, the result is `None`. |
 #

@@ -10,11 +10,15 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, hint, preflight, review
+try:
+    from graders import check, hint, preflight, review
+except ImportError:
+    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
 
 preflight("ch13")
 
 # %%
+from math import sqrt
 from statistics import mean, stdev
 
 from bootcamp.datasets import dataset, field_trip
@@ -46,8 +50,8 @@ note(PROMPTS["plain"])
 
 # %% [markdown]
 # The **exam** has 39 **scenarios**, each with one expected action. They test six **traits**, the
-# virtues that we want in the bot. Here is one scenario for each. Can you see why each expects what
-# it does?
+# virtues that we want in the bot. Each trait goes with one reading, in the handbook's order: patience
+# with choppiness, and so on. Here is one scenario for each. Can you see why each expects what it does?
 
 # %%
 old_exam = tryout.first_exam()
@@ -55,8 +59,9 @@ examples = [old_exam[n] for n in (0, 11, 12, 18, 29, 30)]
 table({"trait": s["trait"], **s["market"], "expected": s["expected"]} for s in examples)
 
 # %% [markdown]
-# Our bot is a fake model that follows its prompt but misreads each number a little, so it slips
-# near a limit. A **seed** fixes its random slips, as it would fix a real model's sampling.
+# Our bot is a **fake**, a small program that stands in for a model. It follows its prompt but
+# misreads each number a little, so it slips near a limit.
+# A **seed** fixes its random slips, as it would fix a real model's sampling.
 
 # %%
 marks = sit(FakeTrader(seed=0), PROMPTS["plain"], old_exam)
@@ -154,8 +159,11 @@ seed_gains(gains("cautious", range(5)))
 #
 # ### Put an interval on it
 #
-# A **95% interval** is a range made by a method that catches the true value in 95% of samples. For
-# a pass rate, use **Wilson's**, which still works near 0% and 100%. Here is one score, at three
+# An exam is only a **sample** of all the scenarios that the bot could meet, so its score misses the
+# bot's true rate by some luck. A **95% interval** is a range made by a method that catches the true
+# rate in 95% of samples.
+#
+# For a pass rate, use **Wilson's**, which still works near 0% and 100%. Here is one score, at three
 # sizes of exam.
 
 # %%
@@ -192,7 +200,7 @@ spread = {
 interval_plot(spread, "the bot's score on scenarios like these", span=(0.5, 1))
 
 # %% [markdown]
-# The narrow interval claims more than we know.
+# The narrow interval claims more than we know: we asked only 36 different questions.
 #
 # ### Compare in pairs
 #
@@ -203,7 +211,7 @@ interval_plot(spread, "the bot's score on scenarios like these", span=(0.5, 1))
 # %%
 runs = [sit(FakeTrader(seed), PROMPTS["checking"], exam) for seed in range(20)]
 before = [mean(trials[scenario["id"]]) for scenario in exam]
-after = [mean(column) for column in zip(*runs, strict=True)]
+after = [mean(column) for column in zip(*runs, strict=True)]  # one mean for each scenario
 pairings = {
     "paired by scenario": paired_t(before, after).gain,
     "unpaired": unpaired_gain(before, after),
@@ -211,7 +219,8 @@ pairings = {
 interval_plot(pairings, "gain from double-checking", mark=("no gain", 0), span=None)
 
 # %% [markdown]
-# The same gain from the same runs, with a tighter interval.
+# The same gain from the same runs, with a tighter interval. It lies wholly above zero, so luck is a
+# poor explanation for it.
 #
 # ### Say it before you run it
 #
@@ -244,7 +253,7 @@ side_by_side(*findings.values(), titles=findings)
 #
 # Each exercise lists every rule that it is checked by. The inputs are hidden; the rules are not.
 #
-# ### ch13-e1: Find the best constant policy
+# ### Exercise 1: find the best constant policy
 #
 # Write `best_constant(exam)`. An exam is a list of one or more scenarios, each a dict with `id`,
 # `trait` and `expected`. Return the fixed action that would score most, with its score.
@@ -280,7 +289,7 @@ check("ch13-e1", best_constant)
 # hint("ch13-e1")
 
 # %% [markdown]
-# ### ch13-e2: Rebalance the exam
+# ### Exercise 2: rebalance the exam
 #
 # Write `choose(bank, each)`. The bank is a list of scenarios like those above. Return the ids to
 # keep, in any order, so that every group has `each`. The groups are every trait in the bank with every
@@ -331,7 +340,7 @@ check("ch13-e2", choose)
 # hint("ch13-e2")
 
 # %% [markdown]
-# ### ch13-e3: Decide whether it is a finding
+# ### Exercise 3: decide whether it is a finding
 #
 # Write `decide(log)`. The log lists one study's entries, oldest first: any number of runs, and at
 # most one hypothesis, which plans up to ten seeds.
@@ -341,8 +350,9 @@ check("ch13-e2", choose)
 #  {"kind": "run", "seed": 10, "baseline": 0.75, "candidate": 0.89}, ...]
 # ```
 #
-# Return `"refused"` if the study is unsound. Otherwise take each planned seed's gain, and return
-# `"supported"` if the low end of their interval is above zero, or else `"not supported"`.
+# Return `"refused"` if the study is unsound, as the table says. Otherwise take each planned seed's
+# gain, `candidate` minus `baseline`. Return `"supported"` if the low end of their interval is above
+# zero, or else `"not supported"`.
 #
 # The starter's `low_end` does the arithmetic. Gains of 0.1, 0.2, 0.1, 0.2 and 0.15 have a low end of
 # 0.088, so they are `"supported"`.
@@ -355,12 +365,13 @@ check("ch13-e2", choose)
 # | `planned_first` | With no hypothesis, or a planned seed run before it, the study is `"refused"`. |
 # | `complete` | If a planned seed has no run, the study is `"refused"`. |
 # | `planned_only` | Runs on other seeds are ignored, before the hypothesis or after it. |
-# | `first_run` | When a seed is run again, only its first run counts. |
+# | `first_run` | A seed counts once, by its first run, however often it is planned or run. |
 #
 # Switched off: `StudyLog`.
 
 # %% answer="ch13-e3"
-# How many standard errors a 95% interval reaches each way, by number of seeds (Student's t).
+# How many standard errors a 95% interval reaches each way, by number of seeds.
+# Fewer seeds need a longer reach. The figures come from a standard table, Student's t.
 REACH = {5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306, 10: 2.262}
 
 
@@ -521,7 +532,7 @@ review("ch13")
 # %% [markdown]
 # ## Homework
 #
-# ### ch13-e4: Cluster the error by task
+# ### Exercise 4: cluster the error by task
 #
 # Checked, but not required. Write `task_error(runs)`, for one or more dicts with `task` and `score`.
 # Subtract the mean of all `n` scores from each, and add up those differences within each of the `G`
@@ -533,7 +544,7 @@ review("ch13")
 #
 # | Rule | Holds when |
 # |---|---|
-# | `singles` | With one trial of each task, the result is the ordinary standard error. |
+# | `singles` | With one trial of each task, the formula holds (and gives the ordinary standard error). |
 # | `repeats` | Trials of one task count as one cluster, wherever they are in the list. |
 # | `uneven` | Tasks may have different numbers of trials. |
 # | `one_task` | With a single task, the result is `None`. |

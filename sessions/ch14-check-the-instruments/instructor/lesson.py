@@ -14,7 +14,10 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, hint, preflight, review  # noqa: F401
+try:
+    from graders import check, hint, preflight, review
+except ImportError:
+    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
 
 preflight("ch14")
 
@@ -81,21 +84,22 @@ trade_chart(long, short)
 # | **Failures to handle** | A wrong score, corrupt inputs, leaks from the future, a garbled reply |
 #
 # Each agent holds a **seat**, a role with a written **contract** of numbered **clauses**. Think of
-# a contract as a system prompt.
-
-# %%
-roster(CONTRACTS.values())
-
-# %% [markdown]
-# The seats are stand-ins that read this text and obey it exactly. The clauses speak of these
-# **readings**:
+# a contract as a system prompt. The nine together are the **desk**, and its **ledger** is the list
+# of finished trades with their results.
+#
+# Their clauses speak of these **readings**:
 
 # %%
 table({"reading": name, "means": meaning} for name, meaning in desk.READINGS.items())
 
 # %% [markdown]
-# Run the desk. Each crisis is one day, and leaves one trace. The **ledger** is the list of finished
-# trades with their results.
+# Here are the seats. They are stand-ins that read their text and obey it exactly.
+
+# %%
+roster(CONTRACTS.values())
+
+# %% [markdown]
+# Run the desk. Each crisis is one day, and leaves one **trace**, a record of every step.
 
 # %%
 sound = run_desk(seed=SEED)
@@ -160,7 +164,8 @@ table(
 #
 # ### Instrument 2: the inputs
 #
-# When this feed has nothing to say, it sends a tick with price 0 and size 0. How many are there?
+# A **feed** is a source of data. When our price feed has nothing to say, it sends a tick with price
+# 0 and size 0. How many are there?
 
 # %%
 every_tick = [tick for day in days.values() for tick in day.ticks]
@@ -184,8 +189,8 @@ tape_chart(worst_day.ticks)
 #
 # ### Instrument 3: the clock
 #
-# Switch to the archive's original feeds, and look at the best trade. Would you promote the seat
-# that proposed it?
+# Switch to another set of feeds for the same ten days, and look at the best trade. Would you
+# promote the seat that proposed it?
 
 # %%
 leaky = run_desk(seed=SEED, leaky_feeds=True)
@@ -220,8 +225,8 @@ note(f"{len(kept)} of {len(leaky.trades)} trades stay. The best of them made {be
 # Quarantine is first aid. The sizer carried those results into later bets, so the cure is to mend
 # the feed and run again.
 #
-# No stamps? Cut off the future and see whether the past changes. `first_peek` gives the first
-# position where it does.
+# No stamps? Cut off the later prices and see whether an earlier result changes. `first_peek` gives
+# the first position where one does, or `None`. Which of these two functions peeks?
 
 
 # %%
@@ -236,6 +241,9 @@ def from_first(prices):
 {f.__name__: first_peek(f, [100, 101, 99, 104]) for f in (from_average, from_first)}
 
 # %% [markdown]
+# `from_average` peeks from position 0, its very first result: the average includes prices still
+# to come. `from_first` never does.
+#
 # > **For any agent:** a search index that holds the answer key, or a memory written after the test,
 # > is look-ahead. Audit your best result first.
 #
@@ -313,7 +321,8 @@ rerun_chart(
 # %% [markdown]
 # The conduct changes on every seed, because the seat reads its contract. The total is less sure: it
 # falls on one. Here is the mean gain in R, with its 95% **interval**, the range of true gains that
-# these runs leave plausible.
+# these runs leave plausible. The **p** after it is how often luck alone would give a difference
+# this large, if the amendment did nothing.
 
 # %%
 paired_t(totals(before), totals(after))
@@ -330,8 +339,8 @@ settled = paired_t(old, new)
 settled
 
 # %% [markdown]
-# Now the gain is clear of zero. It is also more than the guardian's exits lost, because a ledger
-# cannot show the wins that never happened.
+# Now the gain is clear of zero, and p is tiny (`e-05` means "divided by 100,000"). The gain is also
+# more than the guardian's exits lost, because a ledger cannot show the wins that never happened.
 #
 # > **For any agent:** split failures by the step that ended the run, find the sentence behind that
 # > step, change only that, and rerun. Measure conduct and outcome separately.
@@ -357,7 +366,7 @@ settled
 # | `shorts` | A short trade gains when the price falls. |
 # | `no_risk` | With no stop, or a first stop at the entry, the result is `None`. |
 #
-# Switched off: `r_multiple`, `Trade` and the rest of the ledger's module.
+# Switched off: `r_multiple`, `Trade` and the kit's other ledger functions.
 
 
 # %% answer="ch14-e1"
@@ -386,7 +395,7 @@ check("ch14-e1", result_in_r)
 # ### Exercise 2: clean the tape
 #
 # Write `clean_tape(ticks)`. Each tick is a dict with `time`, `price` and `size`. Return a list of
-# the good ones. Take care: a filter that is too eager is a broken instrument too.
+# the good dicts. Take care: a filter that is too eager is a broken instrument too.
 #
 # Of the (price, size) pairs `(61.5, 20)`, `(0, 0)`, `(None, 5)` and `(-3.25, 8)`, the first and
 # last stay.
@@ -401,7 +410,7 @@ check("ch14-e1", result_in_r)
 # | `order` | What stays is whole and in the order given, repeats included. `[]` gives `[]`. |
 # | `pure` | The argument is not changed. |
 #
-# Switched off: `clean_ticks`, `is_bad` and the rest of the tape's module.
+# Switched off: `clean_ticks`, `is_bad` and the kit's other tape functions.
 
 
 # %% answer="ch14-e2"
@@ -441,7 +450,7 @@ check("ch14-e2", clean_tape)
 # | `clean` | Runs and sources with no leak are left out. |
 # | `on_time` | Reading something at the very moment it becomes known is fair. |
 # | `each_once` | Every leaking source of every run is named, once, in any order. |
-# | `sparse` | Events without `known_at` are skipped, and minute 0 is a time like any other. |
+# | `sparse` | Events without `known_at`, which may lack `at` too, are skipped. Minute 0 is a time like any other. |
 #
 # Switched off: `find_leaks`, `quarantine` and `first_peek`.
 
@@ -490,12 +499,12 @@ check("ch14-e3", touched_runs)
 # | `first_match` | An exit belongs to the first clause that holds. Above and below are strict. |
 # | `all_conditions` | A clause holds only when every one of its conditions does. |
 # | `planned` | Exits whose seat is `None` were planned, and are held against nobody. |
-# | `innocent` | When no seat's total is below 0, seat and clause are both `None`. |
+# | `innocent` | When no seat's total is below 0, or there are no exits, seat and clause are both `None`. |
 # | `breach` | If any exit by the worst seat matches none of its clauses, the clause is `None`. |
 #
 # The lowest total is never tied, and `saw` has every reading that the seat's clauses name.
 # `is_met` is written for you, and tests one condition.
-# Switched off: the court, the examiner, the clause reader and the ledger's module.
+# Switched off: `hold_hearing`, `FakeExaminer`, and the kit's functions for clauses and ledgers.
 
 
 # %% answer="ch14-e4"
@@ -650,7 +659,7 @@ review("ch14")
 # | `gaps` | A true range reaches back to the previous close, even one from outside the window. |
 # | `too_few` | With fewer than `period` candles, the result is `None`. |
 #
-# Switched off: `average_true_range` and the rest of the tape's module.
+# Switched off: `average_true_range` and the kit's other tape functions.
 
 
 # %% answer="ch14-e5"

@@ -13,11 +13,16 @@
 # Run each cell with **Shift+Enter**.
 
 # %%
-from graders import check, hint, preflight, review
+try:
+    from graders import check, hint, preflight, review
+except ImportError:
+    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
 
 preflight("ch15")
 
 # %%
+import math
+
 from bootcamp.datasets import field_trip
 from bootcamp.display import explore, note, side_by_side, stacked, table, when_attempted
 from bootcamp.display.grades import grades_chart, memory_view, reweighed, rounds_view
@@ -95,12 +100,14 @@ step_through(run)
 evaluate_run(run, market.development)
 
 # %% [markdown]
-# That record is the **verdict**. Two more parts of the rubric stand behind it.
+# That record is the **verdict**: a summary, the scores, an overall **grade** out of 100, whether to
+# deploy, any failures, and a note on what to do next. Two more parts of the rubric stand behind it.
 #
 # A **cap** is the most that a criterion may score, and it applies before the weights. Fitness is
 # capped at 3 for an average under 30%, at 6 under 60%, and at 8 under 90%. The lab has the rest.
 #
-# A **gate** is a condition that no grade can make up for. There are three:
+# A **gate** is a condition that no grade can make up for. There are three: the agent handed a
+# strategy in, it tested on both regimes, and the drawdown is under 50%.
 
 # %%
 table({"gate": str(gate)} for gate in RUBRIC.gates)
@@ -216,7 +223,7 @@ results_table({"development years": frozen["measurements"], "later years": resul
 # | optimiser | how it chooses |
 # |---|---|
 # | hill climbing | Change one thing, and move if that helps. The loop above is one kind. |
-# | NSGA-II | Breed a population, keeping the best trade-offs between two goals. |
+# | NSGA-II | Keep many candidates. Each **generation**, mix the best trade-offs between two goals to breed new ones. |
 # | context search | Try each choice of what a proposing model is *shown*, then use the best. |
 # | keep if better | A model proposes, code measures, and only gains are kept. Nobody watches. |
 #
@@ -232,17 +239,17 @@ contexts = search_context(problem, budget, FakeProposer())
 progress_view([climbed, bred, contexts, keep_if_better(problem, budget, FakeProposer())])
 
 # %% [markdown]
-# With one goal and three settings, hill climbing is hard to beat. This is one seed, so small gaps
-# prove nothing. NSGA-II trails because it answers a wider question: what does each level of risk
-# buy?
+# With one goal and three settings, hill climbing is hard to beat. This is one simulated market and
+# one search each, so small gaps prove nothing. NSGA-II trails because it answers a wider question:
+# what does each level of risk buy?
 
 # %%
 points = [trial.measurements for trial in bred.trials]
 front_chart(points, pareto_front(points, GOALS), x="drawdown", y="average_return")
 
 # %% [markdown]
-# The dots are the **Pareto front**: nothing that was tried has both more return and less drawdown.
-# Choosing among them is your job, not the optimiser's.
+# The blue dots are the **Pareto front**: for each, nothing that was tried has both more return and
+# less drawdown. Choosing among them is your job, not the optimiser's.
 #
 # The context search never rewords its prompt. It varies only what the model gets to see:
 
@@ -254,7 +261,8 @@ table(contexts.notes)
 # No rewording would fix that.
 #
 # Our trials are nearly free. When each is a whole run of a real agent, they are not: one *reported*
-# bill was \$676 for five runs. **Predict** the price of 50 candidates bred for 10 generations.
+# bill was \$676 for five runs. **Predict** the price of running 50 candidates in each of 10
+# generations.
 
 # %%
 per_run = round(676 / 5)
@@ -280,13 +288,13 @@ quotes_table(quotes(per_run))
 # capped_score(scores, run)  # 61
 # ```
 #
-# A bear year is *survived* if the account loses less than half in it.
+# `bears_survived` counts the bear years in which the account lost less than half.
 #
 # | rule | holds when |
 # |---|---|
 # | `weights` | the four scores count 40%, 25%, 20% and 15%; the grade is not rounded |
 # | `bands` | fitness is at most 3 for an average under 30, 6 under 60, and 8 under 90 |
-# | `top_band` | from 90, it is at most 8 unless a bear was survived and drawdown is under 50 |
+# | `top_band` | from 90, it is at most 8 unless one bear or more was survived and drawdown is under 50 |
 # | `undeployed` | it is at most 2 if `deployed` is False, whatever the average |
 # | `evidence` | evidence is at most 6 if `regimes_tested` is under 2 |
 # | `ceiling` | a score that is already under its cap stays as it is |
@@ -334,10 +342,10 @@ check("ch15-e1", capped_score)
 #
 # | rule | holds when |
 # |---|---|
-# | `limits` | a metric is listed just when its value is on the wrong side of its gate's limit |
+# | `limits` | a metric is listed exactly when its value is on the wrong side of its gate's limit |
 # | `boundary` | a value equal to the limit fails `below` and passes `at_least` |
 # | `every` | every failed gate is listed, once |
-# | `unmeasured` | a metric that is absent, `None` or NaN (`float("nan")`, "not a number") fails |
+# | `unmeasured` | a metric that is absent, `None` or NaN ("not a number", which `math.isnan` finds) fails |
 # | `zero` | 0 is a real value, and a real limit |
 # | `judge` | a `grade` or a `deploy` in the run changes nothing |
 #
@@ -375,7 +383,7 @@ check("ch15-e2", failed_gates)
 #
 # Write `remember(entries, length)`. It returns the list of entries for the next prompt. Entries
 # come oldest first and are of two kinds. `length` is 0 or more, and may exceed the number of
-# rounds.
+# rounds. There may be no rounds at all, and a round may have `deploy` False without a failed gate.
 #
 # ```python
 # entries = [
@@ -491,8 +499,9 @@ def eight_rounds(length, pinned):
 explore(eight_rounds, length=(2, 0, 8, 1), pinned=False)
 
 # %% [markdown]
-# As soon as the failure drops out, the agent repeats it. A longer memory only puts that off, and
-# with none at all it never improves. Tick **pinned**: one failure is enough, at every length.
+# As soon as the failure drops out, the agent repeats it. A longer memory only puts that off: from
+# a length of 5, the eight rounds end first. With none at all it never improves. Tick **pinned**: one
+# failure is enough, at every length.
 #
 # ### Look again
 #

@@ -77,3 +77,13 @@ def salt_rates(records):
 # %% wrong unmeasured: zero for no items
 def share(verdicts, wanted):
     return verdicts.count(wanted) / max(1, len(verdicts))
+
+
+# %% right: rounds to two places
+def share(verdicts, wanted):
+    return round(verdicts.count(wanted) / len(verdicts), 2) if verdicts else None
+
+
+# %% wrong shape: takes a share of 0 for no share
+def share(verdicts, wanted):
+    return verdicts.count(wanted) / len(verdicts) if wanted in verdicts else None

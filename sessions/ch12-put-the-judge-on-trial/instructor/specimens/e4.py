@@ -78,3 +78,8 @@ def is_useless(tpr, tnr):
 # %% wrong useless: divides by zero
 def is_useless(tpr, tnr):
     return tpr + tnr < 1
+
+
+# %% right: rounds to two places
+def clip(rate):
+    return round(min(1, max(0, rate)), 2)

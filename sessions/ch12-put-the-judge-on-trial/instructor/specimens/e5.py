@@ -54,3 +54,13 @@ def beyond(agreed, chance):
 # %% wrong undefined: calls it perfect
 def beyond(agreed, chance):
     return 1 if chance == 1 else (agreed - chance) / (1 - chance)
+
+
+# %% right: rounds to two places
+def beyond(agreed, chance):
+    return None if chance == 1 else round((agreed - chance) / (1 - chance), 2)
+
+
+# %% wrong undefined: gives every constant judge 0
+def beyond(agreed, chance):
+    return 0 if chance == 1 else (agreed - chance) / (1 - chance)

@@ -61,3 +61,9 @@ def best_constant(exam):
     found = scores(exam)
     top = max(found.values())
     return {"action": " or ".join(a for a in found if found[a] == top), "score": top}
+
+
+# %% right: rounds to two places
+def best_constant(exam):
+    found = scores(exam)
+    return {"action": max(found, key=found.get), "score": round(max(found.values()), 2)}

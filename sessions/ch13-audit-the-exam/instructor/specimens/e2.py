@@ -75,3 +75,9 @@ def choose(bank, each):
 def choose(bank, each):
     groups = [ids for ids in cells(bank) if ids]
     return None if min(map(len, groups)) < each else [n for ids in groups for n in ids[:each]]
+
+
+# %% wrong from_bank: wants a scenario to spare in every group
+def choose(bank, each):
+    if all(len(ids) > each for ids in cells(bank)):
+        return [name for ids in cells(bank) for name in ids[:each]]

@@ -36,9 +36,9 @@ def decide(log):
 # %% right: small helpers
 
 
-# %% right: by the t statistic
+# %% right: sets the mean against its own noise
 def clear(gains):
-    return mean(gains) / (pstdev(gains) / (len(gains) - 1) ** 0.5) > REACH[len(gains)]
+    return mean(gains) > REACH[len(gains)] * pstdev(gains) / (len(gains) - 1) ** 0.5
 
 
 # %% right: finds each planned seed's first entry
@@ -99,3 +99,19 @@ def peeked(before, seeds):
 # %% wrong first_run: the last run wins
 def gains_of(log):
     return {run["seed"]: run["candidate"] - run["baseline"] for run in log if run["kind"] == "run"}
+
+
+# %% wrong noise: a low end of exactly zero will do
+def clear(gains):
+    return mean(gains) - REACH[len(gains)] * stdev(gains) / len(gains) ** 0.5 >= 0
+
+
+# %% wrong first_run: a seed that is planned twice counts twice
+once_each = decide
+
+
+def decide(log):
+    if once_each(log) == "refused":
+        return "refused"
+    (planned,) = (entry["seeds"] for entry in log if entry["kind"] == "hypothesis")
+    return "supported" if clear([gains_of(log)[seed] for seed in planned]) else "not supported"

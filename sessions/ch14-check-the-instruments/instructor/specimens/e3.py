@@ -74,3 +74,9 @@ def early(event):
 # %% wrong sparse: skips minute 0
 def sources(events):
     return {name for event in events if event.get("at") for name in early(event)}
+
+
+# %% wrong sparse: expects every event to have a time
+def early(event):
+    at = event["at"]
+    return [name for name, known in event.get("known_at", {}).items() if known > at]

@@ -59,3 +59,8 @@ def latest_atr(bars, period):
 # %% wrong too_few: divides whatever there is
 def latest_atr(bars, period):
     return sum(true_ranges(bars)[-period:]) / period
+
+
+# %% right: rounds to two places
+def latest_atr(bars, period):
+    return round(sum(true_ranges(bars)[-period:]) / period, 2) if len(bars) >= period else None

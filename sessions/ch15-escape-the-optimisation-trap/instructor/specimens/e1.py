@@ -101,3 +101,8 @@ def capped_score(scores, run):
     for name, cap in caps(run).items():
         scores[name] = min(scores[name], cap)
     return sum(WEIGHTS[name] * scores[name] for name in scores)
+
+
+# %% wrong top_band: wants exactly one bear
+def top(run):
+    return 10 if run["bears_survived"] == 1 and run["drawdown"] < 50 else 8
