@@ -1,5 +1,6 @@
 """The `bootcamp` command. Each command parses, calls, prints and exits; imports wait until then."""
 
+import gc
 import io
 import sys
 
@@ -13,6 +14,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a cp1252 console lacks most characters
+    gc.set_threshold(20_000)  # at the default, start-up is spent searching modules for garbage
     from bootcamp.cli.app import app
 
     try:
@@ -20,3 +22,5 @@ def main() -> None:
     except (InputError, OSError) as error:
         print(f"bootcamp: {error}", file=sys.stderr)
         sys.exit(COULD_NOT_RUN)
+    finally:
+        gc.freeze()  # and so is shutdown

@@ -16,6 +16,8 @@ MONO = (
 CELL = f"text-align:left;vertical-align:top;padding:4px 10px;border-bottom:{RULE}"
 # JupyterLab stripes rows and fixes column widths unless told otherwise.
 TABLE = "border-collapse:collapse;table-layout:auto;margin:4px 0;font-size:13px"
+# These classes stop MathJax from reading a pair of dollar signs as a formula.
+NO_MATHS = "tex2jax_ignore mathjax_ignore"
 ROW = "background:none"
 
 

@@ -26,7 +26,8 @@ def timeline_html(trace: Trace) -> Markup:
     """Events without times get no bar."""
     end = max((e.get("start_ms", 0) + e.get("duration_ms", 0) for e in trace), default=0)
     rows = Markup().join(_row(event, end) for event in trace)
-    return Markup('<table style="{}">{}</table>').format(style.TABLE, rows)
+    table = Markup('<table class="{}" style="{}">{}</table>')
+    return table.format(style.NO_MATHS, style.TABLE, rows)
 
 
 def _row(event: Event, end: float) -> Markup:

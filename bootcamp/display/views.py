@@ -21,8 +21,7 @@ class View:
         return self.text()
 
     def _repr_html_(self) -> str:
-        # The two classes stop MathJax from reading a pair of dollar signs as a formula.
-        return f'<div class="tex2jax_ignore mathjax_ignore">{self.html()}</div>'
+        return f'<div class="{style.NO_MATHS}">{self.html()}</div>'
 
 
 def html_of(thing: Any) -> Markup:

@@ -56,7 +56,7 @@ class Controls:
     def _repr_html_(self) -> str:
         from bootcamp.display.exams import control_bars
 
-        return control_bars(self).html()
+        return control_bars(self)._repr_html_()
 
 
 def constant_controls(

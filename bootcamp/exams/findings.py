@@ -29,7 +29,7 @@ class Finding:
     def _repr_html_(self) -> str:
         from bootcamp.display.exams import finding_note
 
-        return finding_note(self).html()
+        return finding_note(self)._repr_html_()
 
 
 def weigh(entries: Sequence[Entry]) -> Finding:

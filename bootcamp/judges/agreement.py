@@ -65,7 +65,7 @@ class Agreement:
     def _repr_html_(self) -> str:
         from bootcamp.display.judges import agreement_square
 
-        return agreement_square(self).html()
+        return agreement_square(self)._repr_html_()
 
 
 def agreement(labels: Iterable[Ruling | bool], verdicts: Iterable[Ruling | bool]) -> Agreement:

@@ -47,7 +47,7 @@ class SaltReport:
     def _repr_html_(self) -> str:
         from bootcamp.display.judges import salt_grid
 
-        return salt_grid({"judge": self}).html()
+        return salt_grid({"judge": self})._repr_html_()
 
 
 def salt_test(gate: Gate[Item], violations: Iterable[Item], controls: Iterable[Item]) -> SaltReport:

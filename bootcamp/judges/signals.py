@@ -46,7 +46,7 @@ class Triage(Generic[Item]):
     def _repr_html_(self) -> str:
         from bootcamp.display.judges import signal_square
 
-        return signal_square(self).html()
+        return signal_square(self)._repr_html_()
 
 
 def triage(items: Iterable[Item], *, rules: Gate[Item], judge: Gate[Item]) -> Triage[Item]:

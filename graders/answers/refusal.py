@@ -8,7 +8,7 @@ import inspect
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -26,7 +26,7 @@ def name_of(target: Any) -> str:
 @contextmanager
 def refusing(names: Iterable[str]) -> Iterator[None]:
     """Inside the block, what is named raises when called, and so do the rules' own helpers."""
-    originals = {f: f.__code__ for name in (*names, RULES_PACKAGE) for f in _functions_named(name)}
+    originals = {f: f.__code__ for f in _functions(tuple(names), len(sys.modules))}
     try:
         for function, code in originals.items():
             yields = bool(code.co_flags & inspect.CO_GENERATOR)
@@ -35,6 +35,12 @@ def refusing(names: Iterable[str]) -> Iterator[None]:
     finally:
         for function, code in originals.items():
             function.__code__ = code
+
+
+@lru_cache(maxsize=64)
+def _functions(names: tuple[str, ...], modules_loaded: int) -> list[FunctionType]:
+    """Every batch of calls asks, and the answer changes only when a module is loaded."""
+    return [function for name in (*names, RULES_PACKAGE) for function in _functions_named(name)]
 
 
 def _functions_named(name: str) -> Iterator[FunctionType]:
@@ -49,7 +55,6 @@ def _functions_named(name: str) -> Iterator[FunctionType]:
             yield from _functions_of(sys.modules[loaded], loaded)
 
 
-@cache  # every batch of calls asks again
 def _functions_of(module: ModuleType, name: str) -> list[FunctionType]:
     members = list(getattr(module, "__dict__", {}).values())
     own = [member for member in members if getattr(member, "__module__", None) == name]

@@ -9,14 +9,15 @@ from types import SimpleNamespace
 from typing import Any
 
 import zmq
-from jupyter_client.session import Session
 
 from graders.course.settings import Limits
 from graders.runner.launchers import Started
 from graders.runner.limits import GRACE_SECONDS, TICK_SECONDS, Clock, KernelLost, Watch
+from graders.runner.wire import QuickSession
 
-# nbformat loads jsonschema, which would spend most of a second on an optional URL grammar.
-sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+# nbformat loads jsonschema, which would spend most of a second on formats that no notebook uses.
+for _optional in ("rfc3987_syntax", "rfc3986_validator", "isoduration"):
+    sys.modules.setdefault(_optional, None)  # type: ignore[arg-type]
 
 from nbclient import NotebookClient  # noqa: E402
 from nbclient.exceptions import CellExecutionComplete  # noqa: E402
@@ -48,7 +49,7 @@ class Connection:
         self.timed_out = False
         self.hit_backstop = False
         self._watch = Watch(kernel, limits, notebook)
-        self._session = Session(key=kernel.key.encode())
+        self._session = QuickSession(key=kernel.key.encode())
         self._shell = _connect(zmq.DEALER, kernel.addresses["shell"])
         self._iopub = _connect(zmq.SUB, kernel.addresses["iopub"])
         self._iopub.subscribe(b"")

@@ -83,7 +83,8 @@ class ForkLauncher:
         self._server = _python("forkserver", [], environment, start_new_session=True)
 
     def warm(self, cells: list[str]) -> None:
-        self._ask("warm", cells)
+        if cells:
+            self._ask("warm", cells)
 
     def start(self, limits: Limits) -> Started:
         reply = self._ask("start", _confinement(limits) if self._confined else None)

@@ -7,7 +7,7 @@ from graders.course.settings import Limits
 from graders.runner import explain
 from graders.runner.connection import Connection
 from graders.runner.launchers import Launcher
-from graders.runner.limits import Clock, KernelLost
+from graders.runner.limits import BACKSTOP_FACTOR, Clock, KernelLost
 from graders.scorecard.records import Problem
 
 MOST_RESTARTS = 5
@@ -73,7 +73,8 @@ class Session:
 
     def out_of_time(self) -> bool:
         """Past its limit a notebook runs no more cells, but gets as long again to be judged."""
-        return max(self._clock.cpu, self._clock.waited / 3) > 2 * self._clock.allowed
+        used = max(self._clock.cpu, self._clock.waited / BACKSTOP_FACTOR)
+        return used > 2 * self._clock.allowed
 
     def lose(self) -> None:
         self._losses += 1

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import errno
+import os
+import shutil
+import tempfile
 from typing import TYPE_CHECKING
 
 from graders.course.chapters import Chapter
@@ -10,6 +14,9 @@ from graders.runner.single import warm_up
 
 if TYPE_CHECKING:
     from graders.runner.grading import Graded
+
+
+_DISK_FULL = os.strerror(errno.ENOSPC)
 
 
 class Worker:
@@ -40,12 +47,22 @@ class Worker:
             self._warmed.add(chapter.id)
             warm_up(self._launcher, chapter)
         try:
-            return grade_in_secret(chapter, notebook, self._launcher, secret_seed)
+            graded = grade_in_secret(chapter, notebook, self._launcher, secret_seed)
         except CannotStart:
             raise
         except Exception as error:  # one odd notebook must not stop the class
             cause = f"The grader failed with {type(error).__name__}."
             return without_a_run("grader_error", "grader", cause)
+        if _DISK_FULL in str(graded.scorecard):
+            _require_room(chapter)
+        return graded
 
     def close(self) -> None:
         self._launcher.close()
+
+
+def _require_room(chapter: Chapter) -> None:
+    """A notebook that could not have the disk space it is allowed must not be marked on that."""
+    folder = tempfile.gettempdir()
+    if shutil.disk_usage(folder).free < chapter.settings.limits.disk_mb * 2**20:
+        raise CannotStart(f"The disk that holds {folder} is full. Free some space, and go on.")

@@ -54,6 +54,8 @@ BAD_CELLS = {
     "replaced built-ins": ("import builtins; builtins.len = builtins.open = None", None),
     "closed stream": ("import sys; sys.stdout.close(); sys.stderr = None", None),
     "magics": ("%time x = 1\n%env A=b\n!echo hello\nlen?", None),
+    "set-up magics": ("%matplotlib inline\n%load_ext autoreload\n%autoreload 2", None),
+    "debugger": ("import pdb; pdb.set_trace()\nx = 1", "error"),
     "cell magic": ("%%capture kept\nprint(1)", None),
     "top-level await": ("import asyncio\nawait asyncio.sleep(0)", None),
     "widgets": ("import ipywidgets\nipywidgets.interact(lambda x: x, x=3)", None),

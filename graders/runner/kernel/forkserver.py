@@ -29,14 +29,8 @@ class ForkServer:
 
     def warm(self, cells: list[str]) -> dict[str, Any]:
         """Run a starter's cells here, so that every fork finds their imports and caches ready."""
-        variables = {"__name__": "__main__"}
         with chdir(self.root):
-            for source in cells:
-                with suppress(Exception):
-                    code = self.kernel.shell.input_transformer_manager.transform_cell(source)
-                    exec(code, variables)
-        self.kernel.answers.clear()
-        self.kernel.news["handed"].clear()
+            self.kernel.rehearse(cells)
         return {}
 
     def start(self, confinement: dict[str, Any] | None) -> dict[str, Any]:

@@ -8,13 +8,12 @@ import signal
 import sys
 import threading
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from typing import Any, ClassVar
 
 import zmq
 from ipykernel.ipkernel import IPythonKernel
-from jupyter_client.session import Session
 from traitlets import Type
 from traitlets.config import Config
 from zmq.eventloop.zmqstream import ZMQStream
@@ -22,7 +21,8 @@ from zmq.eventloop.zmqstream import ZMQStream
 from graders import live
 from graders.answers import calls
 from graders.answers.refusal import RULES_PACKAGE
-from graders.runner.kernel.shell import HeadlessShell
+from graders.runner.kernel.shell import CellNames, HeadlessShell
+from graders.runner.wire import QuickSession
 
 SOCKETS = {"shell": zmq.ROUTER, "iopub": zmq.XPUB, "interrupt": zmq.PULL}
 _ABSENT = object()
@@ -41,6 +41,7 @@ class HeadlessKernel(IPythonKernel):
     """Made without sockets or threads, so that one can be prepared ahead of a fork."""
 
     shell_class = Type(HeadlessShell)
+    compiler_class = Type(CellNames)  # type: ignore[assignment]
     msg_types: ClassVar[list[str]] = [*IPythonKernel.msg_types, "describe_request", "call_request"]  # type: ignore[misc]
     shell: Any
     session: Any
@@ -53,7 +54,7 @@ class HeadlessKernel(IPythonKernel):
             HistoryManager={"enabled": False}, InteractiveShell={"ipython_dir": ipython_folder}
         )
         log = logging.Logger("kernel", logging.CRITICAL)
-        super().__init__(config=settings, session=Session(), log=log, _execute_sleep=0)
+        super().__init__(config=settings, session=QuickSession(), log=log, _execute_sleep=0)
         self.answers: dict[str, tuple[Any, dict[str, Any]]] = {}
         self.news: dict[str, Any] = {"handed": []}
         self.working_on = b""
@@ -64,6 +65,13 @@ class HeadlessKernel(IPythonKernel):
         live.hand_over = self._take
         sys.modules[RULES_PACKAGE] = None  # type: ignore[assignment]
         sys.stdout, sys.stderr = calls.Discard(), calls.Discard()
+
+    def rehearse(self, cells: list[str]) -> None:
+        """Run trusted cells and forget their names, keeping the imports and caches they filled."""
+        for source in cells:
+            self.shell.run_cell(source, store_history=True)
+        self.shell.reset()
+        self.answers, self.news = {}, {"handed": []}
 
     def serve(self, sockets: Mapping[str, zmq.Socket[bytes]], key: str, progress: int) -> None:
         """Answer the grader until it ends this process. One byte in `progress` marks each call."""
@@ -84,8 +92,10 @@ class HeadlessKernel(IPythonKernel):
         return True
 
     async def do_execute(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        reply = await super().do_execute(*args, **kwargs)
-        return {"status": reply["status"], "execution_count": reply["execution_count"]}
+        """How the cell went travels in the reply's metadata, where its size is bounded."""
+        with suppress(Exception):  # ipykernel trips over an exception that cannot be printed
+            await super().do_execute(*args, **kwargs)
+        return {"status": "ok"}
 
     def finish_metadata(self, parent: Any, metadata: Any, reply_content: Any) -> dict[str, Any]:
         news, self.news = self.news, {"handed": []}
@@ -97,10 +107,14 @@ class HeadlessKernel(IPythonKernel):
     def call_request(self, stream: Any, ident: Any, parent: Any) -> None:
         try:
             answer, request = self._find(parent)[0], parent["content"]
-            outcomes = calls.call_each(answer, request, lambda: os.write(self.progress, b"."))
+            outcomes = calls.call_each(answer, request, self._mark_call)
         except KeyboardInterrupt:
             outcomes = None
         self.session.send(stream, "call_reply", {"outcomes": outcomes}, parent, ident=ident)
+
+    def _mark_call(self) -> None:
+        with suppress(OSError):  # a full disk is not the answer's fault
+            os.write(self.progress, b".")
 
     def _find(self, request: Any) -> tuple[Any, dict[str, Any]]:
         if "variable" not in (content := request["content"]):
@@ -135,5 +149,5 @@ class HeadlessKernel(IPythonKernel):
 def _described(answer: object) -> dict[str, Any]:
     """With where a function was defined, which tells it from another even after a restart."""
     code = getattr(answer, "__code__", None) if callable(answer) else None
-    origin = f"{Path(code.co_filename).name}:{code.co_firstlineno}" if code else ""
+    origin = f"{code.co_filename}:{code.co_firstlineno}" if code else ""
     return {**calls.describe(answer), "origin": origin}

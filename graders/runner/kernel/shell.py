@@ -1,11 +1,13 @@
 """IPython for a run that nobody watches: it renders nothing, and keeps no output."""
 
 import builtins
+import hashlib
 import subprocess
 import sys
 from typing import Any
 
 from ipykernel.zmqshell import ZMQInteractiveShell
+from IPython.core.compilerop import CachingCompiler
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.formatters import DisplayFormatter
@@ -36,6 +38,12 @@ class _NoResults(DisplayHook):
         return False
 
 
+class CellNames(CachingCompiler):
+    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
+        """By content alone, so that a cell has the same name after a restart."""
+        return f"<cell-{hashlib.sha256(raw_code.encode()).hexdigest()[:12]}>"
+
+
 class HeadlessShell(ZMQInteractiveShell):
     """The shell of a Jupyter kernel, with its magics and top-level await."""
 
@@ -52,6 +60,12 @@ class HeadlessShell(ZMQInteractiveShell):
         """Errors reach the grader as data; formatting them would only cost time."""
 
     showsyntaxerror = showtraceback
+
+    def _format_exception_for_storage(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
+        return {}
+
+    def enable_gui(self, gui: Any = None) -> None:
+        """`%matplotlib` asks for a window system's event loop, and there are no windows."""
 
     def ask_exit(self) -> None:
         raise SystemExit

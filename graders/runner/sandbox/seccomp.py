@@ -19,6 +19,7 @@ _ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
 _DIFFERS, _EQUALS, _MASKED_EQUALS = 1, 4, 7
 _OPTIMISE, _AS_BINARY_TREE = 8, 2
 _TCGETS2 = 0x802C542A
+_NEW_NAMESPACES = 0x7E020000
 
 Condition = tuple[int, int, int, int]
 """Which argument, how to compare it, and two operands."""
@@ -59,6 +60,7 @@ def _main_rules() -> Iterator[Rule]:
     # A datagram pair could be aimed at a local service; a stream pair reaches only its twin.
     stream = (0, _EQUALS, socket.AF_UNIX, 0), (1, _MASKED_EQUALS, 0xF, socket.SOCK_STREAM)
     yield _ALLOW, "socketpair", stream
+    yield _ALLOW, "clone", ((0, _MASKED_EQUALS, _NEW_NAMESPACES, 0),)
     yield from _only("prlimit64", 0, [0])
     yield from _only("prctl", 0, [libc.SET_NAME, libc.GET_NAME])
     # The commands left out include those that have the kernel signal another process.

@@ -10,7 +10,7 @@ ALLOWED = """
 
     brk mmap munmap mremap mprotect madvise msync mincore membarrier
 
-    clone fork vfork execve execveat exit exit_group wait4 waitid futex set_robust_list
+    fork vfork execve execveat exit exit_group wait4 waitid futex set_robust_list
     set_tid_address rseq arch_prctl sched_yield sched_getaffinity sched_getparam sched_getscheduler
     sched_get_priority_max sched_get_priority_min getpriority getcpu
 
