@@ -4,18 +4,24 @@ import os
 import sys
 from pathlib import Path
 
-from graders.runner.sandbox import landlock, libc, privileges, seccomp, semaphores
+from graders.runner.sandbox import file_modes, landlock, libc, privileges, seccomp, semaphores
 
 assert sys.platform == "linux"
 
 
 class Sandbox:
-    """Made in the parent, where a missing feature can still be reported; entered in the fork."""
+    """Made in the parent, where a missing feature can still be reported; entered in the fork.
 
-    def __init__(self, readable: list[str], memory: int, disk: int, newest_abi: int) -> None:
+    `disposable` says that the machine holds one student's work and is then thrown away.
+    """
+
+    def __init__(
+        self, readable: list[str], memory: int, disk: int, newest_abi: int, disposable: bool = False
+    ) -> None:
         self.readable, self.memory, self.disk = readable, memory, disk
         self.abi = min(landlock.abi(), newest_abi)
-        if self.abi < landlock.OLDEST_ABI:
+        self.has_landlock = self.abi >= landlock.OLDEST_ABI
+        if not self.has_landlock and not (disposable and os.geteuid() == 0):
             raise OSError("this kernel has no Landlock, or one older than Linux 5.19's")
         self.filter = seccomp.main_filter()
 
@@ -24,9 +30,12 @@ class Sandbox:
         os.environ["HOME"] = str(scratch)
         semaphores.keep_private()
         privileges.set_limits(self.memory, self.disk)
-        privileges.drop()
+        if self.has_landlock:
+            privileges.drop()
+            landlock.restrict(self.abi, self.readable, [str(scratch), os.devnull])
+        else:
+            file_modes.restrict(self.readable, scratch)
         libc.prctl(libc.SET_PARENT_DEATH_SIGNAL, 9)  # a change of user clears it
         if self.abi < landlock.SIGNAL_SCOPE_ABI:
             seccomp.load(seccomp.signal_filter(os.getpid()))
-        landlock.restrict(self.abi, self.readable, [str(scratch), os.devnull])
         seccomp.load(self.filter)

@@ -11,7 +11,7 @@ from graders.runner.sandbox import libc
 
 assert sys.platform == "linux"
 
-_NOBODY = 65534
+NOBODY = 65534
 _CAPABILITIES_V3 = struct.pack("Ii", 0x20080522, 0)
 _KEEP_CAPABILITIES_ON_SETUID = 4
 _RAISE_AMBIENT = 2
@@ -23,16 +23,17 @@ _OPEN_FILES = 512
 _SPARE_ADDRESS_SPACE = 6 * 2**30  # threads and libraries reserve far more than they use
 
 
-def drop() -> None:
+def drop(keep_file_access: bool = True) -> None:
     sets = ctypes.create_string_buffer(24)
     libc.call("capget", _CAPABILITIES_V3, sets)
     permitted = struct.unpack("6I", sets.raw)[1]
-    kept = [bit for bit in _FILE_CAPABILITIES if permitted >> bit & 1 and os.geteuid() == 0]
-    if os.geteuid() == 0 and _is_mapped(_NOBODY):
+    wanted = _FILE_CAPABILITIES if keep_file_access else ()
+    kept = [bit for bit in wanted if permitted >> bit & 1 and os.geteuid() == 0]
+    if os.geteuid() == 0 and _is_mapped(NOBODY):
         libc.prctl(libc.SET_SECUREBITS, _KEEP_CAPABILITIES_ON_SETUID)
         os.setgroups([])
-        os.setresgid(_NOBODY, _NOBODY, _NOBODY)
-        os.setresuid(_NOBODY, _NOBODY, _NOBODY)
+        os.setresgid(NOBODY, NOBODY, NOBODY)
+        os.setresuid(NOBODY, NOBODY, NOBODY)
         libc.prctl(libc.SET_DUMPABLE, 1)
     mask = sum(1 << bit for bit in kept)
     libc.call("capset", _CAPABILITIES_V3, struct.pack("6I", mask, mask, mask, 0, 0, 0))
