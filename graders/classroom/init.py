@@ -37,6 +37,12 @@ def init_course(folder: Path, names: Sequence[str], author: Course) -> Iterator[
         yield f"{name}: {_write_chapter(source, target)}"
 
 
+def from_template(name: str, version: str) -> str:
+    """One of a course folder's own files, for this version of the packed kit."""
+    template = (_TEMPLATES / f"{name.lstrip('.')}.txt").read_text(encoding="utf-8")
+    return template.replace("{version}", version).replace("{tested}", kit.TESTED_UNTIL)
+
+
 def _require_ours(folder: Path) -> None:
     pyproject = folder / "pyproject.toml"
     if folder == kit.ROOT or (pyproject.exists() and not _is_class_folder(pyproject)):
@@ -54,9 +60,7 @@ def _write_project(folder: Path) -> None:
     write_whole(folder / wheel.FOLDER / packed.name, packed.content)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         if not (folder / name).exists():
-            template = (_TEMPLATES / f"{name.lstrip('.')}.txt").read_text(encoding="utf-8")
-            text = template.replace("{version}", packed.version)
-            write_whole(folder / name, text.replace("{tested}", kit.TESTED_UNTIL).encode())
+            write_whole(folder / name, from_template(name, packed.version).encode())
     pyproject = (folder / "pyproject.toml").read_bytes().decode()
     current = _PACKED_VERSION.sub(rf"\g<1>{packed.version}", pyproject)
     write_whole(folder / "pyproject.toml", current.encode())

@@ -8,7 +8,7 @@ import base64
 import hashlib
 import io
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
@@ -17,6 +17,7 @@ from bootcamp import kit
 from graders.course.files import visible_files
 
 FOLDER = "kit"
+_UNIX = 3
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: bootcamp\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
@@ -48,7 +49,7 @@ def pack_kit() -> Wheel:
         files[f"{folder}/{name}"] = (installed.read_text(name) or "").encode()
     record = "".join(_record_line(name, content) for name, content in files.items())
     files[f"{folder}/RECORD"] = f"{record}{folder}/RECORD,,\n".encode()
-    return Wheel(version, _zipped(files))
+    return Wheel(version, zipped(files))
 
 
 def bundled_wheel(course_folder: Path) -> Path | None:
@@ -83,11 +84,12 @@ def _record_line(name: str, content: bytes) -> str:
     return f'"{name}",sha256={digest},{len(content)}\n'
 
 
-def _zipped(files: dict[str, bytes]) -> bytes:
+def zipped(files: dict[str, bytes], executable: Container[str] = ()) -> bytes:
     packed = io.BytesIO()
     with zipfile.ZipFile(packed, "w") as archive:
         for name, content in sorted(files.items()):
             entry = zipfile.ZipInfo(name)  # with no date, the same files give the same wheel
-            entry.external_attr = 0o100644 << 16
+            entry.create_system = _UNIX  # or modes written on Windows would be ignored
+            entry.external_attr = (0o100755 if name in executable else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return packed.getvalue()

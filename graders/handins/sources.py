@@ -51,6 +51,14 @@ def open_source(given: str, course: Course, all_given: Sequence[str] = ()) -> It
         )
 
 
+def one_students_folder(folder: Path, course: Course) -> Source:
+    """A platform's copy of a submission, where the platform knows whose it is."""
+    largest = largest_notebook(course)
+    return Source(
+        str(folder), lambda: with_zips_opened(folder_entries(folder), largest), "", owner="student"
+    )
+
+
 def largest_notebook(course: Course) -> int:
     return int(course.settings.limits.notebook_mb * MB)
 
