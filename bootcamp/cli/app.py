@@ -2,7 +2,18 @@
 
 import typer
 
-from bootcamp.cli import authoring, check, classwork, data, evaluate, marks, serve, student, traces
+from bootcamp.cli import (
+    authoring,
+    check,
+    classwork,
+    data,
+    evaluate,
+    marks,
+    packages,
+    serve,
+    student,
+    traces,
+)
 
 app = typer.Typer(
     help="A Jupyter course on tracing and evaluating AI agents, with its own grader.",
@@ -12,5 +23,16 @@ app = typer.Typer(
     rich_markup_mode=None,  # rich would double the time that --help takes
 )
 
-for module in (check, student, classwork, marks, authoring, evaluate, traces, data, serve):
+for module in (
+    check,
+    student,
+    classwork,
+    marks,
+    packages,
+    authoring,
+    evaluate,
+    traces,
+    data,
+    serve,
+):
     app.add_typer(module.commands)

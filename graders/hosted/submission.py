@@ -1,0 +1,72 @@
+"""Grading what one student sent to a platform, on a machine that is thrown away afterwards."""
+
+import secrets
+from contextlib import closing
+from pathlib import Path
+
+from graders.course.chapters import Chapter, Course
+from graders.handins.finding import NOT_A_NOTEBOOK, HandIn, Unplaced, find_handins
+from graders.handins.sources import one_students_folder
+from graders.rules.judge import result_of
+from graders.runner.launchers import CannotStart
+from graders.runner.worker import Worker
+from graders.scorecard.records import Problem, Scorecard
+from graders.scorecard.text import printable
+
+MOST_FILES_NAMED = 10
+
+
+def grade_submission(course: Course, name: str, folder: Path) -> Scorecard:
+    """The best weighted scorecard of the chapter's notebooks in a folder.
+
+    If the fault is the grader's this exits instead: neither platform has a blank mark, but both
+    report an autograder that failed.
+    """
+    chapter = course.chapter(name)
+    try:
+        with closing(Worker(confined=True, disposable=True)) as worker:
+            card = _best(_scorecards(course, chapter, folder, worker))
+    except CannotStart as error:
+        raise SystemExit(f"No mark was given, and the student is not at fault. {error}") from None
+    if card.score is None:
+        faulty = ", ".join(r.id for r in card.results if r.status == "grader_error")
+        raise SystemExit(
+            f"No mark was given, and the student is not at fault: the grader failed on {faulty}. "
+            "To see why, run `bootcamp check --notebook` or `bootcamp collect` on their file."
+        )
+    return card
+
+
+def _best(cards: list[Scorecard]) -> Scorecard:
+    """A notebook that got no score might have been the best, unless another has full marks."""
+    return max(cards, key=lambda card: (card.passed, card.score is None, card.score or 0))
+
+
+def _scorecards(course: Course, chapter: Chapter, folder: Path, worker: Worker) -> list[Scorecard]:
+    """One for each different notebook, or else one that says why there is none."""
+    cards: dict[str, Scorecard] = {}
+    passed_over: list[Problem] = []
+    for found in find_handins(one_students_folder(folder, course), course):
+        if why := _why_not(found, chapter):
+            passed_over.append(Problem(None, "unreadable", printable(f"{found.origin}: {why}")))
+        elif isinstance(found, HandIn) and found.content and found.work not in cards:
+            seed = secrets.randbits(62) + 1  # never the public seed, 0
+            cards[found.work] = worker.grade(chapter, found.content, seed).scorecard
+    unweighted = cards.values() or [_nothing_to_grade(chapter, passed_over)]
+    return [card.weighted(course.settings.weights) for card in unweighted]
+
+
+def _why_not(found: HandIn | Unplaced, chapter: Chapter) -> str:
+    if isinstance(found, Unplaced):
+        return found.reason
+    if found.cause or found.chapter != chapter.id:
+        return found.cause or f"It is a notebook of {found.chapter}."
+    return "It is the untouched starter. Was it saved?" if found.untouched else ""
+
+
+def _nothing_to_grade(chapter: Chapter, passed_over: list[Problem]) -> Scorecard:
+    results = tuple(result_of(exercise, "not_attempted") for exercise in chapter.exercises())
+    missing = Problem(None, "unreadable", f"No notebook with work on {chapter.id} was found.")
+    # A repository is full of other files, which must not crowd out the one that matters.
+    passed_over.sort(key=lambda p: (NOT_A_NOTEBOOK in p.message, chapter.id not in p.message))
+    return Scorecard(chapter.id, results, (missing, *passed_over[:MOST_FILES_NAMED]))
