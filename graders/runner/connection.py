@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -178,6 +179,11 @@ def _connect(kind: int, address: str) -> zmq.Socket[bytes]:
     return socket
 
 
-@cache
 def _event_loop() -> asyncio.AbstractEventLoop:
+    """One for each thread, since a cluster's worker grades a notebook on each."""
+    return _loop_of(threading.get_ident())
+
+
+@cache
+def _loop_of(thread: int) -> asyncio.AbstractEventLoop:
     return asyncio.SelectorEventLoop()

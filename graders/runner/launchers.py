@@ -61,19 +61,19 @@ class Launcher(Protocol):
     def close(self) -> None: ...
 
 
-def new_launcher(*, confined: bool = False) -> Launcher:
+def new_launcher(*, confined: bool = False, disposable: bool = False) -> Launcher:
     """Fork where that is safe, and spawn elsewhere or when BOOTCAMP_KERNEL=spawn."""
     linux = sys.platform.startswith("linux")
     if confined and not linux:
         raise CannotStart(_CANNOT_CONFINE.format("this is not Linux"))
     if confined or (linux and os.environ.get("BOOTCAMP_KERNEL") != "spawn"):
-        return ForkLauncher(confined)
+        return ForkLauncher(confined, disposable)
     return SpawnLauncher()
 
 
 class ForkLauncher:
-    def __init__(self, confined: bool) -> None:
-        self._confined = confined
+    def __init__(self, confined: bool, disposable: bool = False) -> None:
+        self._confined, self._disposable = confined, disposable
         environment = dict(os.environ)
         if confined:
             path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
@@ -87,7 +87,8 @@ class ForkLauncher:
             self._ask("warm", cells)
 
     def start(self, limits: Limits) -> Started:
-        reply = self._ask("start", _confinement(limits) if self._confined else None)
+        confinement = _confinement(limits, self._disposable) if self._confined else None
+        reply = self._ask("start", confinement)
         if "refused" in reply:
             advice = _CANNOT_CONFINE if self._confined else "The kernel did not start: {}."
             raise CannotStart(advice.format(reply["refused"]))
@@ -167,13 +168,14 @@ def _reply(process: subprocess.Popen[bytes]) -> Any:
     raise CannotStart("The kernel did not start. Check the disk's free space, then run `uv sync`.")
 
 
-def _confinement(limits: Limits) -> dict[str, Any]:
+def _confinement(limits: Limits, disposable: bool) -> dict[str, Any]:
     from graders.runner.sandbox.readable import readable
 
     return {
         "readable": [str(path) for path in readable()],
         "memory": int(limits.memory_mb * 2**20),
         "disk": int(limits.disk_mb * 2**20),
+        "disposable": disposable,
         # Lets a new kernel behave as an old one would. Confinement holds at every version.
         "newest_abi": int(os.environ.get("BOOTCAMP_LANDLOCK_ABI", 99)),
     }

@@ -22,8 +22,9 @@ _DISK_FULL = os.strerror(errno.ENOSPC)
 class Worker:
     """Owns one launcher, so it grades one notebook at a time."""
 
-    def __init__(self, confined: bool) -> None:
-        self._launcher = new_launcher(confined=confined)
+    def __init__(self, confined: bool, disposable: bool = False) -> None:
+        """`disposable` says that this machine holds one student's work, and is thrown away."""
+        self._launcher = new_launcher(confined=confined, disposable=disposable)
         self._warmed: set[str] = set()
 
     def grade(self, chapter: Chapter, content: bytes, secret_seed: int) -> Graded:
