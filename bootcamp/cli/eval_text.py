@@ -62,4 +62,5 @@ def _difference(change: dict[str, Any]) -> str:
         return "level with it."
     doubt = "" if change["p_value"] < _SIGNIFICANT else ", which could be chance"
     side = "ahead" if gain > 0 else "behind"
-    return f"{abs(gain) * 100:.1f} points {side} (p = {change['p_value']:.2g}){doubt}."
+    p = "< 0.001" if change["p_value"] < 0.001 else f"= {change['p_value']:.2g}"
+    return f"{abs(gain) * 100:.1f} points {side} (p {p}){doubt}."

@@ -52,6 +52,7 @@ def test_each_mishap_fails_only_its_own_case(capfd):
     summary = run(Plan(OBEDIENT, cases(*questions), timeout=2))
     buckets = [case["results"][0]["bucket"] for case in summary["cases"]]
     assert buckets == [None, "crash", "crash", "formatting", "wrong_answer", "timeout"]
+    assert "SystemExit at own_agents.py:" in summary["cases"][1]["results"][0]["reason"]
     assert (summary["passed"], summary["control"]["pass_rate"]) == (1, 1)
     assert eventually(lambda: has_ended("pid"))
     shown = summary_text(summary) + Path(summary["saved"]).read_text(encoding="utf-8")

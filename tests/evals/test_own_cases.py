@@ -54,6 +54,12 @@ def test_an_expected_text_counts_only_when_whole(expected, said, contains, exact
     assert verdicts == [contains, exact]
 
 
+def test_a_case_with_both_needs_the_text_and_the_source_however_that_was_typed():
+    case = OwnCase("a", "?", ("Atlas.",), ("Zu\u0308rich",))
+    answers = [Answer("Zürich", ("atlas",)), Answer("Zürich", ("map",)), Answer("Bern", ("atlas",))]
+    assert [meets_expectation(case, answer)[0] for answer in answers] == [True, False, False]
+
+
 def test_the_control_exposes_a_hedge_that_only_exact_matching_stops():
     cases = [OwnCase(str(n), "?", expected=(word,)) for n, word in enumerate(["yes", "no"] * 2)]
     hedge = constant_answers(cases)['say "no or yes"']

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bootcamp.evals.cases import OwnCase
 from bootcamp.evals.evals import Answer, cites_or_refuses
@@ -16,7 +17,7 @@ _COMMONEST = 3
 def meets_expectation(case: OwnCase, answer: Answer, exact: bool = False) -> tuple[bool, str]:
     """The answer must hold an expected text, if the case has any, and cite a source, likewise."""
     if case.sources or case.should_refuse:
-        passed, reason = cites_or_refuses(case, answer)
+        passed, reason = meets_sources(case, answer)
         if not (passed and case.expected):
             return passed, reason
     wanted = " or ".join(f'"{text}"' for text in case.expected)
@@ -25,6 +26,13 @@ def meets_expectation(case: OwnCase, answer: Answer, exact: bool = False) -> tup
     if any((_is if exact else _holds)(_plain(answer.text), _plain(one)) for one in case.expected):
         return True, f"said {wanted}"
     return False, f'expected {wanted}, got "{answer.text}"'
+
+
+def meets_sources(case: OwnCase, answer: Answer) -> tuple[bool, str]:
+    """The course's condition, forgiving how a source's name was typed in the file."""
+    typed = {_plain(source).removesuffix("."): source for source in case.sources}
+    cited = tuple(typed.get(_plain(name).removesuffix("."), name) for name in answer.citations)
+    return cites_or_refuses(case, replace(answer, citations=cited))
 
 
 def constant_answers(cases: Sequence[OwnCase]) -> dict[str, Answer]:
@@ -52,6 +60,8 @@ def _is(said: str, wanted: str) -> bool:
 
 def _holds(said: str, wanted: str) -> bool:
     """As whole words and whole numbers: "no" is not in "know", nor "4" in "-4" or "4.5"."""
+    if wanted not in said:
+        return False  # compiling a pattern is most of a quick trial's time
     before = f"(?<![{_LETTER}])" if re.match(f"[{_LETTER}]", wanted) else ""
     after = f"(?![{_LETTER}])" if re.match(f"[{_LETTER}]", wanted[-1:]) else ""
     before += r"(?<![.−-])(?<!\d,)" if wanted[:1].isdigit() else ""

@@ -3,17 +3,19 @@
 import inspect
 import json
 import time
+import traceback
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from bootcamp.errors import InputError
 from bootcamp.evals.buckets import diagnose
 from bootcamp.evals.cases import OwnCase
-from bootcamp.evals.evals import Answer, cites_or_refuses
+from bootcamp.evals.evals import Answer
 from bootcamp.evals.grounding import answer_from
-from bootcamp.evals.own.conditions import meets_expectation
+from bootcamp.evals.own.conditions import meets_expectation, meets_sources
 from bootcamp.evals.own.loading import load_function
 from bootcamp.evals.own.plan import MATCHES
 
@@ -49,7 +51,7 @@ class Examiner:
         try:
             given = self._call(self._agent, case.question)
         except BaseException as error:  # sys.exit and a cancelled task are crashes too
-            return failure("crash", f"the agent raised {type(error).__name__}: {error}")
+            return failure("crash", f"the agent raised {_described(error)}")
         if (answer := _as_answer(given)) is None:
             kind = type(given).__name__
             return failure("formatting", f"the agent's {kind} is not text or a well-formed Answer")
@@ -82,6 +84,11 @@ class Examiner:
         return asyncio.new_event_loop().run_until_complete
 
 
+def _described(error: BaseException) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {Path(frame.filename).name}:{frame.lineno}: {error}"
+
+
 def _is_boolean(value: Any) -> bool:
     return type(value).__name__ in ("bool", "bool_")  # NumPy's too
 
@@ -109,5 +116,5 @@ def _bucket(case: OwnCase, answer: Answer) -> str:
             return diagnose(case, answer.trace).bucket
     if answer.refused != case.should_refuse:
         return "wrong_refusal" if answer.refused else "missed_refusal"
-    miscited = case.sources and not cites_or_refuses(case, answer)[0]
+    miscited = case.sources and not meets_sources(case, answer)[0]
     return "wrong_citation" if miscited else "wrong_answer"
