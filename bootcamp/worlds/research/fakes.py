@@ -1,15 +1,13 @@
 """Stand-ins for a language model. They see only the prompt, as a real one would."""
 
 import random
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bootcamp.evals.grounding import sentences
 from bootcamp.evals.words import coverage
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
 from bootcamp.worlds.research.prompts import REFUSAL_REPLY, read_prompt, write_reply
-
-_BETWEEN_SENTENCES = re.compile(r"(?<=[.!?]) ")
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +39,10 @@ class ReadingLLM:
     def _reply(self, messages: Sequence[Message]) -> str:
         question, passages = read_prompt(messages)
         quotes = [
-            (coverage(question, by=sentence), sentences[n : n + 2], passage.source)
+            (coverage(question, by=sentence), lines[n : n + 2], passage.source)
             for passage in passages
-            for sentences in [_BETWEEN_SENTENCES.split(passage.text)]
-            for n, sentence in enumerate(sentences)
+            for lines in [sentences(passage.text)]
+            for n, sentence in enumerate(lines)
         ]
         best = max(quotes, key=lambda quote: quote[0], default=None)
         if best is None or best[0] < self.caution:
