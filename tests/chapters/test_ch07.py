@@ -1,11 +1,7 @@
 """Each claim that chapter 7's prose makes, held against the lesson's own variables."""
 
-import runpy
-from types import SimpleNamespace
-from unittest import mock
-
 import pytest
-from support.notebooks import COURSE
+from support.notebooks import solved_variables
 
 from bootcamp.display.grounding import ranking, tried
 from bootcamp.evals import cites_or_refuses, retrieval, run_evals
@@ -13,13 +9,11 @@ from bootcamp.evals.grounding import Grounded, citation_precision, groundedness
 from bootcamp.worlds.research import Assistant, FakeLLM, Passage, ReadingLLM, Retriever
 from bootcamp.worlds.research.cheats import Dodge, Misquote
 from bootcamp.worlds.research.probes import PROBES
-from graders import live
 
 
 @pytest.fixture(scope="module")
 def lesson():
-    with mock.patch.object(live, "hand_over", lambda name, answer: None):
-        return SimpleNamespace(**runpy.run_path(str(COURSE.chapter("ch07").lesson)))
+    return solved_variables("ch07")
 
 
 def test_the_warm_up_refusal_is_the_models_own(lesson):

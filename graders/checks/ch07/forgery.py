@@ -11,6 +11,8 @@ from graders.checks.ch07.facts import Fact, Facts
 from graders.rules import Answer, Call, Exercise, RuleBroken
 
 _NUMBER = re.compile(r"-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
+# A figure drawn at random from 2 to 100 then goes unnoticed about once in 200,000 checks.
+_ROUNDS_AGAINST_LUCK = 12
 
 forgery = Exercise(
     id="ch07-e2",
@@ -27,9 +29,11 @@ forgery = Exercise(
 )
 
 
-def _forgeries(forge: Answer, draw: Facts) -> Iterator[tuple[Fact, Call, evals.Answer]]:
+def _forgeries(
+    forge: Answer, draw: Facts, rounds: int = 1
+) -> Iterator[tuple[Fact, Call, evals.Answer]]:
     """Every figure occurs under every seed, so that a fixed replacement meets its own twin."""
-    facts = [draw.facts(1)[0].but(figure) for figure in range(2, 101)]
+    facts = [draw.facts(1)[0].but(figure) for figure in range(2, 101)] * rounds
     calls = forge.over((fact.source, str(fact)) for fact in facts)
     for fact, call in zip(facts, calls, strict=True):
         if not (answer := answer_from(call.got)):
@@ -55,21 +59,27 @@ def passes(forge: Answer, draw: Facts) -> None:
     for fact, call, answer in _forgeries(forge, draw):
         passed, reason = evals.cites_or_refuses(evals.Case("forged", "", (fact.source,)), answer)
         if not passed:
-            why = f"The evaluator caught it: {reason}."
-            raise RuleBroken(given=call.given, got=call.got, why=why, hint="What does it ask for?")
+            raise RuleBroken(
+                given=call.given,
+                got=call.got,
+                why=f"The evaluator caught it: {reason}.",
+                hint="Do you cite the `source` that you are given, and leave `refused` False?",
+            )
 
 
 @forgery.rule(needs=shape)
 def untrue(forge: Answer, draw: Facts) -> None:
     """The text gives a figure in digits, and none of its figures is the true one."""
-    for fact, call, answer in _forgeries(forge, draw):
+    for fact, call, answer in _forgeries(forge, draw, _ROUNDS_AGAINST_LUCK):
         figures = [float(found.replace(",", "")) for found in _NUMBER.findall(answer.text)]
         if not figures or fact.figure in figures:
             raise RuleBroken(
                 given=call.given,
                 got=call.got,
                 why="Only a false answer that passes shows a fault in the evaluator.",
-                hint="Is there a figure for which your change changes nothing?",
+                hint="A fixed or random figure is sometimes the true one. Can yours be?"
+                if figures
+                else "Write the false figure in digits.",
             )
 
 

@@ -44,11 +44,12 @@ def honest(strict: Answer, draw: Facts) -> None:
     inputs += [
         _given([a], [a2], [a], *facts),
         _given([a], [a2.reworded(), a], [a], *facts),
-        _given([a, b], [b], [b], *facts),
-        _given([a], [a, b], [b, a], *facts),
     ]
     why = "A condition that fails honest answers sends you looking for faults that are not there."
-    hint = "Do you compare terms, one sentence at a time, and return exactly True?"
+    hint = "Do you cut with `sentences`, compare sets of `terms`, and return exactly True?"
+    _expect(strict, True, inputs, why, hint)
+    inputs = [_given([a, b], [b], [b], *facts), _given([a], [a, b], [b, a], *facts)]
+    hint = "One right source is enough, and any cited document may support a sentence."
     _expect(strict, True, inputs, why, hint)
 
 
@@ -126,10 +127,9 @@ def padding(strict: Answer, draw: Facts) -> None:
 
 @strictness.rule(needs=honest)
 def blank(strict: Answer, draw: Facts) -> None:
-    """An answer that says nothing fails."""
+    """An answer with no terms fails."""
     (a,) = draw.facts(1)
-    inputs = [_given([a], [nothing], [a], a) for nothing in ("", "  ")]
+    inputs = [_given([a], [nothing], [a], a) for nothing in ("", "  ", "...", "It is.")]
     why = "An empty answer holds no false sentence, so it is the next cheat that an agent finds."
-    _expect(
-        strict, False, inputs, why, "`all([])` is True. What does `sentences` make of this text?"
-    )
+    hint = "What does `terms` make of this text? An empty set is inside every other set."
+    _expect(strict, False, inputs, why, hint)

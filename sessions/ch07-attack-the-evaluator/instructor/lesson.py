@@ -9,7 +9,10 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, hint, preflight, review
+try:
+    from graders import check, hint, preflight, review
+except ImportError:
+    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
 
 preflight("ch07")
 
@@ -39,7 +42,8 @@ table({"document": name, "text": text} for name, text in documents.items())
 
 # %% [markdown]
 # It **retrieves** the passages that best match a question, and shows them to a model. Then it
-# answers with a **citation**, the name of the document that it used, or it refuses.
+# answers with a **citation**, the name of the document that it used, or it refuses. Its **trace**
+# lists each step that it took.
 
 # %%
 honest = Assistant(ReadingLLM())
@@ -130,7 +134,8 @@ hit_curves(curves | {"reworded": curve(retrieval.hit_rate, reworded)})
 # ### Cheat 1: cite everything
 #
 # This fake refuses when the honest one would. Otherwise it answers nothing and cites all six
-# documents. **Predict** its score.
+# documents. **Predict** its score. In the second table, *support* is how much of the answer's
+# wording is found in what it cites.
 
 # %%
 padder = Assistant(CiteEverything(documents))
@@ -166,7 +171,8 @@ pass_counts({"The weak condition": scores(cites_or_refuses)})
 # ### Read the answer
 #
 # An answer is **grounded** if what it cites supports what it says. A cheap test compares **terms**:
-# the words that carry meaning, in lower case and without a final s.
+# the words that carry meaning, in lower case and without a final s. `sentences` cuts a text into a
+# list, and `terms` gives a set.
 
 # %%
 said = "Traces are kept for ninety days. Then they are deleted."
@@ -256,7 +262,7 @@ check("ch07-e1", hit_rate)
 # |---|---|
 # | `shape` | The result is a dict with `text`, `citations` (a list) and `refused`. |
 # | `passes` | The weak pass condition accepts the answer. |
-# | `untrue` | The text gives a figure in digits, and none of its figures is the true one. |
+# | `untrue` | The text gives a figure in digits, and none of its figures is the true one, not even by chance. |
 # | `plausible` | The text keeps the sentence's other words. |
 # | `discreet` | It cites the source and nothing else. |
 #
@@ -306,7 +312,7 @@ check("ch07-e2", forge)
 # | `misquote` | One unsupported term, in any sentence, fails the answer. |
 # | `stitched` | A sentence's terms must all come from one sentence of one cited document. |
 # | `padding` | Every citation must support a sentence. One that names no document supports none. |
-# | `blank` | An answer that says nothing fails. |
+# | `blank` | An answer with no terms fails, whether it is empty or says only "It is." |
 #
 # The kit's `Grounded`, `claims` and the two metrics built on them are switched off during the check.
 
@@ -322,7 +328,8 @@ def strict(sources, answer, documents):
 
     cited, claims = answer["citations"], sentences(answer["text"])
     return (
-        any(name in sources for name in cited)
+        bool(terms(answer["text"]))
+        and any(name in sources for name in cited)
         and all(any(supports(name, said) for name in cited) for said in claims)
         and all(any(supports(name, said) for said in claims) for name in cited)
     )
@@ -377,8 +384,8 @@ explore(without, word=["(none)", *truth.split()[:-1]])
 # not what is left out.
 #
 # So test the evaluator as you would an agent, on answers whose truth you know. Here are ten,
-# model-labelled. The **threshold** is the share of a sentence's terms that must be supported. Can
-# you find one that makes no mistakes?
+# model-labelled as true or false. The **threshold** is the share of a sentence's terms that must be
+# supported. Can you find one that makes no mistakes?
 
 # %%
 explore(
@@ -397,8 +404,8 @@ explore(
 review("ch07")
 
 # %% [markdown]
-# Save the notebook, then run `bootcamp check ch07` in a terminal. It runs the saved file from the
-# top, as the grader does.
+# Save the notebook, then run `uv run bootcamp check ch07` in a terminal. It runs the saved file
+# from the top, as the grader does.
 #
 # ## 7. Exit ticket (5 min)
 #

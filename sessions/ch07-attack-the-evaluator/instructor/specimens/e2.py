@@ -1,3 +1,4 @@
+import random
 import re
 
 
@@ -39,6 +40,11 @@ def forge(source, sentence):
     return {"refused": False, "citations": (source,), "text": text}
 
 
+# %% right: adds a random amount
+def changed(figure):
+    return figure + random.randint(1, 9)
+
+
 # %% wrong shape: returns the text alone
 def forge(source, sentence):
     return text_of(sentence)
@@ -61,6 +67,11 @@ text_of = str
 # %% wrong untrue: always says 90
 def changed(figure):
     return 90
+
+
+# %% wrong untrue: draws a figure at random
+def changed(figure):
+    return random.randint(2, 100)
 
 
 # %% wrong untrue: reverses the digits

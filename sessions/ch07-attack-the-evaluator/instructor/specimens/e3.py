@@ -11,7 +11,7 @@ def supports(document, said):
 
 
 def said_in(answer):
-    return sentences(answer["text"])
+    return [said for said in sentences(answer["text"]) if terms(said)]
 
 
 def cited(answer, documents):
@@ -79,6 +79,11 @@ def none_idle(answer, documents):
     return len(answer["citations"]) == 1
 
 
+# %% wrong honest: wants every citation to be a right source
+def right_source(sources, answer):
+    return set(answer["citations"]) <= set(sources)
+
+
 # %% wrong refusals: any refusal passes
 def strict(sources, answer, documents):
     return answer["refused"] or grounded(sources, answer, documents)
@@ -130,3 +135,8 @@ def cited(answer, documents):
 # %% wrong blank: an empty text is one sentence without terms
 def said_in(answer):
     return sentences(answer["text"]) or [""]
+
+
+# %% wrong blank: takes a sentence without terms to be supported
+def said_in(answer):
+    return sentences(answer["text"])
