@@ -1,14 +1,11 @@
 """Each claim that chapter 8's prose makes, held against the lesson's own variables."""
 
 import json
-import runpy
 from dataclasses import replace
-from types import SimpleNamespace
-from unittest import mock
 
 import pytest
 from support.mirror import fetched
-from support.notebooks import COURSE
+from support.notebooks import solved_variables
 
 from bootcamp.agents import Budget, inspection
 from bootcamp.display.fields import field_grid
@@ -19,13 +16,11 @@ from bootcamp.traces import Trace
 from bootcamp.traces.formats import read_traces
 from bootcamp.traces.totals import totals
 from bootcamp.worlds.oncall import TIME_LIMIT_MS, Outage, investigate
-from graders import live
 
 
 @pytest.fixture(scope="module")
 def lesson():
-    with mock.patch.object(live, "hand_over", lambda name, answer: None):
-        return SimpleNamespace(**runpy.run_path(str(COURSE.chapter("ch08").lesson)))
+    return solved_variables("ch08")
 
 
 def stubborn(budget):

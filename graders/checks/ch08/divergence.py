@@ -30,6 +30,9 @@ def _changed_steps(draw: Steps) -> Iterator[tuple[Event, Event]]:
     changes: Event = {"tool": "page_owner", "arguments": {}, "result": [], "error": "down"}
     for name, value in changes.items():
         yield call, call | {name: value}
+    bare: Event = {"kind": "tool_call"}
+    yield bare, bare | {"error": "down"}
+    yield bare | {"error": "down"}, bare
 
 
 @divergence.rule()
@@ -53,13 +56,14 @@ def behaviour(answer: Answer, draw: Steps) -> None:
             for tail in (0, 2)
         ),
         why="Everything after this step may differ merely because this step did.",
-        hint="Do you compare all six fields, and stop at the first step that differs?",
+        hint="Do you compare all six fields, even one that only one step has, and stop at the "
+        "first step that differs?",
     )
 
 
 @divergence.rule(needs=alike)
 def noise(answer: Answer, draw: Steps) -> None:
-    """No other field counts: not times, tokens, costs or ids."""
+    """Nothing else counts: not times, tokens, costs, ids, or None for a missing field."""
     step = draw.model_call(id="a", start_ms=0)
     changes = {"id": "b", "start_ms": 7, "duration_ms": 1, "cost": 1.0, "input_tokens": 1}
     changes |= {"model": "other", "prompt": [], f"note_{draw.randint(1, 99)}": "new"}
@@ -67,6 +71,12 @@ def noise(answer: Answer, draw: Steps) -> None:
         ((([step], [step | {name: value}]), None) for name, value in changes.items()),
         why="Such fields differ even between runs that act alike, so every pair would part.",
         hint="Pick out the fields that count, instead of removing those that do not.",
+    )
+    bare, fine = [{"kind": "tool_call"}], [{"kind": "tool_call", "error": None}]
+    answer.expect(
+        [((bare, fine), None), ((fine, bare), None)],
+        why="One recorder writes `error: None` where another leaves the field out.",
+        hint="A field that a step does not have counts as None, which is what `.get` gives.",
     )
 
 

@@ -66,7 +66,8 @@ def absent(answer: Answer, draw: Steps) -> None:
         cases,
         equal=_same_fields,
         why="What the recorder never wrote down cannot be recovered later.",
-        hint="`error: None` says that nothing went wrong. What does no `error` key at all say?",
+        hint="Is each position a number, counted from 0? And `error: None` says that nothing went "
+        "wrong, but what does no `error` key at all say?",
     )
 
 

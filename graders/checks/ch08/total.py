@@ -39,8 +39,8 @@ class Trees(Steps):
     def span(self, kind: str, **fields: Any) -> Event:
         return {"kind": kind, "id": f"{self.getrandbits(40):010x}", **fields}
 
-    def call(self, **fields: Any) -> Spans:
-        event = self.span("llm_call", **(fields or self.usage()))
+    def call(self, kind: str = "llm_call", **fields: Any) -> Spans:
+        event = self.span(kind, **(fields or self.usage()))
         return Spans([event], [event])
 
     def several(self, count: int) -> Spans:
@@ -97,7 +97,7 @@ def sums(answer: Answer, draw: Trees) -> None:
 
 @total.rule(needs=sums)
 def sparse(answer: Answer, draw: Trees) -> None:
-    """A span without usage is not a call, and a call without a `cost` adds no cost."""
+    """A call needs usage, though it may be 0. It needs no particular kind, and no `cost`."""
     tool = Spans([draw.span("tool_call")], [])
     unpriced = draw.call(input_tokens=draw.randint(100, 999), output_tokens=draw.randint(5, 99))
     _expect(
@@ -105,6 +105,13 @@ def sparse(answer: Answer, draw: Trees) -> None:
         [tool, unpriced, draw.around(draw.call(), repeats=False), tool + unpriced + draw.call()],
         why="Most spans of a real trace have no tokens, and few traces carry prices.",
         hint="Which key says that a span reports usage? What if `cost` is not there?",
+    )
+    cached = draw.call(input_tokens=0, output_tokens=draw.randint(5, 99), cost=0)
+    _expect(
+        answer,
+        [cached, draw.call("span"), draw.call("agent")],
+        why="A cached prompt can count as 0 tokens, and each framework has its own kinds of span.",
+        hint="Do you ask only whether `input_tokens` is there, and not for its value or the kind?",
     )
 
 

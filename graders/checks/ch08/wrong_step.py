@@ -126,6 +126,14 @@ def recovered(answer: Answer, draw: Failures) -> None:
         why="The agent asked again and got its facts, so the cause of a bad answer lies elsewhere.",
         hint="Do you search all of the later steps? Do you go on after a recovered failure?",
     )
+    failed = draw.errored()
+    failed["arguments"] |= {"minutes": draw.randint(5, 60)}
+    retry = draw.retry(failed, arguments=dict(reversed(failed["arguments"].items())))
+    answer.expect(
+        draw.placed([failed, retry], draw.limit(), None),
+        why="A model may write the same arguments in another order when it asks again.",
+        hint="Two dicts can be equal when their texts are not.",
+    )
 
 
 @wrong_step.rule(needs=recovered)
@@ -145,4 +153,10 @@ def unrecovered(answer: Answer, draw: Failures) -> None:
         cases,
         why="The agent never got a fresh answer to this question.",
         hint="Compare the tool and its arguments. Does the retry come later, and did it work?",
+    )
+    failed = draw.errored()
+    answer.expect(
+        draw.placed([failed, draw.retry(failed), failed], draw.limit(), 2),
+        why="The call was made good once, and then it failed again.",
+        hint="`events.index` finds only the first of twins. `enumerate` gives each its position.",
     )

@@ -10,7 +10,10 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, hint, preflight, review
+try:
+    from graders import check, hint, preflight, review
+except ImportError:
+    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
 
 preflight("ch08")
 
@@ -53,7 +56,8 @@ note(run.meta["answer"])
 
 # %% [markdown]
 # That is all the user sees. **Predict:** how many times was the model called to get there? The
-# run's **trace** has the answer. It lists each **step**, or **event**, in order.
+# run's **trace** has the answer. It lists each **step**, or **event**, in order. We count steps
+# from 0.
 
 # %%
 run
@@ -74,6 +78,8 @@ run
 # | **Output** | An answer, and a trace that holds every field of every step |
 # | **Budget** | 12 model calls and one dollar; 5 seconds for each tool call |
 # | **Failures to handle** | A tool that fails or times out, an endless loop, a lost field, a call counted twice |
+#
+# The **system prompt** is our standing instruction to the model.
 #
 # The code that writes the trace is the **recorder**. For each kind of call, it owes us these fields:
 
@@ -243,7 +249,7 @@ usage_tree(nested, most=5)
 # | Rule | Holds when |
 # |---|---|
 # | `sums` | With no nesting, all four figures are plain sums, unrounded, and 0 for an empty run. |
-# | `sparse` | A span without usage is not a call, and a call without a `cost` adds no cost. |
+# | `sparse` | A span without usage is not a call. One with usage can be, whatever its kind and even with 0 tokens. A call without a `cost` adds no cost. |
 # | `wrappers` | A span with usage directly beneath it is left out, whatever its kind. |
 # | `depth` | Beneath means at any depth, and only spans with usage make another a repeat. |
 # | `twins` | Separate calls with the same numbers all count. |
@@ -285,8 +291,9 @@ check("ch08-e2", total_run)
 # ### Exercise 3: find the first step that went wrong (12 min)
 #
 # Write `first_wrong_step(events, limit_ms)`. Every step has a `kind`, and a `tool_call` has all of
-# its fields. A tool call **failed** if its `error` is not `None`, or if its `duration_ms` reached
-# `limit_ms`. Return the position of the first failed tool call that no retry made good, or `None`.
+# its fields. Its `error` is a message or `None`. A tool call **failed** if it has an error, or if
+# its `duration_ms` reached `limit_ms`. Return the position of the first failed tool call that no
+# retry made good, or `None`.
 #
 # | Position | Step | `duration_ms` | `error` | With a limit of 5000 |
 # |---|---|---|---|---|
@@ -300,7 +307,7 @@ check("ch08-e2", total_run)
 # | `errored` | A tool call with an error is found, by its position in the whole run. |
 # | `silent` | A tool call that took `limit_ms` or longer failed, whatever it returned. |
 # | `earliest` | Of several wrong steps, the earliest is the answer. |
-# | `recovered` | A failure is passed over if the same call works later, however much later. |
+# | `recovered` | A failure is passed over if the same call works later, however much later. The order of its arguments does not matter. |
 # | `unrecovered` | Only a later call, with the same `tool` and `arguments`, that did not fail makes it good. |
 #
 # The kit's own `first_wrong_step` is switched off during the check.
@@ -415,8 +422,8 @@ field_trip("tempo-trace", visit)
 review("ch08")
 
 # %% [markdown]
-# Save the notebook, then run `bootcamp check ch08` in a terminal. It runs the saved file from the
-# top, as the grader does.
+# Save the notebook, then run `uv run bootcamp check ch08` in a terminal. It runs the saved file
+# from the top, as the grader does.
 #
 # ## 7. Exit ticket (5 min)
 #
@@ -435,7 +442,7 @@ review("ch08")
 # Checked, but not required. When a run used to work, you need not know what failure looks like: you
 # can compare. Write `first_divergence(before, after)`. Return the first position at which the two
 # lists of steps differ in `kind`, `response`, `tool`, `arguments`, `result` or `error`, or else
-# `None`. Not every step has every field.
+# `None`. A field that a step does not have counts as `None`.
 #
 # ```python
 # first_divergence(
@@ -449,7 +456,7 @@ review("ch08")
 # |---|---|
 # | `alike` | Two runs that are the same give `None`. |
 # | `behaviour` | The answer is the first position at which any of the six fields differs. |
-# | `noise` | No other field counts: not times, tokens, costs or ids. |
+# | `noise` | Nothing else counts: not times, tokens, costs, ids, or `None` for a missing field. |
 # | `length` | If one run is the start of the other, they part where the shorter one ends. |
 #
 # The kit's own `first_divergence` is switched off during the check.

@@ -65,6 +65,16 @@ def real_calls(events):
     return events
 
 
+# %% wrong sparse: takes 0 tokens for no usage
+def with_usage(events):
+    return [event for event in events if event.get("input_tokens")]
+
+
+# %% wrong sparse: goes by the kind as well
+def with_usage(events):
+    return [event for event in events if "input_tokens" in event and event["kind"] == "llm_call"]
+
+
 # %% wrong wrappers: a plain sum
 real_calls = with_usage
 

@@ -49,9 +49,14 @@ def first_wrong_step(events, limit):
     waiting = {}
     for n, event in enumerate(events):
         if is_call(event):
-            key = repr((event["tool"], event["arguments"]))
+            key = repr((event["tool"], sorted(event["arguments"].items())))
             waiting.setdefault(key, n) if failed(event, limit) else waiting.pop(key, None)
     return min(waiting.values(), default=None)
+
+
+# %% right: asks whether there is a message
+def failed(call, limit):
+    return call["error"] or call["duration_ms"] >= limit
 
 
 # %% wrong healthy: suspects every empty result
@@ -92,6 +97,16 @@ def candidates(events, n):
 # %% wrong recovered: expects the retry at once
 def candidates(events, n):
     return events[n + 1 : n + 3]
+
+
+# %% wrong recovered: compares the arguments as text
+def same_call(a, b):
+    return a["tool"] == b["tool"] and str(a["arguments"]) == str(b["arguments"])
+
+
+# %% wrong unrecovered: looks the position up with index
+def first_wrong_step(events, limit):
+    return next((events.index(events[n]) for n in wrong_steps(events, limit)), None)
 
 
 # %% wrong unrecovered: any call of the tool will do

@@ -48,6 +48,17 @@ def essence(event):
     return [event[name] for name in FIELDS]
 
 
+# %% wrong noise: tells a missing field from None
+def essence(event):
+    return {name: event[name] for name in FIELDS if name in event}
+
+
+# %% wrong behaviour: compares only the fields of the first run's step
+def differences(before, after):
+    pairs = enumerate(zip(before, after, strict=False))
+    return [n for n, (a, b) in pairs if any(a[f] != b.get(f) for f in FIELDS if f in a)]
+
+
 # %% wrong behaviour: forgets the result
 FIELDS.remove("result")
 
