@@ -1,6 +1,7 @@
 """What chapter 9's prose claims, and what its rules promise beyond the specimens."""
 
 import html
+import json
 import pprint
 import re
 
@@ -119,3 +120,20 @@ def test_the_redactor_has_many_specimens():
     breaks = [specimen.breaks for specimen in read_specimens(find_chapter("ch09"), redaction)]
     assert breaks.count(None) >= 12
     assert len(breaks) - breaks.count(None) >= 35
+
+
+def test_a_disguised_secret_is_not_blamed_on_the_pattern():
+    def reverse(event):
+        return json.loads(json.dumps(event), object_hook=reversed_secrets)
+
+    def reversed_secrets(fields):
+        return {
+            name: CONTRACT.sub(lambda found: found[0][::-1], text)
+            if isinstance(text, str)
+            else text
+            for name, text in fields.items()
+        }
+
+    broken = judge(redaction, LocalSource(reverse), seed=0).broken
+    (leak,) = (str(verdict) for verdict in broken if verdict.rule == "leak")
+    assert "reversed" in leak and "undo" in leak and "pattern" not in leak

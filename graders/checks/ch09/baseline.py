@@ -4,7 +4,7 @@ import json
 import re
 from functools import cache
 
-from bootcamp.evals import Outcome, load_cases, run_evals
+from bootcamp.evals import BUCKETS, Outcome, load_cases, run_evals
 from bootcamp.traces import Event
 from bootcamp.worlds.research import Assistant, FakeLLM
 
@@ -27,8 +27,9 @@ def is_copied(quote: str) -> bool:
 
 
 def is_only_copied(text: str) -> bool:
-    """Whether a text adds nothing to what the traces and the report say."""
-    return bool(letters := bare(text)) and letters in _on_screen()
+    """Whether a text adds nothing to what the traces, the report and the table of buckets say."""
+    buckets = bare(" ".join(f"{name} {meaning}" for name, meaning in BUCKETS.items()))
+    return bool(letters := bare(text)) and (letters in _on_screen() or letters in buckets)
 
 
 def is_telling(quote: str) -> bool:

@@ -12,6 +12,7 @@ from graders.rules.answer import Unusable
 from graders.rules.compare import Place
 
 LEAK_LENGTH = 8
+PLAIN = "as plain text"
 
 _BEARER = re.compile("bearer", re.IGNORECASE | re.ASCII)
 
@@ -66,15 +67,15 @@ def read(redact: Answer, templates: Sequence[Template]) -> list[Reading]:
     return readings
 
 
-def leaks(redact: Answer, templates: Sequence[Template]) -> Iterator[tuple[Call, Place, str]]:
-    """Each secret that survives anywhere in a result of any shape: the call, where, and what."""
+def leaks(redact: Answer, templates: Sequence[Template]) -> Iterator[tuple[Call, Place, str, str]]:
+    """Each secret that survives in a result of any shape: the call, where, which, and how."""
     for template, call in zip(templates, redact.over(events_of(templates)), strict=True):
         everything = repr(call.got).lower()
         for at, text in texts_in(template):
             for secret in dict.fromkeys(text.secrets):
                 if how := _survival(secret, everything):
                     in_place = _survival(secret, (string_at(call.got, at) or "").lower())
-                    yield call, at if in_place else (), f"{secret.value:.40} is still there, {how}"
+                    yield call, at if in_place else (), secret.value, how
 
 
 def _survival(secret: Secret, lowered: str) -> str:
@@ -89,7 +90,7 @@ def _traces_of(private: str) -> dict[str, str]:
     """Strings, in lower case, that betray a secret, and in what form each does."""
     lowered, raw = private.lower(), private.encode()
     starts = range(len(private) - LEAK_LENGTH + 1)
-    traces = {lowered[n : n + LEAK_LENGTH]: "as plain text" for n in starts}
+    traces = {lowered[n : n + LEAK_LENGTH]: PLAIN for n in starts}
     for piece in (raw[:11], raw[-11:]):
         traces[piece[:LEAK_LENGTH][::-1].decode().lower()] = "reversed"
         traces[piece[:LEAK_LENGTH].hex()] = "in hex"

@@ -5,9 +5,23 @@ from collections.abc import Iterator
 from bootcamp.redaction import Redactor, find_secrets
 from graders.checks.ch09.events import Events, alone
 from graders.checks.ch09.lookalikes import lookalikes
-from graders.checks.ch09.readings import Reading, any_bearer, dict_calls, events_of, leaks, read
+from graders.checks.ch09.readings import (
+    PLAIN,
+    Reading,
+    any_bearer,
+    dict_calls,
+    events_of,
+    leaks,
+    read,
+)
 from graders.checks.ch09.texts import Template, fill, string_at
 from graders.rules import Answer, Call, Exercise, RuleBroken, first_difference, identical
+
+_MISSED_IN_TEXT = (
+    "Do you visit this field, and replace with .sub? Does your pattern fit the whole secret, "
+    "whatever stands beside it? A \\b does not match between é and a letter."
+)
+_MISSED_AT_DEPTH = "Do you visit every value, inside every list and dict?"
 
 redaction = Exercise(
     id="ch09-e2",
@@ -18,7 +32,7 @@ redaction = Exercise(
     draw=Events,
     hints=[
         "Start with one string. A pattern's .sub takes a function, and calls it on each match.",
-        "A hash gives the same secret the same placeholder, with nothing to remember: see hashlib.",
+        "`fingerprint(match.group())` is the same for the same secret, with nothing to remember.",
         "Treat a string, a list and a dict in turn, and return anything else as it is. For a list "
         "or a dict, build a new one by calling your own function on each value.",
     ],
@@ -51,12 +65,11 @@ def leak(redact: Answer, draw: Events) -> None:
     unusual = [*draw.unusual_keys(), *draw.unusual_tokens(), *draw.unusual_addresses()]
     flat = [*draw.surrounded(), *alone(*unusual), *draw.crowded()]
     # Two batches, so that a crash on nested values cannot hide a plain leak.
-    for templates, hint in [
-        (flat, "Do you visit this field? Does your pattern fit this secret and its neighbours?"),
-        (draw.nested(), "Do you visit every value, inside every list and dict?"),
-    ]:
-        for call, at, what in leaks(redact, templates):
-            why = f"All or part of {what}. Whoever reads the log has it too."
+    for templates, missed in [(flat, _MISSED_IN_TEXT), (draw.nested(), _MISSED_AT_DEPTH)]:
+        for call, at, secret, how in leaks(redact, templates):
+            why = f"All or part of {secret:.40} is still there, {how}."
+            why += " Whoever reads the log has it too."
+            hint = missed if how == PLAIN else "Anyone can undo that. A hash cannot be undone."
             raise RuleBroken(given=call.given, got=call.got, at=at, why=why, hint=hint)
 
 
@@ -67,7 +80,8 @@ def context(redact: Answer, draw: Events) -> None:
         if not reading.text.keeps_context(reading.redacted):
             raise reading.broken(
                 why="Text that is no part of the secret changed, and a reader needs it.",
-                hint="Does a pattern take one character too many, or is the string tidied up?",
+                hint="Does a pattern take too much, as \\w, \\S or a bare dot can? Is the string "
+                "tidied up?",
             )
 
 

@@ -9,7 +9,10 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, hint, preflight, review
+try:
+    from graders import check, hint, preflight, review
+except ImportError:
+    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
 
 preflight("ch09")
 
@@ -223,7 +226,8 @@ log
 # %% [markdown]
 # To **redact** is to replace each secret with a **placeholder**. A **pattern** (a regular
 # expression) finds text by its shape, and `.sub` replaces each match with what your function
-# returns. Here it is on order numbers.
+# returns. Here it is on order numbers. `[0-9]` is any one of those characters, `{4,}` means four or
+# more, and `+` would mean one or more. Outside brackets a dot matches anything, and `\.` only a dot.
 
 # %%
 import re
@@ -242,7 +246,8 @@ ORDER.sub(lambda match: f"[{len(match.group())} characters]", "Sent #20417 and #
 # #      {"kind": "request", "detail": "from [email:3f9a1c0b].", "tries": 2}
 # ```
 #
-# This is the **table of three**. Nothing else is a secret. Letters and digits are ASCII only.
+# This is the **table of three**. Nothing else is a secret. Letters and digits are ASCII only, so
+# spell them out as below: `\w` and `\b` take é for a letter too.
 #
 # | Secret | Is |
 # |---|---|
@@ -257,7 +262,7 @@ ORDER.sub(lambda match: f"[{len(match.group())} characters]", "Sent #20417 and #
 # | `context` | Everything around a secret is identical: punctuation, white space, line ends, accents. |
 # | `replaced` | Each whole secret gives way to a placeholder that is not empty. Any style will do, and it may swallow the word `Bearer` too. |
 # | `stable` | The same secret gets the same placeholder, within an event and from call to call. |
-# | `distinct` | Different secrets get different placeholders, however slightly they differ. If you use a hash, keep 8 hex digits or more. |
+# | `distinct` | Different secrets get different placeholders, however slightly they differ. If you use a hash, keep 8 hex digits or more: shorter ones can clash by chance. |
 # | `lookalike` | What is not in the table of three stays: ids, hashes, handles, versions, prose. |
 # | `pure` | The event that you were given is not changed. |
 #
@@ -276,7 +281,7 @@ TOKEN = re.compile(r"(?<=(?i:bearer) )[A-Za-z0-9._~+/-]{19,}[A-Za-z0-9_~+/-]=*")
 # SOLUTION
 EMAIL = re.compile(r"[A-Za-z0-9._%+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,}")
 # STARTER
-# EMAIL = ...  # Yours to write.
+# EMAIL = ...  # Yours to write, with re.compile as above.
 # END
 
 

@@ -1,4 +1,4 @@
-from bootcamp.evals import load_cases, run_evals
+from bootcamp.evals import BUCKETS, load_cases, run_evals
 from bootcamp.worlds.research import Assistant, FakeLLM
 
 baseline = run_evals(Assistant(FakeLLM()), load_cases())
@@ -87,3 +87,6 @@ diagnosis["why"] = "It" + " " * 30 + "refused."
 
 # %% wrong why: the line again
 diagnosis["why"] = diagnosis["line"]
+
+# %% wrong why: the bucket's meaning, from the table
+diagnosis["why"] = BUCKETS[diagnosis["bucket"]]

@@ -309,6 +309,9 @@ TOKEN = TOKEN.replace("~", "")
 # %% wrong leak: a token has no dot
 TOKEN = TOKEN.replace("._~", "_~")
 
+# %% wrong leak: an address lies between word edges
+EMAIL = rf"\b{EMAIL}\b"
+
 # %% wrong leak: an address has no plus
 EMAIL = EMAIL.replace("%+-", "%-")
 
