@@ -8,7 +8,7 @@ from graders.scorecard import text
 from graders.scorecard.records import Result, Scorecard, Verdict
 
 _GREEN, _RED, _GREY, _AMBER = "#2e9e6b", "#d9534f", "#8a8f98", "#d9822b"
-_SIGNS = {
+SIGNS = {
     "passed": ("✓", _GREEN),
     "held": ("✓", _GREEN),
     "failed": ("✗", _RED),
@@ -36,7 +36,7 @@ def result_html(result: Result) -> Markup:
         for v in result.verdicts
         if v.status != "broken"
     )
-    return _box(_SIGNS[result.status][1], [heading, *map(_broken, result.broken), others])
+    return _box(SIGNS[result.status][1], [heading, *map(_broken, result.broken), others])
 
 
 def scorecard_html(card: Scorecard) -> Markup:
@@ -52,7 +52,7 @@ def scorecard_html(card: Scorecard) -> Markup:
 
 def note_html(title: str, body: str) -> Markup:
     """A hint, or another short message from the grader."""
-    return _box(_AMBER, [Markup("<b>{}</b> {}").format(title, _prose(body))])
+    return _box(_AMBER, [Markup("<b>{}</b> {}").format(title, prose_html(body))])
 
 
 def _row(result: Result) -> Markup:
@@ -70,15 +70,15 @@ def _broken(verdict: Verdict) -> Markup:
     ).format(
         _sign(verdict.status),
         verdict.rule,
-        _prose(verdict.promise),
+        prose_html(verdict.promise),
         _EVIDENCE,
         Markup().join(line.format(label, shown) for label, shown in verdict.evidence),
-        _prose(verdict.why),
-        Markup("<br><i>Hint:</i> {}").format(_prose(verdict.hint)) if verdict.hint else "",
+        prose_html(verdict.why),
+        Markup("<br><i>Hint:</i> {}").format(prose_html(verdict.hint)) if verdict.hint else "",
     )
 
 
-def _prose(sentence: str) -> Markup:
+def prose_html(sentence: str) -> Markup:
     """Text in which backticks mark code."""
     parts = sentence.split("`") if sentence.count("`") % 2 == 0 else [sentence]
     code = Markup("<code>{}</code>")
@@ -86,7 +86,7 @@ def _prose(sentence: str) -> Markup:
 
 
 def _sign(status: str) -> Markup:
-    sign, colour = _SIGNS[status]
+    sign, colour = SIGNS[status]
     return Markup('<b style="color:{}">{}</b>').format(colour, sign)
 
 
