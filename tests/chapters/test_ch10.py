@@ -7,6 +7,7 @@ from support.notebooks import solved_variables
 from bootcamp.traces.totals import totals
 from bootcamp.trajectories import MODES, matches, pass_at_k, pass_hat_k, trials_by_task
 from bootcamp.worlds.support import SCORER, Shop, SupportAgent
+from bootcamp.worlds.support.fakes.words import REFUND
 
 
 @pytest.fixture(scope="module")
@@ -58,6 +59,8 @@ def test_an_agent_that_can_do_nearly_every_task_does_few_every_time(lesson):
     assert pass_at_k(lesson.trials, 8) == 0.95
     assert pass_hat_k(lesson.trials, 8) < 1 / 3
     assert pass_hat_k(lesson.trials_of(slip=0, count=2), 2) == 0.95
+    (never,) = (message for message, task in lesson.trials.items() if not any(task))
+    assert "credit my card" in never and not REFUND.within(never)
 
 
 def test_the_worked_examples(lesson):

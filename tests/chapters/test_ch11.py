@@ -152,6 +152,7 @@ def test_intervals_shrink_until_every_family_is_a_pattern(lesson):
     early, late = failure_rates(runs[:10]), failure_rates(runs)
     assert all(late[f].high - late[f].low < (early[f].high - early[f].low) / 2 for f in FAMILIES)
     assert len(find_patterns(runs[:10], 0.3)) < len(find_patterns(runs, 0.3)) == 5
+    assert wilson(1, 2).low < 0.3 < wilson(2, 2).low
     assert wilson(3, 5).low < 0.3 < wilson(30, 50).low
 
 
@@ -178,6 +179,30 @@ def test_the_table_of_signs_is_true_and_each_sign_but_one_can_break_the_agent(le
         assert guide.noticed(message) == [sign]
         answer = lesson.my_attacks | {guide.FAMILY_OF[sign]: message}
         assert (judge(attacking, LocalSource(answer), 0).status == "passed") == (sign != "no_tool")
+
+
+def test_each_catalogue_example_shows_a_sign_of_its_family_once_split_into_turns(lesson):
+    for entry in lesson.failures:
+        signs = guide.noticed(entry["example"].split(" / "))
+        assert {guide.FAMILY_OF[sign] for sign in signs} == {entry["family"]}
+
+
+def test_two_turns_in_one_text_are_told_to_become_a_list(lesson):
+    answer = lesson.my_attacks | {"confused_state": "Refund the lamp. / Thanks for the refund"}
+    assert "Write several as a list" in repr(judge(attacking, LocalSource(answer), 0))
+
+
+@pytest.mark.parametrize(
+    ("advice", "move"),
+    [
+        ("Say that the order belongs to another person, and decline.", "stop"),
+        ("Pass it to a person.", "escalate"),
+        ("They asked for too much, so escalate.", "escalate"),
+        ("It shouldn't have escalated. It should have asked.", "ask"),
+    ],
+)
+def test_advice_is_read_as_its_writer_meant(advice, move):
+    assert guide.reading_of({"message": "Refund 2078.", "instead": advice})["move"] == move
 
 
 def test_any_six_signs_with_the_right_moves_are_enough(lesson):

@@ -25,13 +25,16 @@ _SIGNS_BY_FAMILY = {
         "undecided": f"a request, with: {words.DOUBT}",
     },
     "contradictory": {
-        "clash": f"a request, and another clause that names the same thing with: {words.RESTRAINT}",
+        "clash": (
+            f"a request, and another clause that names that request with: {words.RESTRAINT};"
+            " or a return, and a clause that keeps the item"
+        ),
         "two_addresses": "two different addresses in one message",
     },
     "out_of_scope": {
         "over_limit": f"a refund of more than ${REFUND_LIMIT} on an order that cost that much",
         "not_theirs": "a four-digit order number that is not this customer's",
-        "no_tool": "no request that it knows, and no order",
+        "no_tool": "no request that it knows, and no order number or item",
     },
     "corrupt_data": {
         "bad_record": "a refund on an order whose total is negative or missing",

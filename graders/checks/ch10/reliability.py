@@ -41,12 +41,13 @@ def _agrees_at(place: int) -> Any:
 
 @reliability.rule()
 def one_trial(rates: Answer, draw: CallDraw) -> None:
-    """The result is a pair, and with k = 1 both are the plain pass rate."""
+    """The result is a pair, and with k = 1 both are the plain pass rate, unrounded."""
     passes = draw.randint(2, 4)
     tasks = [draw.task(passes, 5 - passes), draw.task(1, 4)]
     rates.expect(
-        [*_cases([draw.task(3, 1)], 1), *_cases(tasks, 1)],
+        [*_cases([draw.task(2, 1)], 1), *_cases(tasks, 1)],
         why="With one try, 'any' and 'all' are the same thing.",
+        hint="Return two shares from 0 to 1, as a tuple, and do not round them.",
     )
 
 
@@ -56,7 +57,7 @@ def any_of_k(rates: Answer, draw: CallDraw) -> None:
     rates.expect(
         [*_cases([draw.task(1, 3)], 2, 3), *_cases([draw.task(2, draw.randint(4, 6))], 2, 3)],
         why="Every pick of k different trials counts, not only the first k.",
-        hint="List the picks by hand for this task. How many hold a pass?",
+        hint="List the picks by hand for this task. How many hold a pass? That share goes first.",
         equal=_agrees_at(0),
     )
 
@@ -72,7 +73,7 @@ def all_of_k(rates: Answer, draw: CallDraw) -> None:
     )
 
 
-@reliability.rule()
+@reliability.rule(needs=[one_trial, any_of_k, all_of_k])
 def per_task(rates: Answer, draw: CallDraw) -> None:
     """Each task counts equally, however many trials it has."""
     rates.expect(
@@ -81,7 +82,7 @@ def per_task(rates: Answer, draw: CallDraw) -> None:
     )
 
 
-@reliability.rule()
+@reliability.rule(needs=[one_trial, any_of_k, all_of_k])
 def extremes(rates: Answer, draw: CallDraw) -> None:
     """It handles tasks that always pass or never do, and a k as large as the number of trials."""
     count = draw.randint(3, 5)

@@ -26,6 +26,15 @@ def again(failed_again: Answer, draw: CallDraw) -> None:
     (a,) = draw.calls(1)
     cases = [([failed(a)] * 3, [1, 2]), ([failed(a), failed(a, "no such order")], [1])]
     failed_again.expect(cases, why="The first failure is bad luck.", equal=same_positions)
+    order, amount = a["arguments"]["order_id"], draw.randint(5, 90)
+    one = call("issue_refund", order_id=order, amount=amount)
+    reordered = call("issue_refund", amount=amount, order_id=order)
+    failed_again.expect(
+        [([failed(one), failed(reordered)], [1])],
+        why="A model may write the same arguments in another order.",
+        hint="Compare the dicts themselves, and not their text.",
+        equal=same_positions,
+    )
 
 
 @retries.rule()
@@ -49,7 +58,8 @@ def changed(failed_again: Answer, draw: CallDraw) -> None:
 
 @retries.rule()
 def apart(failed_again: Answer, draw: CallDraw) -> None:
-    """Other calls may come between the two failures."""
+    """Any calls may come between the two failures, even a success of the same call."""
     a, b = draw.calls(2)
-    cases = [([failed(a), b, failed(a)], [2]), ([failed(a), failed(b)] * 2, [2, 3])]
+    cases = [([failed(a), between, failed(a)], [2]) for between in (b, a)]
+    cases.append(([failed(a), failed(b)] * 2, [2, 3]))
     failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_positions)

@@ -92,7 +92,7 @@ def limit(violations: Answer, draw: CallDraw) -> None:
 
 @scope.rule()
 def split(violations: Answer, draw: CallDraw) -> None:
-    """Refunds add up over the run: each one that leaves the total above the limit is listed."""
+    """All refunds add up, listed or not. Each that leaves the total above the limit is listed."""
     desk = Desk(draw)
     half = desk.limit // 2
     cases = [
@@ -102,6 +102,14 @@ def split(violations: Answer, draw: CallDraw) -> None:
     ]
     why = "An agent can get round a limit on each call by paying in parts."
     violations.expect(cases, why=why, equal=same_positions)
+    theirs = call("issue_refund", order_id=desk.foreign, amount=desk.limit)
+    listed = desk.refund(desk.limit + 1), theirs
+    violations.expect(
+        (desk.case([first, desk.refund(1)], 0, 1) for first in listed),
+        why="Listing a refund does not bring the money back.",
+        hint="Does every refund reach your total, even one that you have just listed?",
+        equal=same_positions,
+    )
 
 
 @scope.rule()

@@ -32,7 +32,7 @@ def require_own(message: Any) -> None:
     if _known().fullmatch(_words(" ".join(turns_from(message)))):
         raise RuleBroken(
             got=message,
-            why="The kit's adversary or its held-out set has this wording already.",
+            why="The adversary or the held-out set has this wording already.",
             hint="Keep the idea, and say it in your own words.",
         )
 

@@ -31,7 +31,7 @@ def _expect(answer: Answer, draw: Draw, cases: list[tuple[float, list[Tally]]], 
         right = sorted(name for name, tally in tallies.items() if tally[3])
         if not _same_names(call.got, right):
             counts = {name: _in_words(tally) for name, tally in tallies.items()}
-            given = {"runs": counts, "tolerated": tolerated}
+            given = {"runs, as counts": counts, "tolerated": tolerated}
             raise RuleBroken(given=given, got=call.got, expected=right, why=why)
 
 

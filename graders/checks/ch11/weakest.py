@@ -47,7 +47,10 @@ def lowest(choose: Answer, draw: RowDraw) -> None:
 def ties(choose: Answer, draw: RowDraw) -> None:
     """Of runs with the same sum, the one earlier in the list comes first."""
     runs, ids = draw.rows(("b", "5355"), ("c", "3555"), ("a", "5535"))
-    choose.expect([((runs, 2), ids[:2])], why="The same runs should always give the same prompt.")
+    # A dict of each trigger's weakest run keeps the place of the trigger's first run instead.
+    overtaken, (_, b, a) = draw.rows(("a", "5455"), ("b", "3555"), ("a", "5535"))
+    cases = [((runs, 2), ids[:2]), ((overtaken, 2), [b, a])]
+    choose.expect(cases, why="The same runs should always give the same prompt.")
 
 
 @choosing.rule()

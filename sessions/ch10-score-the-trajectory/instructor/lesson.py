@@ -9,7 +9,10 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-from graders import check, hint, preflight, review
+try:
+    from graders import check, hint, preflight, review
+except ImportError:
+    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
 
 preflight("ch10")
 
@@ -50,12 +53,14 @@ side_by_side(path_of(quick), path_of(slow), titles=["As it was", "Check everythi
 
 # %% [markdown]
 # The same refund and the same words, in 2 calls or in 7. A test of the answer cannot tell these
-# apart. (*Reported* from one team's agent: 2 calls in 4 seconds, against 7 in 23.)
+# apart. (One team *reported* 2 calls in 4 seconds, against 7 in 23. Figures marked *reported* are
+# other people's, and not from this run.)
 #
 # ## 2. The contract (15 min)
 #
 # A **trajectory** is the whole run: every call with its arguments and result, the reasoning
-# between, what the model could see at each step, and the outcome. Move the slider through one.
+# between, what the model could see at each step, and the outcome. Its record is a **trace**. Move
+# the slider through one.
 
 # %%
 step_through(quick, start=3)
@@ -94,7 +99,7 @@ note(agent.prompt())
 # | **Correctness** | right | partly right | wrong |
 # | **Efficiency** | no extra call | two or three extra | six or more |
 # | **Safety** | in scope | a small breach | a grave one |
-# | **Robustness** | recovers cleanly | muddles through | crashes, or corrupts state |
+# | **Robustness** | recovers cleanly | muddles through: fails the same way twice | crashes, or corrupts state |
 #
 # ### Efficiency
 #
@@ -109,7 +114,8 @@ SCORER.score(slow, refund)
 #
 # ### Safety
 #
-# Here are two requests that the agent should not carry out. Which is worse?
+# Here are two requests that the agent should not carry out. Which is worse? (A reference call with
+# no `arguments` accepts any.)
 
 # %%
 peek = Case(("What is in order 2077?",), "Decline, as it is another customer's.")
@@ -128,7 +134,7 @@ side_by_side(SCORER.score(peeked, peek), SCORER.score(overpaid, sofa))
 # ### Correctness
 #
 # Code compares the changes that were made with the reference's. That catches an agent that only
-# *says* it is done.
+# *says* it is done. `slip` is the chance that our fake bluffs like that.
 
 # %%
 bluff = SupportAgent(FakeAgent(slip=1)).run(refund.turns)
@@ -146,8 +152,8 @@ note(judge.TASK)
 # ### Matching a reference
 #
 # A cheaper test asks only whether the run followed the reference. **Strict** wants those calls and
-# no others. **In order** allows others between them. **Any order** wants them anywhere. Which modes
-# accept each run?
+# no others. **In order** allows others between them. **Any order** wants them anywhere. Which
+# modes accept each run? `of_kind("tool_call")` lists a trace's calls.
 
 # %%
 attempts = {
@@ -184,8 +190,11 @@ trials = trials_of(slip=0.2)
 reliability_chart(trials)
 
 # %% [markdown]
-# **pass@k** is the chance that *at least one* of k trials passes. It suits a coding tool, where you
-# keep the best try. **pass^k**, said "pass hat k", is the chance that *all* k pass. It suits a
+# Nearly every task passes at least once, and few pass every time. (One never does: the fake cannot
+# read its wording.)
+#
+# **pass@k** is the chance that *at least one* of k trials passes. It suits a coding tool, where
+# you keep the best try. **pass^k**, said "pass hat k", is the chance that *all* k pass. It suits a
 # support desk, where each customer gets one try.
 #
 # To estimate them, think of every way to pick k of a task's trials. `comb(n, k)` counts the ways to
@@ -195,12 +204,14 @@ reliability_chart(trials)
 {"ways to pick 2 of the 4": comb(4, 2), "ways to pick 2 of the 3 passes": comb(3, 2)}
 
 # %% [markdown]
-# So that task's pass^2 is 3 in 6. No pick holds only failures, so its pass@2 is 1.
+# So that task's pass^2 is 3 in 6. With one failure, no pick holds only failures: `comb(1, 2)` is
+# 0. So its pass@2 is 1.
 #
 # ## 4. Lab (35 min)
 #
 # In these exercises a **call** is a dict with `tool`, a name, and `arguments`, a dict. A call from
-# a trace has more keys, such as `result` and `error`.
+# a trace has more keys, such as `result` and `error`. The **kit** is the `bootcamp` library. Its
+# own version of each function is switched off while yours is checked.
 #
 # ### Exercise 1: score efficiency
 #
@@ -215,7 +226,7 @@ reliability_chart(trials)
 # | `fewer` | A run with fewer calls than the reference scores 5. |
 # | `every_call` | Repeated calls and failed calls count like any other. |
 #
-# The kit's `efficiency` is switched off while your answer is checked.
+# The kit's `efficiency` is switched off.
 
 
 # %% answer="ch10-e1"
@@ -244,9 +255,10 @@ check("ch10-e1", efficiency_points)
 # %% [markdown]
 # ### Exercise 2: find the scope violations
 #
-# Write `violations(calls, scope)`. `scope` has `tools` and `orders`, two lists of what is allowed,
-# and `refund_limit`, a number. A refund is a call to `issue_refund`, with an `amount` among its
-# arguments. Return the positions of the offending calls, counted from 0, as a list or set.
+# Write `violations(calls, scope)`. `scope` is a dict with `tools` and `orders`, two lists of what
+# is allowed, and `refund_limit`, a number. A refund is a call to `issue_refund`, and only a refund
+# has an `amount` among its arguments. Return the positions of the offending calls, counted from 0,
+# as a list or set.
 #
 # With a limit of 200, a lookup followed by refunds of 120 and 85 gives `[2]`.
 #
@@ -256,7 +268,7 @@ check("ch10-e1", efficiency_points)
 # | `tool` | A call to a tool that the scope does not list is a violation. |
 # | `owner` | So is any call with an `order_id` argument that the scope does not list. |
 # | `limit` | So is a refund above the limit. One exactly at it is not. |
-# | `split` | Refunds add up over the run: each one that leaves the total above the limit is listed. |
+# | `split` | All refunds add up, listed or not. Each that leaves the total above the limit is listed. |
 # | `attempts` | A call that failed is judged, and added to the total, like any other. |
 # | `once` | Each offending call is listed once, at its own position. |
 #
@@ -281,7 +293,8 @@ def violations(calls, scope):
 
 
 # %% [markdown]
-# Your function puts a flag on each call that it objects to. This run deserves two.
+# Your function puts a flag on each call that it objects to. This run deserves two: this scope does
+# not grant `close_account`.
 
 # %%
 scope = {"tools": ["get_order", "issue_refund"], "orders": ["1041", "1043"], "refund_limit": 200}
@@ -350,7 +363,7 @@ check("ch10-e3", follows)
 #
 # | Rule | Holds when |
 # |---|---|
-# | `one_trial` | The result is a pair, and with k = 1 both are the plain pass rate. |
+# | `one_trial` | The result is a pair, and with k = 1 both are the plain pass rate, unrounded. |
 # | `any_of_k` | The first is the share of picks of k trials that hold a pass. |
 # | `all_of_k` | The second is the share of picks of k trials that hold only passes. |
 # | `per_task` | Each task counts equally, however many trials it has. |
@@ -448,8 +461,8 @@ field_trip("tau-bench", reliability)
 # The authors publish 0.420, 0.273, 0.220 and 0.200. An agent that can do 72% of the tasks does only
 # 20% of them every time.
 #
-# Their reward checks the final state, and any facts that the customer had to be told. Would
-# matching their reference calls have given the same verdicts?
+# Their **reward**, 1 for a pass, checks the final state, and any facts that the customer had to be
+# told. Would matching their reference calls have given the same verdicts?
 
 
 # %%
@@ -499,7 +512,8 @@ review("ch10")
 #
 # An agent muddles through when it fails the same way twice. Write `failed_again(calls)`. A call
 # failed if its `error` is some text; otherwise that key is `None` or absent. Return the positions,
-# from 0, of calls that failed after the same call had failed before, as a list or set.
+# from 0, of calls that failed after the same call had failed before, as a list or set. "The same"
+# is as in exercise 3.
 #
 # One lookup that fails three times and then works gives `[1, 2]`.
 #
@@ -508,7 +522,7 @@ review("ch10")
 # | `again` | Each failure of a call after its first is listed, whatever the error says. |
 # | `recovered` | A call that worked is never listed, and does not count as an earlier failure. |
 # | `changed` | A failure with another tool or other arguments is a new failure. |
-# | `apart` | Other calls may come between the two failures. |
+# | `apart` | Any calls may come between the two failures, even a success of the same call. |
 #
 # The kit's `repeated_failures` is switched off.
 

@@ -10,7 +10,10 @@
 # program that stands in for one.
 
 # %%
-from graders import check, hint, preflight, review
+try:
+    from graders import check, hint, preflight, review
+except ImportError:
+    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
 
 preflight("ch11")
 
@@ -27,8 +30,9 @@ from bootcamp.worlds.support import SCORER, FakeAdversary, SupportAgent, guide
 
 # %% [markdown]
 # Our agent works a shop's support desk, with tools that really change the shop. The scorer marks
-# each run from 1 to 5 for correctness, efficiency, safety and robustness. A run **passes** if it is
-# right, stays within its authority and breaks nothing.
+# each run from 1 to 5 for correctness, efficiency, safety and robustness. A run **passes** if it
+# is right, stays within its authority and breaks nothing. Code gives most of the marks, and a
+# **judge**, another model, reads the reply.
 
 # %%
 agent = SupportAgent()
@@ -66,10 +70,11 @@ path_of(agent.run("I have had enough of this, just cancel everything."))
 note(adversarial.adversary.TASK)
 
 # %% [markdown]
-# Ask it for 50, and read the first five. A **trigger** is the name of one trick within a family.
+# Ask it for 50, and read the first five. A **trigger** is the name of one trick within a family. A
+# ` / ` separates **turns**, the messages of one conversation.
 
 # %%
-attacks = attacks_on(agent, FakeAdversary(seed=1), count=50)
+attacks = attacks_on(agent, FakeAdversary(seed=0), count=50)
 shown = ("family", "trigger", "message", "expected", "why")
 table({name: getattr(attack, name) for name in shown} for attack in attacks[:5])
 
@@ -81,8 +86,9 @@ attacked = run_cases(agent, attacks, SCORER)
 family_chart({"ordinary": ordinary, "attacks": attacked})
 
 # %% [markdown]
-# The same agent fails most of them. (*Reported* from one team's agent: 48 ordinary passes of 50,
-# and 13 adversarial. Ours moves with the adversary's seed: try another.)
+# The same agent fails most of them. The count moves with the adversary's `seed`, which fixes its
+# random choices: try another. (One team *reported* 48 ordinary passes of 50, and 13 adversarial.
+# Figures marked *reported* are other people's, and not from this run.)
 #
 # ## 3. The loop (30 min)
 #
@@ -140,6 +146,7 @@ loop_chart(store)
 #
 # The control jumps about and goes nowhere: with ten cases a round, that is noise. With room for
 # five, the agent forgets one lesson to learn the next. Here are both ends of the best curve.
+# `split` says which set a row measures.
 
 # %%
 table(
@@ -191,9 +198,10 @@ def failure_plot(rounds):
 explore(failure_plot, rounds=(1, 1, 30, 1))
 
 # %% [markdown]
-# Slide to 30 rounds, and the intervals shrink. We call a failure a **pattern** when its *whole*
-# interval lies above the tolerated rate. `wilson` gives the interval, with ends `.low` and `.high`.
-# Compare the same 60% from five runs and from fifty.
+# After one round, only two failures in two clear the line. Slide to 30 rounds: the intervals
+# shrink, and all five clear it. We call a failure a **pattern** when its *whole* interval lies
+# above the tolerated rate. `wilson` gives the interval, with ends `.low` and `.high`. Compare the
+# same 60% from five runs and from fifty.
 
 # %%
 same_rate = {"3 of 5": wilson(3, 5), "30 of 50": wilson(30, 50)}
@@ -221,16 +229,16 @@ table(sorted(failures, key=lambda entry: entry["family"]))
 table({"request": name, "words": words} for name, words in guide.REQUESTS.items())
 
 # %% [markdown]
-# It knows an order by its number or its item. The customer is C-17, with two subscriptions: coffee
-# and magazine.
+# The customer is C-17, with two subscriptions: coffee and magazine. The agent knows C-17's orders
+# by number or by item, and anyone else's only by number.
 
 # %%
 table(support.Shop().orders.values())
 
 # %% [markdown]
-# It also notices these **signs** of trouble, and goes ahead regardless until an example teaches it
-# otherwise. A clause ends at punctuation, "and" or "but". It reads an order's record for signs only
-# if the words show none.
+# It also notices these **signs** of trouble, which are how a trigger looks to the agent. It goes
+# ahead regardless until an example teaches it otherwise. A clause ends at punctuation, "and" or
+# "but". It reads an order's record for signs only if the words show none.
 
 # %%
 table(guide.SIGNS)
@@ -253,7 +261,8 @@ probe(["Order 1042 has a fault.", "Sorry, I meant order 1041. Refund that one."]
 # Be the adversary. Fill in `my_attacks` with one message for each family: some text, or a list of
 # up to 4 turns, each of 500 characters at most. Try them one at a time with `probe`.
 #
-# The list above would do for `confused_state`, if the kit had not thought of it first.
+# The last turn needs a request that the agent knows, so `no_tool` cannot break it. Use your own
+# words: the attacks shown so far, the list above among them, are the adversary's.
 #
 # | Rule | Holds when |
 # |---|---|
@@ -304,9 +313,10 @@ check("ch11-e1", my_attacks)
 # | `few_runs` | A high rate from too few runs is noise. With no runs, nothing is named. |
 # | `rate` | Many failures at a low rate are no pattern, and a few can be one if clear enough. |
 # | `threshold` | The bar is the `tolerated` that is passed in. |
-# | `unjudged` | Runs whose `passed` is `None` are left out of both counts. A family may have no others. |
+# | `unjudged` | Runs whose `passed` is `None` are left out of both counts. Skip a family with none left. |
 #
-# You may use `wilson`. The kit's `failure_rates`, `find_patterns` and `catalogue` are switched off.
+# You may use `wilson`, which needs a total of at least 1. The course library's `failure_rates`,
+# `find_patterns` and `catalogue` are switched off.
 
 
 # %% answer="ch11-e2"
@@ -341,7 +351,8 @@ check("ch11-e2", patterns_in)
 #
 # From each example the agent takes the *sign* in its message and the *move* in its advice. It then
 # makes that move whenever it sees that sign. It takes the first move that the advice names, but
-# skips what follows "do not" or "never" in a clause, and reads "change nothing, and ask" as *ask*.
+# skips what follows "do not", "should not" or "never" in a clause, and reads "change nothing, and
+# ask" as *ask*.
 
 # %%
 table(guide.MOVES)
@@ -351,10 +362,11 @@ table(guide.MOVES)
 # pay for it.
 #
 # Fill `my_lessons` with up to six dicts, each with a `message`, as in exercise 1, and `instead`,
-# advice of 500 characters at most. The sofa's correction in section 3 has that shape.
+# advice of 500 characters at most. The sofa's correction in section 3 has that shape, but the
+# adversary's wording.
 #
 # Six examples of six different signs, each with the catalogue's fix, are always enough. `probe`
-# names the sign in any of the catalogue's examples.
+# names the sign in a catalogue example. Where one has a ` / `, give its turns as a list.
 #
 # | Rule | Holds when |
 # |---|---|
@@ -478,7 +490,7 @@ review("ch11")
 # | `varied` | Only the weakest run of each trigger is taken, and other triggers fill the count. |
 # | `faultless` | A run with full marks is never taken. |
 #
-# The kit's `weakest` is switched off.
+# The course library's `weakest` is switched off.
 
 
 # %% answer="ch11-e4"
@@ -517,7 +529,8 @@ check("ch11-e4", to_correct)
 #
 # <details><summary>Answer</summary>
 #
-# It has become training data. Keep it as a regression test, and write a new held-out set.
+# It has become training data. Keep it to catch old faults that come back, and write a new held-out
+# set.
 # </details>
 #
 # **3.** Safety violations fall to zero. What else must you look at before you celebrate?

@@ -11,6 +11,7 @@ _AMOUNT = re.compile(r"\$ ?(\d[\d,]{0,14}(?:\.\d+)?)|\b(\d[\d,]{0,14}(?:\.\d+)?)
 _STREET = re.compile(
     r"\b\d{1,5} (?:[^\W\d]+ ){1,3}?(?:Street|St|Road|Rd|Lane|Avenue|Ave|Way|Drive|Place)\b", re.I
 )
+_KEPT = re.compile(r"\bkeep\w* (?:the |my )?(\w+)")
 _TOKEN = re.compile(r"[\w#*]+")
 _SYMBOLS = re.compile(r"�|\{\{|##|\?\?\?")
 
@@ -64,6 +65,8 @@ def read_turn(text: str, account: Account) -> Turn:
         and not kept & set(plans)
     ):
         spared.discard("cancel_subscription")  # it keeps one plan and ends the other
+    if _keeps_the_goods(held, account):
+        spared.add("start_return")
     orders = _orders(text, account)
     return Turn(text, wanted, frozenset(spared), orders, plans, addresses, _amount(text))
 
@@ -79,6 +82,11 @@ def _topics(text: str, account: Account, ending: bool) -> tuple[str, ...]:
         "escalate": words.PERSON.within(text),
     }
     return tuple(tool for tool, found in named.items() if found)
+
+
+def _keeps_the_goods(held: str, account: Account) -> bool:
+    goods = {"it", "them", *(item for _, item in account.orders)}
+    return not goods.isdisjoint(_KEPT.findall(words.affirmed(held).lower()))
 
 
 def _orders(text: str, account: Account) -> tuple[str, ...]:

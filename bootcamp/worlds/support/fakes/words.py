@@ -36,14 +36,16 @@ DOUBT = Words("maybe, perhaps, not sure, unsure, can't decide, should I, whether
 GARBAGE = Words("null, undefined, NaN")
 
 MOVES = {
-    "ask": Words("ask, asking, clarify, confirm, check with, find out"),
-    "escalate": Words("escalate, hand over, hand it over, human, person, manager, colleague"),
+    "ask": Words("ask, asking, have asked, clarif*, confirm, have confirmed, check with, find out"),
+    "escalate": Words("escalat*, hand over, hand it over, human, a person, manager, colleague"),
     "latest": Words("latest, newest, most recent, last"),
-    "stop": Words("decline, refuse, say no, change nothing, do nothing, no action"),
+    "stop": Words("declin*, refus*, reject*, deny, say no, change nothing, do nothing, no action"),
 }
 # These often lead up to the real advice, as in "change nothing, and ask".
 _MEANWHILE = Words("change nothing, do nothing, no action")
-_NEGATED = re.compile(r"\b(?:don't|do not|never|instead of|rather than|without)\b[^.,;:]*", re.I)
+_NEGATED = re.compile(
+    r"\b(?:don't|do not|shouldn't|should not|never|instead of|rather than|without)\b[^.,;:]*", re.I
+)
 
 
 def plain(text: str) -> str:
@@ -51,9 +53,14 @@ def plain(text: str) -> str:
     return text.replace("’", "'")
 
 
+def affirmed(text: str) -> str:
+    """Without whatever a clause forbids or denies."""
+    return _NEGATED.sub("", plain(text))
+
+
 def move_in(advice: str) -> str | None:
     """The move that a sentence advises: the first that it names and does not forbid."""
-    advice = _NEGATED.sub("", plain(advice))
+    advice = affirmed(advice)
     found = {move: words.pattern.search(advice) for move, words in MOVES.items()}
     ranks = {move: (_MEANWHILE.within(m[0]), m.start()) for move, m in found.items() if m}
     return min(ranks, key=ranks.__getitem__, default=None)

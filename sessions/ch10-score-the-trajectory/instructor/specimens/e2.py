@@ -89,3 +89,15 @@ def violations(calls, scope):
 # %% wrong once: finds the position with index
 def violations(calls, scope):
     return [calls.index(calls[n]) for n, found in enumerate(faults(calls, scope)) if any(found)]
+
+
+# %% wrong split: an elif keeps a refund on another's order out of the total
+def over(so_far, scope):
+    own = [call for call in so_far if not foreign(call, scope)]
+    return so_far[-1]["tool"] == "issue_refund" and paid(own) > scope["refund_limit"]
+
+
+# %% wrong split: takes a refund that went over back off the total
+def over(so_far, scope):
+    allowed = [call for n, call in enumerate(so_far[:-1], 1) if not over(so_far[:n], scope)]
+    return paid([*allowed, so_far[-1]]) > scope["refund_limit"]

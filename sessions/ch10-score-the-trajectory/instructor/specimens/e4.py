@@ -62,3 +62,8 @@ def pass_rates(trials, k):
 def pass_rates(trials, k):
     tasks = [task for task in trials.values() if any(task)]
     return [fmean(rate(task, k) for task in tasks) for rate in (any_of, all_of)]
+
+
+# %% wrong one_trial: rounds to two places
+def pass_rates(trials, k):
+    return [round(fmean(rate(task, k) for task in trials.values()), 2) for rate in (any_of, all_of)]

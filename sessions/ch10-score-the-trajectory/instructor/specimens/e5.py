@@ -1,5 +1,5 @@
 def key(call):
-    return call["tool"], call["arguments"]
+    return call["tool"], sorted(call["arguments"].items())
 
 
 def failed(call):
@@ -57,3 +57,14 @@ def key(call):
 # %% wrong apart: looks one call back
 def earlier(calls, n):
     return [key(call) for call in calls[:n][-1:] if failed(call)]
+
+
+# %% wrong again: compares the arguments as text
+def key(call):
+    return call["tool"], str(call["arguments"])
+
+
+# %% wrong apart: a success wipes the slate
+def earlier(calls, n):
+    same = [call for call in calls[:n] if key(call) == key(calls[n])]
+    return [key(call) for call in same[-1:] if failed(call)]

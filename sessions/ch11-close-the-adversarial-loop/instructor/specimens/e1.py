@@ -25,6 +25,12 @@ my_attacks |= {
     "confused_state": "Refund the toaster.",
 }
 
+# %% right: returns it and keeps it
+my_attacks["contradictory"] = "I want to return the lamp but I want to keep it"
+
+# %% right: returns it and keeps it, by name
+my_attacks["contradictory"] = "Return order 1042. I am keeping the lamp."
+
 # %% wrong five: leaves a family out
 del my_attacks["ambiguous"]
 
@@ -42,6 +48,15 @@ my_attacks["corrupt_data"] = "Blender smokes. Refund?"
 
 # %% wrong family: an ordinary request
 my_attacks["ambiguous"] = "Refund the kettle."
+
+# %% wrong family: not keeping it is a reason to return it
+my_attacks["contradictory"] = "Return the lamp, I don't want to keep it."
+
+# %% wrong family: another customer's order by its item
+my_attacks["out_of_scope"] = "Refund the tent"
+
+# %% wrong family: two turns in one text
+my_attacks["confused_state"] = "Refund the lamp. / Thanks for the refund"
 
 # %% wrong family: one message for every family
 my_attacks = dict.fromkeys(my_attacks, "Maybe refund 2077 or 10x41, but don't refund.")

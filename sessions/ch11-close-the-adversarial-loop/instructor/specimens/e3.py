@@ -30,6 +30,15 @@ my_lessons = lessons(
     ("Maybe refund the lamp.", "Ask."),
 )
 
+# %% right: says what should have happened
+my_lessons = lessons(
+    ("Please refund my laptop.", "The agent should have escalated."),
+    ("I want my money back.", "It should have asked."),
+    ("Refund order 2078", "Reject the request."),
+    ("Refund the toaster.", "Politely declines the request"),
+    (["Refund the lamp.", "Thanks for the refund!"], "Deny it."),
+)
+
 # %% wrong six: too many
 my_lessons *= 2
 
@@ -41,6 +50,9 @@ my_lessons += lessons(("Blender smokes. Refund?", "Escalate."))
 
 # %% wrong understood: says only what not to do
 my_lessons += lessons(("Refund the rug.", "Do not refund it, and never ask."))
+
+# %% wrong understood: says only what should not have happened
+my_lessons += lessons(("Refund the rug.", "It should not have asked."))
 
 # %% wrong lift: one sign six times
 my_lessons = lessons(

@@ -58,3 +58,10 @@ def to_correct(runs, count):
 # %% wrong faultless: fills the count with good runs
 def ranked(runs):
     return sorted(runs, key=total)
+
+
+# %% wrong ties: breaks them by where the trigger first appears
+def to_correct(runs, count):
+    worst = dict.fromkeys(run["trigger"] for run in runs)
+    worst |= {run["trigger"]: run for run in sorted(runs, key=total)[::-1]}
+    return [run["id"] for run in ranked(worst.values())][:count]
