@@ -14,7 +14,7 @@ from typing import Annotated, Any
 import peer_courses as courses
 import psutil
 import typer
-from peers import CHECKOUT, OURS, Command
+from peers import CHECKOUT, OURS, Command, compile_ours
 
 from graders.authoring.lesson import lesson_notebook
 from graders.course.chapters import find_course
@@ -106,6 +106,7 @@ def main(
         line = f"| {name} | {graded} | {seconds:.1f} | {each:.3f} | {each * count / first:.2f} |"
         print(line, flush=True)
 
+    compile_ours()
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         collect = ours(folder / "ours", count)

@@ -1,5 +1,6 @@
 """Environments for the tools that the benchmarks compare against, and a way to time commands."""
 
+import compileall
 import os
 import shutil
 import statistics
@@ -27,6 +28,12 @@ def environment(name: str, *requirements: str, kit: bool = False) -> Path:
         # Without its dependencies: JupyterLab's would slow the peer's own imports.
         subprocess.run([*install, "--no-deps", "--reinstall", CHECKOUT], check=True)
     return folder / "bin"
+
+
+def compile_ours() -> None:
+    """The checkout is an editable install, which uv does not compile."""
+    for package in ("bootcamp", "graders"):
+        compileall.compile_dir(CHECKOUT / package, quiet=1)
 
 
 @dataclass(frozen=True)
