@@ -56,7 +56,10 @@ def _run(
     book: Gradebook, chapters: Mapping[str, Chapter], works: Sequence[Work], how: Grading
 ) -> Generator[tuple[Work, Scorecard], None, None]:
     from graders.runner.batch import Job, grade_all
+    from graders.runner.sandbox.readable import require_hidden
 
+    if how.confined:
+        require_hidden([book.path])
     jobs = (Job(work, chapters[work.chapter], file_content(book, work.file)) for work in works)
     if how.scheduler is None:
         run = partial(grade_all, jobs)

@@ -1,11 +1,13 @@
 """Grading many hand-ins on a Dask cluster. Only this process ever writes the gradebook."""
 
+import asyncio
 import time
 from collections.abc import Generator, Iterable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing
 
-from distributed import Client, KilledWorker
+from distributed import Client, KilledWorker, Security
+from distributed.comm import connect
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
@@ -58,12 +60,20 @@ def _connect(scheduler: str) -> Client:
     if not scheduler.strip():  # given no address, Dask would start a cluster of its own
         raise InputError("--scheduler needs an address, such as tcp://10.0.0.5:8786.")
     try:
+        asyncio.run(asyncio.wait_for(_greet(scheduler), PATIENCE_SECONDS))
         return Client(scheduler, timeout=PATIENCE_SECONDS, set_as_default=False)
-    except (OSError, ValueError, TypeError, RuntimeError) as error:
+    except Exception as error:  # what answers there may speak any protocol
+        cause = str(error) or "nothing answers"
         raise CannotStart(
-            f"No Dask scheduler can be reached at {scheduler!r} ({error}). "
+            f"No Dask scheduler can be reached at {scheduler!r} ({cause}). "
             "Use the address that `dask scheduler` prints."
         ) from None
+
+
+async def _greet(scheduler: str) -> None:
+    """Dask's own timeout does not cover a port that accepts a connection and then says nothing."""
+    connection = await connect(scheduler, **Security().get_connection_args("client"))
+    await connection.close()
 
 
 def _threads(client: Client, scheduler: str) -> int:

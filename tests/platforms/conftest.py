@@ -1,0 +1,3 @@
+from support.classroom import course, course_template
+
+__all__ = ["course", "course_template"]
