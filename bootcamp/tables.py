@@ -54,7 +54,9 @@ class Columns:
         return names
 
 
-class _Header(NamedTuple):
+class Header(NamedTuple):
+    """Where a table starts, and how its cells are separated."""
+
     separator: str
     line: int
     headings: list[str]
@@ -79,6 +81,11 @@ def read_table(path: str | Path, columns: Columns) -> list[Row]:
         raise InputError(f"Cannot read {path}: {error}.") from None
 
 
+def read_header(path: str | Path, columns: Columns) -> Header:
+    """The header that `read_table` goes by, for a caller that writes the file back."""
+    return _header(read_text(path), columns)
+
+
 def read_rows(
     path: str | Path, columns: Columns, record: Callable[[dict[str, str]], Record]
 ) -> list[Record]:
@@ -92,12 +99,12 @@ def read_rows(
     return records
 
 
-def _header(text: str, columns: Columns) -> _Header:
-    def fit(header: _Header) -> tuple[int, int]:
+def _header(text: str, columns: Columns) -> Header:
+    def fit(header: Header) -> tuple[int, int]:
         known = {*map(columns.name_of, header.headings)} & {*columns.known}
         return len(known), len(header.headings) if known else 0
 
-    best = max(_candidates(text), key=fit, default=_Header(",", 0, []))
+    best = max(_candidates(text), key=fit, default=Header(",", 0, []))
     names = columns.names_of(best.headings)
     missing = [name for name in columns.required if name not in names]
     if missing or not fit(best)[0]:
@@ -106,14 +113,14 @@ def _header(text: str, columns: Columns) -> _Header:
     return best
 
 
-def _candidates(text: str) -> Iterator[_Header]:
+def _candidates(text: str) -> Iterator[Header]:
     for separator in SEPARATORS:
         with suppress(InputError):  # under the wrong separator, right quotes look broken
             for line, cells in islice(_split(text, separator), HEADER_WITHIN):
-                yield _Header(separator, line, cells)
+                yield Header(separator, line, cells)
 
 
-def _body(text: str, header: _Header, columns: Columns) -> Iterator[Row]:
+def _body(text: str, header: Header, columns: Columns) -> Iterator[Row]:
     names = columns.names_of(header.headings)
     for line, cells in _split(text, header.separator):
         if line <= header.line or cells == header.headings:  # joined files repeat their header

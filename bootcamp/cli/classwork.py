@@ -43,6 +43,7 @@ def submit(
 def collect(
     sources: Annotated[list[str], typer.Argument(help="Folders, notebooks, zips or git URLs.")],
     gradebook: GradebookPath = GRADEBOOK,
+    roster: Annotated[Path | None, typer.Option(metavar="CSV", help="Who is in the class.")] = None,
     jobs: Jobs = None,
     no_sandbox: NoSandbox = False,
     scheduler: Scheduler = None,
@@ -52,7 +53,10 @@ def collect(
     from graders.handins.sources import require_sources
 
     require_sources(sources)
-    _collect(find_course(), sources, gradebook, jobs, confined=not no_sandbox, scheduler=scheduler)
+    course, confined = find_course(), not no_sandbox
+    _collect(
+        course, sources, gradebook, jobs, confined=confined, scheduler=scheduler, roster=roster
+    )
 
 
 @commands.command()
@@ -68,6 +72,7 @@ def regrade(
     from bootcamp.cli.progress_bar import grading
     from graders.course.chapters import find_course
     from graders.gradebook import store, text
+    from graders.gradebook.columns import counted
     from graders.gradebook.regrade import regrade
 
     with (
@@ -75,7 +80,7 @@ def regrade(
         grading(jobs, confined=not no_sandbox, scheduler=scheduler) as how,
     ):
         ran, changes = regrade(book, find_course(), how, chapter=chapter, dry_run=dry_run)
-    typer.echo(f"Ran {text.counted(ran, 'notebook')}.")
+    typer.echo(f"Ran {counted(ran, 'notebook')}.")
     typer.echo(text.changes_text(changes, "would change" if dry_run else "changed"))
 
 
@@ -107,19 +112,26 @@ def _collect(
     *,
     confined: bool,
     scheduler: str | None = None,
+    roster: Path | None = None,
 ) -> None:
     from bootcamp.cli.progress_bar import grading
     from bootcamp.errors import InputError
     from graders.gradebook import store, text
     from graders.gradebook.collect import collect
-    from graders.gradebook.standings import read_standings
+    from graders.marks.final import read_marks, require_settings
+    from graders.marks.roster.files import read_roster
+    from graders.marks.roster.kept import enrol
 
+    require_settings(course)
+    class_list = read_roster(roster) if roster else None
     with (
         store.writing(gradebook, create=True) as book,
         grading(jobs, confined=confined, scheduler=scheduler) as how,
     ):
+        if class_list:
+            enrol(book, class_list)
         outcome = collect(book, course, sources, how)
-        standings = read_standings(book, course.settings.weights)
-    typer.echo(text.collection_text(outcome, standings))
+        marks = read_marks(book, course)
+    typer.echo(text.collection_text(outcome, marks))
     if not outcome.is_complete:
         raise InputError("Some work has no row yet: see 'Not placed' above. The rest is saved.")

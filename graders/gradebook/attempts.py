@@ -1,10 +1,8 @@
 """Reading the gradebook. Attempts are light; their verdicts and bytes are fetched on request."""
 
 import json
-from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import datetime
 from functools import cache
 
 from graders.gradebook.grades import from_outline
@@ -39,15 +37,6 @@ class Attempt:
         return self.outline.score if self.outline else None
 
 
-@dataclass(frozen=True, slots=True)
-class Collection:
-    """One reading of one whole source, and the ids of the attempts that were in it."""
-
-    source: str
-    collected_at: datetime
-    attempts: frozenset[int]
-
-
 def read_attempts(book: Gradebook, weights: Mapping[str, float]) -> list[Attempt]:
     """Every attempt, in the order in which they were first seen."""
     students = book.db.execute("SELECT id, name, lms, lms_id FROM students")
@@ -66,17 +55,6 @@ def read_attempts(book: Gradebook, weights: Mapping[str, float]) -> list[Attempt
             outline=outline and weigh(chapter, outline),
         )
         for id_, who, chapter, origin, file, late, cause, blank, receipt, grade, outline in rows
-    ]
-
-
-def read_collections(book: Gradebook) -> list[Collection]:
-    """Every collection, oldest first."""
-    seen = defaultdict(set)
-    for attempt, collection in book.db.execute("SELECT attempt, collection FROM sightings"):
-        seen[collection].add(attempt)
-    rows = book.db.execute("SELECT id, source, collected_at FROM collections ORDER BY id")
-    return [
-        Collection(at, datetime.fromisoformat(when), frozenset(seen[n])) for n, at, when in rows
     ]
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from bootcamp.errors import InputError
 from graders.gradebook.schema import APPLICATION_ID, STEPS
 
+USUAL_PATH = "gradebook.sqlite"
 OWNER_ONLY = 0o600
 PATIENCE_SECONDS = 120
 

@@ -48,6 +48,11 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFKC", name).casefold()
 
 
+def plain_github(typed: str) -> str:
+    """The name, also when it is typed as `@name` or pasted as a profile's address."""
+    return typed.strip().removeprefix("https://").removeprefix("github.com/").strip("@/")
+
+
 def words(name: str) -> list[str]:
     """The parts of a name, without accents or punctuation."""
     plain = unicodedata.normalize("NFKD", folded(name))

@@ -7,7 +7,7 @@ from bootcamp.errors import InputError
 from graders.course.chapters import Chapter, Course
 from graders.course.files import back_up, write_whole
 from graders.course.notebooks import Notebook, parse_notebook, read_notebook
-from graders.handins.names import CLASS_FOLDER, GITHUB_NAME
+from graders.handins.names import CLASS_FOLDER, GITHUB_NAME, plain_github
 from graders.handins.receipt import Receipt, stamped
 from graders.handins.recognise import Recogniser
 from graders.scorecard.records import Scorecard
@@ -15,9 +15,7 @@ from graders.scorecard.text import printable
 
 
 def github_name(typed: str) -> str:
-    """The name, also when it is typed as `@name` or pasted as a profile's address."""
-    name = typed.strip().removeprefix("https://").removeprefix("github.com/").strip("@/")
-    if not GITHUB_NAME.fullmatch(name):
+    if not GITHUB_NAME.fullmatch(name := plain_github(typed)):
         raise InputError(
             f"{typed!r} is not a GitHub user name, which has up to 39 letters, digits and hyphens."
         )

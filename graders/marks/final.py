@@ -56,6 +56,12 @@ def read_class(
     ]
 
 
+def require_settings(course: Course) -> None:
+    """Catch a mistake in the settings before a long run, not after it."""
+    read_deadlines(course)
+    written_worth(course)
+
+
 def _order(chapter: str | None) -> str:
     return chapter or "~"
 

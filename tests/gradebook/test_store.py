@@ -10,8 +10,8 @@ from support.classroom import notebook, run_in, write_files
 
 from bootcamp.errors import InputError
 from graders.gradebook import store
-from graders.gradebook.attempts import file_content, read_collections, read_scorecard
-from graders.gradebook.standings import read_standings
+from graders.gradebook.attempts import file_content, read_attempts, read_scorecard
+from graders.marks.final import read_marks
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ def test_a_second_writer_is_turned_away_but_a_reader_is_not(course, path):
     with store.writing(path, create=True) as book:
         second = run_in(course.root, "collect", source, "--gradebook", path)
         reader = run_in(course.root, "export", "--format=json", "--gradebook", path)
-        assert not read_collections(book)
+        assert not read_attempts(book, {})
     assert second.returncode == 2 and "Another command is writing" in second.stderr
     assert (reader.returncode, reader.stdout.split()) == (0, ["[", "]"])
 
@@ -77,10 +77,10 @@ def test_a_newer_format_is_refused_and_an_older_one_is_upgraded(path, monkeypatc
         pass
 
 
-def test_a_gradebook_of_the_first_format_opens(path):
+def test_a_gradebook_of_the_first_format_opens(path, course):
     execute(path, Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8"))
     with store.reading(path) as book:
-        ada, bo, cy = read_standings(book, {})
+        ada, bo, cy = read_marks(book, course)
         assert [(s.student, s.score) for s in (ada, bo, cy)] == [("ada", 1), ("bo", 0), ("cy", 0)]
         assert read_scorecard(book, bo.counted, {}).results[0].broken[0].rule == "twice"
         assert b"2 * number" in file_content(book, ada.counted.file)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from graders.gradebook.store import Gradebook
+from graders.marks.roster.files import RosterFile
 from graders.marks.roster.members import Key, Member, index, spelling, spellings
 
 _PERSONAL = ("canvas", "moodle", "email", "github")  # an `id` may be no more than a row's number
@@ -31,6 +32,13 @@ def keep_roster(book: Gradebook, roster: Sequence[Member], file: Path | None = N
         if file:
             where = json.dumps(str(file.resolve()))
             book.db.execute("INSERT OR REPLACE INTO settings VALUES ('roster', ?)", (where,))
+
+
+def enrol(book: Gradebook, file: RosterFile) -> list[str]:
+    """Make this the class, and return the names of those who are no longer in it."""
+    roster, left = succeed(kept_roster(book), file.members)
+    keep_roster(book, roster, file.path)
+    return [member.name for member in left]
 
 
 def succeed(old: Sequence[Member], new: Sequence[Member]) -> tuple[list[Member], list[Member]]:

@@ -45,6 +45,9 @@ class Member:
             return Sender(handles[0])
         if moodle := self.values("moodle"):
             return Sender(self.name, "moodle", moodle[0])
+        if links := self.values("link"):
+            lms, _, known_as = links[0].partition(":")
+            return Sender(self.name, lms, known_as) if lms else Sender(known_as)
         return Sender(self.name)
 
     @property

@@ -1,0 +1,116 @@
+"""A class's written answers side by side in a notebook, each with its points and its comment."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from markupsafe import Markup
+
+from bootcamp.errors import InputError
+from graders.course.chapters import Course, find_course
+from graders.gradebook import store
+from graders.marks.cases import Case
+from graders.marks.decisions import Decision, add_decisions, in_force
+from graders.marks.final import read_marks
+from graders.marks.records import Mark
+from graders.marks.worth import written_worth
+from graders.marks.written import Question, WrittenAnswer, questions, written_answer
+from graders.scorecard.text import points, printable, status_words
+
+PAGE = 12
+
+_GRID = {"grid_template_columns": "repeat(auto-fill, minmax(270px, 1fr))", "grid_gap": "8px"}
+_CARD = {"border": "1px solid var(--jp-border-color1, #bbb)", "padding": "6px 8px"}
+# The two classes stop MathJax from reading a pair of dollar signs as a formula.
+_TEXT = Markup(
+    '<div class="tex2jax_ignore mathjax_ignore" style="line-height:1.4;white-space:pre-wrap;'
+    'overflow-wrap:anywhere;max-height:20em;overflow-y:auto">{}</div>'
+)
+_ASIDE = Markup('<span style="opacity:.7">{}</span>')
+
+
+def mark_written(chapter: str, gradebook: str | Path = store.USUAL_PATH) -> Any:
+    """A widget. Each box saves to the gradebook as you leave it."""
+    return _Board(find_course(), chapter, Path(gradebook).resolve()).box
+
+
+class _Board:
+    def __init__(self, course: Course, chapter: str, gradebook: Path) -> None:
+        import ipywidgets as ui
+
+        self._course, self._chapter, self._gradebook = course, course.chapter(chapter), gradebook
+        if not (asked := questions(self._chapter)):
+            raise InputError(f"{self._chapter.id} has no written answers.")
+        with store.reading(gradebook) as book:
+            marks = read_marks(book, course)
+        self._marks = [mark for mark in marks if mark.chapter == self._chapter.id and mark.attempts]
+        self._first = 0
+        self._question = ui.Dropdown(options=asked, description="Question")
+        self._question.observe(lambda _: self._show(0), "value")
+        self._back, self._on = ui.Button(description="Previous"), ui.Button(description="Next")
+        self._back.on_click(lambda _: self._show(self._first - PAGE))
+        self._on.on_click(lambda _: self._show(self._first + PAGE))
+        self._place, self._cards = ui.Label(), ui.GridBox(layout=_GRID)
+        bar = ui.HBox([self._question, self._back, self._on, self._place])
+        self.box = ui.VBox([bar, self._cards])
+        self._show(0)
+
+    def _show(self, first: int) -> None:
+        count = len(self._marks)
+        self._first, last = max(0, first), min(first + PAGE, count)
+        self._back.disabled, self._on.disabled = first <= 0, last >= count
+        self._place.value = f"{first + 1}–{last} of {count}" if count else "Nobody has handed in."
+        question = self._question.value
+        with store.reading(self._gradebook) as book:
+            answer = partial(written_answer, book, self._chapter, question=question)
+            cards = [self._card(n, question, answer(self._marks[n])) for n in range(first, last)]
+        self._cards.children = cards
+
+    def _card(self, number: int, question: Question, answer: WrittenAnswer) -> Any:
+        import ipywidgets as ui
+
+        mark = self._marks[number]
+        case, status = Case(self._course, self._chapter, mark.person, mark), ui.HTML()
+        worth = written_worth(self._course).get(self._chapter.id, {}).get(question.id)
+        given, said = (in_force(mark.history, k).get(question.id) for k in ("points", "comment"))
+        score = ui.Text(f"{given.value:g}" if given else "", layout={"width": "9em"})
+        score.placeholder = f"Points of {worth:g}" if worth else "Points, + or -"
+        comment = ui.Textarea(said.value if said else "", layout={"width": "auto"})
+        comment.placeholder = "Comment for the student"
+        for box, decide in ((score, case.points), (comment, case.comment)):
+            box.continuous_update = False
+            save = partial(self._save, number, partial(decide, question=question.id), status)
+            box.observe(save, "value")
+        text = ui.HTML(_answer_html(mark, question, answer), layout={"flex": "1 0 auto"})
+        return ui.VBox([text, comment, ui.HBox([score, status])], layout=_CARD)
+
+    def _save(
+        self, number: int, decide: Callable[[str], Decision], status: Any, typed: Any
+    ) -> None:
+        try:
+            decision = decide(typed["new"])
+            with store.writing(self._gradebook) as book:
+                add_decisions(book, [decision])
+        except (InputError, OSError) as error:
+            status.value = _TEXT.format(Markup("<b>✗ Not saved.</b> {}").format(error))
+            return
+        mark = self._marks[number]
+        self._marks[number] = replace(mark, history=(*mark.history, decision))
+        status.value = f"✓ {decision.kind.capitalize()} saved"
+
+
+def _answer_html(mark: Mark, question: Question, answer: WrittenAnswer) -> Markup:
+    results = mark.outline.results if mark.outline else ()
+    notes = [points(mark.raw_score, mark.outline.max_score)] if mark.outline else []
+    notes += [status_words(result) for result in results if result.id == question.id]
+    if answer.attempt and answer.attempt is not mark.counted:
+        notes.append("from another attempt")
+    if mark.override is not None:
+        notes.append("overridden, so points change nothing")
+    heading = Markup("<b>{}</b> {}\n").format(
+        printable(mark.student), _ASIDE.format(", ".join(notes))
+    )
+    lines = (printable(line) for line in answer.text.expandtabs().splitlines() if line.strip())
+    return _TEXT.format(heading + ("\n".join(lines) or _ASIDE.format("Nothing written.")))
