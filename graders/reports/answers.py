@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
@@ -10,10 +11,12 @@ from graders.reports.fingerprints import fingerprints
 from graders.runner.explain import defines
 
 LONGEST_ANSWER = 20_000
+MOST_OWN_CELLS = 200
 
-# Outputs are nine tenths of a saved notebook, and as Jupyter lays it out they can be skipped
-# several times faster than they can be parsed.
+# Outputs and prose are nearly all of a saved notebook. As Jupyter lays it out, they can be cut
+# several times faster than they can be parsed. Any other layout matches neither pattern.
 _OUTPUTS = re.compile(rb'\n   "outputs": \[\r?\n(?:    .*+\n)*+')
+_PROSE = re.compile(rb'\n  \{\r?\n   "cell_type": "markdown",\r?\n(?:   .*+\n)*+  \},')
 
 
 class AnswerFinder:
@@ -38,15 +41,17 @@ class AnswerFinder:
         return {name: "\n\n".join(cells)[-LONGEST_ANSWER:] for name, cells in found.items()}
 
     def _own_cells(self, content: bytes) -> list[Cell]:
+        """Only so many, and so much of each, that one huge notebook cannot hold up the class."""
+        content = _PROSE.sub(b"", _OUTPUTS.sub(b'\n   "outputs": [\n', content))
         try:
-            notebook = parse_notebook(_OUTPUTS.sub(b'"outputs": [', content), self._limits)
+            notebook = parse_notebook(content, self._limits)
         except InputError:
             return []  # the gradebook already flags it as unreadable
         return [
-            cell
+            replace(cell, source=cell.source[:LONGEST_ANSWER])
             for cell in _code(notebook)
             if cell.id not in self._lesson_ids and cell.source.strip() not in self._sources
-        ]
+        ][:MOST_OWN_CELLS]
 
     def _answered_in(self, cell: Cell) -> str | None:
         if cell.id in self._variables:

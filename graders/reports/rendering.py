@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from graders.gradebook.text import counted
+from graders.gradebook.columns import counted
 from graders.scorecard import html, text
 
 

@@ -5,7 +5,7 @@ from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, filterfalse
 
 from graders.reports.fingerprints import fingerprints
 
@@ -34,7 +34,7 @@ def similar_groups(answers: Mapping[str, str], starter: Set[int]) -> list[Group]
     limit = most_who_can_share(sum(map(bool, own)))
     holders = Counter(chain.from_iterable(own))
     common = {fingerprint for fingerprint, count in holders.items() if count > limit}
-    uncommon = [array("q", set(prints) - common) for prints in own]
+    uncommon = [array("q", filterfalse(common.__contains__, prints)) for prints in own]
     return _joined(list(_close_pairs(students, uncommon)))
 
 

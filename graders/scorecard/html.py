@@ -46,7 +46,7 @@ def scorecard_html(card: Scorecard) -> Markup:
         Markup().join(map(_row, card.results))
     )
     summary = _box(_GREEN if card.passed else _GREY, [heading, table])
-    problems = [_box(_AMBER, [problem.message]) for problem in card.problems]
+    problems = [_box(_AMBER, [prose_html(problem.message)]) for problem in card.problems]
     return Markup().join([summary, *(result_html(r) for r in card.results if r.broken), *problems])
 
 

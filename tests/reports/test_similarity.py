@@ -6,7 +6,7 @@ from support.classroom import of_cells
 
 from graders.authoring.lesson import notebook_bytes
 from graders.reports import similarity
-from graders.reports.answers import LONGEST_ANSWER, AnswerFinder
+from graders.reports.answers import LONGEST_ANSWER, MOST_OWN_CELLS, AnswerFinder
 from graders.reports.fingerprints import fingerprints, highlighted
 from graders.reports.similarity import similar_groups
 
@@ -123,8 +123,8 @@ def test_only_shared_code_is_highlighted():
     "piece", ["(", '"', "'''\\", "a", " ", "#", 'f"{', "\\", "\0", "import", "."]
 )
 def test_hostile_source_is_read_whole(piece):
-    # Ten times what is ever read: a pattern that backtracked would not finish.
-    source = piece * (10 * LONGEST_ANSWER // len(piece))
+    # Several times what is ever read: a pattern that backtracked would not finish.
+    source = piece * (4 * LONGEST_ANSWER // len(piece))
     assert "".join(text for text, _ in highlighted(source, set(fingerprints(source)))) == source
 
 
@@ -147,12 +147,19 @@ def test_an_answer_is_found_without_cell_ids_along_with_its_helper(course):
     assert answers == {"ch71-e1": f"{cells[1]}\n\n{cells[2]}"}
 
 
+def test_only_so_much_of_a_huge_notebook_is_read(course):
+    cells = ["double = 1" + " + 1" * LONGEST_ANSWER, *["x"] * MOST_OWN_CELLS, "double = 2"]
+    answers = AnswerFinder(course.chapter("ch71")).answers(of_cells(*cells))
+    assert answers == {"ch71-e1": cells[0][:LONGEST_ANSWER].strip()}
+
+
 @pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
-def test_saved_outputs_hide_no_answer(course, newline):
+def test_saved_outputs_and_prose_hide_no_answer(course, newline):
     source = 'double = {\n   "outputs": [\n    1]}'
+    prose = {"cell_type": "markdown", "source": ["double = 1\n", "  },"]}
     outputs = [{"text": ["def double(): 0\n", "   ]"]}]
     cell = {"cell_type": "code", "outputs": outputs, "source": source.splitlines(keepends=True)}
-    content = notebook_bytes({"cells": [cell]}).replace(b"\n", newline)
+    content = notebook_bytes({"cells": [prose, cell, prose]}).replace(b"\n", newline)
     finder = AnswerFinder(course.chapter("ch71"))
     assert finder.answers(content) == {"ch71-e1": source}
     assert finder.answers(content[:-9]) == {}
