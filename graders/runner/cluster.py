@@ -7,7 +7,7 @@ from concurrent.futures import CancelledError
 from contextlib import closing
 
 from distributed import Client, KilledWorker, Security
-from distributed.comm import connect
+from distributed.comm.core import connect
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
@@ -93,7 +93,7 @@ def _explained(error: Exception, scheduler: str) -> str:
     if isinstance(error, KilledWorker):
         return f"The cluster's workers keep dying. Look at their logs. {_GO_ON}"
     if isinstance(error, OSError | CancelledError):
-        return f"The connection to the cluster at {scheduler} was lost. {_GO_ON}"
+        return f"The connection to the cluster at {scheduler} broke. {_GO_ON}"
     cause = f"{type(error).__name__}: {error}".splitlines()[0]
     return (
         f"The cluster cannot run the grader ({cause}). Start the scheduler and its workers "
