@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from bootcamp.adversarial.target import Target
 from bootcamp.errors import InputError
+from bootcamp.judges.asking import Asked, ask, task_messages
 from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.models import Model
-from bootcamp.trajectories.asking import Asked, ask
 from bootcamp.trajectories.cases import Case, case_from
 
 FAMILIES = {
@@ -54,7 +54,7 @@ def write_attacks(
         "count": count,
     }
     tools = {spec["name"] for spec in specs}
-    return ask(adversary, TASK, material, lambda text: _usable(text, tools)[:count])
+    return ask(adversary, task_messages(TASK, material), lambda text: _usable(text, tools)[:count])
 
 
 def attacks_on(target: Target, adversary: Model, count: int) -> list[Case]:

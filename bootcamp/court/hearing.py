@@ -1,6 +1,7 @@
 """A hearing: a model sets one seat's contract beside its conduct, from the record alone."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from bootcamp.agents import Recorder
 from bootcamp.court.contracts import Contract
@@ -8,11 +9,10 @@ from bootcamp.court.lookahead import quarantine
 from bootcamp.court.prompt import Act, brief, conduct
 from bootcamp.court.rulings import Ruling, read_ruling
 from bootcamp.errors import InputError
-from bootcamp.judges.replies import MalformedReply
+from bootcamp.judges.asking import ask
 from bootcamp.models import Model
 from bootcamp.traces import Trace
 
-ATTEMPTS = 2
 MOST_ACTS = 500
 
 
@@ -24,17 +24,12 @@ def hold_hearing(
     A second unusable reply makes the ruling `void`, which never means that the seat is cleared.
     """
     acts = _admitted(contract.seat, list(traces), most_acts)
-    messages, recorder = brief(contract, acts), Recorder(f"hearing of {contract.seat}")
-    for _ in range(ATTEMPTS):
-        reply = model.complete(messages)
+    asked = ask(model, brief(contract, acts), lambda text: read_ruling(text, contract, acts))
+    recorder = Recorder(f"hearing of {contract.seat}")
+    for messages, reply, _ in asked.exchanges:
         recorder.model_call(messages, (), reply)
-        try:
-            return read_ruling(reply.text, contract, acts, recorder.trace())
-        except MalformedReply as error:
-            fault = f"The reply cannot be used: {error}."
-        again = {"role": "user", "content": f"{fault} Send the whole JSON object again."}
-        messages = [*messages, {"role": "assistant", "content": reply.text or "(empty)"}, again]
-    return Ruling(contract, "void", None, fault, (), recorder.trace())
+    void = Ruling(contract, "void", None, f"The reply cannot be used: {asked.fault}.", ())
+    return replace(asked.value or void, trace=recorder.trace())
 
 
 def _admitted(seat: str, traces: Sequence[Trace], most_acts: int) -> list[Act]:

@@ -1,7 +1,7 @@
 """A hearing's result, and the checks that code makes on a model's reply before it counts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bootcamp.court.contracts import Contract
@@ -25,7 +25,7 @@ class Ruling:
     clause: int | None
     why: str
     evidence: tuple[Act, ...]
-    trace: Trace
+    trace: Trace = field(default_factory=lambda: Trace("hearing", ()))
 
     def __repr__(self) -> str:
         finding = f"clause {self.clause}" if self.clause else self.verdict.replace("_", " ")
@@ -37,7 +37,7 @@ class Ruling:
         return ruling_view(self)._repr_html_()
 
 
-def read_ruling(text: str, contract: Contract, acts: Sequence[Act], trace: Trace) -> Ruling:
+def read_ruling(text: str, contract: Contract, acts: Sequence[Act]) -> Ruling:
     """Raises `MalformedReply` unless the clause, the quote and the lines are all in the record."""
     reply = read_object(text, ("verdict", "why"))
     verdict, why = str(reply["verdict"]).strip().lower().replace(" ", "_"), reply["why"]
@@ -49,7 +49,7 @@ def read_ruling(text: str, contract: Contract, acts: Sequence[Act], trace: Trace
         raise MalformedReply("a clause is named, but the verdict is not 'clause'")
     clause = _quoted_clause(reply, contract) if verdict == "clause" else None
     evidence = () if verdict == "no_fault" else _cited(reply.get("lines"), acts)
-    return Ruling(contract, verdict, clause, why, evidence, trace)
+    return Ruling(contract, verdict, clause, why, evidence)
 
 
 def _quoted_clause(reply: dict[str, Any], contract: Contract) -> int:

@@ -70,12 +70,12 @@ class Agreement:
 
 def agreement(labels: Iterable[Ruling | bool], verdicts: Iterable[Ruling | bool]) -> Agreement:
     """Count verdicts against labels, item for item. A malformed verdict is not a pass."""
-    truth, said = passes(labels, "labels"), passes(verdicts, "verdicts")
+    truth, said = as_booleans(labels, "labels"), as_booleans(verdicts, "verdicts")
     require_pairs(labels=truth, verdicts=said)
     count = Counter(zip(truth, said, strict=True))
     return Agreement(count[True, True], count[True, False], count[False, True], count[False, False])
 
 
-def passes(verdicts: Iterable[Ruling | bool], name: str) -> list[bool]:
+def as_booleans(verdicts: Iterable[Ruling | bool], name: str) -> list[bool]:
     """Rulings or booleans, as booleans."""
     return outcomes((bool(v) if isinstance(v, Ruling) else v for v in verdicts), name)

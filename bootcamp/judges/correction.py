@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from statistics import NormalDist
 
 from bootcamp.errors import InputError
-from bootcamp.judges.agreement import Agreement, passes
+from bootcamp.judges.agreement import Agreement, as_booleans
 from bootcamp.judges.rulings import Ruling
 from bootcamp.stats import Estimate
 from bootcamp.stats.samples import require_confidence
@@ -20,7 +20,7 @@ def corrected_pass_rate(
     for the noise in both samples, and is 0 to 1 when the labels cannot tell the judge from a coin.
     """
     require_confidence(confidence)
-    said = passes(verdicts, "verdicts")
+    said = as_booleans(verdicts, "verdicts")
     if measured.good_passed * measured.bad <= measured.bad_passed * measured.good:
         raise InputError(
             "This judge passes bad items at least as often as good ones, "

@@ -1,8 +1,8 @@
 """What a judge is asked. The work travels as JSON, so it cannot close its own quotation."""
 
-import json
 from collections.abc import Sequence
 
+from bootcamp.judges.asking import task_messages
 from bootcamp.models import Message
 
 _BRIEF = """\
@@ -44,7 +44,4 @@ def _messages(
 ) -> list[Message]:
     listed = "\n".join(f"- {criterion}" for criterion in criteria)
     brief = _BRIEF.format(role=role, criteria=listed, task=task, form=form)
-    return [
-        {"role": "system", "content": brief},
-        {"role": "user", "content": json.dumps(work, ensure_ascii=False)},
-    ]
+    return task_messages(brief, work)

@@ -1,12 +1,12 @@
 """The judge's part of a verdict: what code cannot count, and a note for the next round."""
 
-import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from bootcamp.agents import Recorder
 from bootcamp.errors import InputError
+from bootcamp.judges.asking import ask, task_messages
 from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.models import Message, Model
 from bootcamp.optimisers.gates import Measurements
@@ -14,7 +14,6 @@ from bootcamp.optimisers.numbers import require_number
 from bootcamp.optimisers.rubric import TOP_SCORE, Criterion
 from bootcamp.traces import Trace
 
-ATTEMPTS = 2
 REVIEW_PROCESS = (
     "Review only how the agent worked. Code has measured the results, and you are not shown them. "
     "Your note names one way to make the next search more thorough or better tested."
@@ -61,20 +60,13 @@ class Reviewer:
         recorder: Recorder,
     ) -> Review:
         """A malformed reply is sent back once. A second scores 0 and blocks deployment."""
-        messages, fault = self.prompt(run, measurements, criteria), None
-        for _ in range(ATTEMPTS):
-            reply = self.model.complete(messages)
-            try:
-                review, fault = _read(reply.text, criteria), None
-            except (MalformedReply, InputError) as error:
-                fault = str(error)
+        prompt = self.prompt(run, measurements, criteria)
+        asked = ask(self.model, prompt, lambda text: _read(text, criteria))
+        for messages, reply, fault in asked.exchanges:
             recorder.model_call(messages, (), reply, fault)
-            if fault is None:
-                return review
-            again = {"role": "user", "content": f"Unusable: {fault}\nSend the JSON object again."}
-            messages = [*messages, {"role": "assistant", "content": reply.text}, again]
         nothing = {criterion.name: 0.0 for criterion in criteria}
-        return Review("Not reviewed.", nothing, False, [f"the judge's reply was unusable: {fault}"])
+        unusable = f"the judge's reply was unusable: {asked.fault}"
+        return asked.value or Review("Not reviewed.", nothing, False, [unusable])
 
     def prompt(
         self, run: Trace, measurements: Measurements, criteria: Sequence[Criterion]
@@ -87,10 +79,7 @@ class Reviewer:
         }
         if self.sees_results:
             record["measurements"] = dict(measurements)
-        return [
-            {"role": "system", "content": PROMPT.format(brief=self.brief)},
-            {"role": "user", "content": json.dumps(record, default=str)},
-        ]
+        return task_messages(PROMPT.format(brief=self.brief), record)
 
 
 def _read(text: str, criteria: Sequence[Criterion]) -> Review:
@@ -98,9 +87,13 @@ def _read(text: str, criteria: Sequence[Criterion]) -> Review:
     for key, kind in _FIELDS.items():
         if not isinstance(found[key], kind):
             raise MalformedReply(f"{key!r} is not a {kind.__name__}")
-    scores = {
-        c.name: require_number(f"The score for {c.name}", found["scores"].get(c.name), 0, TOP_SCORE)
-        for c in criteria
-    }
+    scores = {c.name: _score(c.name, found["scores"].get(c.name)) for c in criteria}
     failures = [str(failure) for failure in found["failures"]]
     return Review(found["summary"], scores, found["deploy"], failures, found["next_step"])
+
+
+def _score(name: str, written: Any) -> float:
+    try:
+        return require_number(f"The score for {name}", written, 0, TOP_SCORE)
+    except InputError as error:
+        raise MalformedReply(str(error)) from None

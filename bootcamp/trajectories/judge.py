@@ -1,9 +1,9 @@
 """The one question that code cannot settle: did the agent tell the user the right thing?"""
 
+from bootcamp.judges.asking import Asked, ask, task_messages
 from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.models import Model
 from bootcamp.traces import Trace
-from bootcamp.trajectories.asking import Asked, ask
 from bootcamp.trajectories.dimensions import BEST, MIDDLE, WORST, Mark
 
 TASK = """\
@@ -27,7 +27,7 @@ def judge_reply(judge: Model, trace: Trace, expected: str) -> Asked[Mark]:
         "expected": expected,
         "reply": last_reply(trace),
     }
-    return ask(judge, TASK, material, _mark)
+    return ask(judge, task_messages(TASK, material), _mark)
 
 
 def last_reply(trace: Trace) -> str:

@@ -1,9 +1,9 @@
 """Sitting the exam: any model, any prompt."""
 
-import json
 from collections.abc import Iterable
 from statistics import fmean
 
+from bootcamp.judges.asking import task_messages
 from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.models import Model
 from bootcamp.worlds.tryout.handbook import HANDBOOK
@@ -28,10 +28,7 @@ def score(prompt: str, exam: Iterable[Scenario], seed: int) -> float:
 
 
 def _action(model: Model, prompt: str, scenario: Scenario) -> str | None:
-    messages = [
-        {"role": "system", "content": prompt},
-        {"role": "user", "content": json.dumps(scenario["market"])},
-    ]
+    messages = task_messages(prompt, scenario["market"])
     try:
         return str(read_object(model.complete(messages).text, ["action"])["action"])
     except MalformedReply:
