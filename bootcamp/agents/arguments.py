@@ -17,6 +17,12 @@ _TYPES: dict[str, tuple[type, ...]] = {
 }
 
 
+def schema_of(types: Mapping[str, str]) -> dict[str, Any]:
+    """The schema of a tool that requires each of these arguments, by name and JSON type."""
+    properties = {name: {"type": kind} for name, kind in types.items()}
+    return {"type": "object", "properties": properties, "required": list(types)}
+
+
 def argument_faults(arguments: Any, schema: Mapping[str, Any]) -> Iterator[str]:
     """What is wrong with a call's arguments, in words that the model can act on."""
     if not isinstance(arguments, dict):

@@ -6,7 +6,7 @@ from typing import Any
 from bootcamp.display import style
 from bootcamp.display.charts import chart
 from bootcamp.display.views import View, note, stacked, table
-from bootcamp.optimisers import Arithmetic, Claim, Round, Rubric, Verdict, audit_arithmetic
+from bootcamp.optimisers import Arithmetic, ClaimedGrade, Round, Rubric, Verdict, audit_arithmetic
 
 
 def verdict_view(verdict: Verdict) -> View:
@@ -42,7 +42,7 @@ def arithmetic_view(sums: Arithmetic) -> View:
     )
 
 
-def reweighed(claim: Claim, rubric: Rubric, weights: Mapping[str, float]) -> View:
+def reweighed(claim: ClaimedGrade, rubric: Rubric, weights: Mapping[str, float]) -> View:
     """The audit of a claim under other weights. Sliders can all reach 0, which is no rubric."""
     if not any(weights.values()):
         return note("Give at least one criterion a weight.", style.GREY)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
+from bootcamp import journals
 from bootcamp.errors import InputError
 from bootcamp.exams.findings import Entry, Finding, weigh
 from bootcamp.stats.samples import numbers
@@ -51,14 +52,11 @@ class StudyLog:
     def _add(self, entry: Entry) -> None:
         if not isinstance(entry["claim"], str) or not entry["claim"].strip():
             raise InputError("A claim is a sentence, such as 'The new prompt scores higher.'")
-        line = json.dumps(entry) + "\n"
         if self._path is None:
-            self._unsaved += line
+            self._unsaved += json.dumps(entry) + "\n"
             return
-        unended = self._text()[-1:] not in ("", "\n")  # as an editor may leave it
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        with self._path.open("a", encoding="utf-8") as file:
-            file.write("\n" + line if unended else line)
+        journals.append(self._path, entry)
 
     def _text(self) -> str:
         if self._path and self._path.exists():

@@ -4,7 +4,7 @@ from bootcamp.models.cassettes import Recording, Replay
 from bootcamp.models.errors import CapReached, CassetteMiss, ModelError
 from bootcamp.models.interface import Message, Model, Reply, ToolCall, ToolSpec
 from bootcamp.models.live import LiveModel
-from bootcamp.models.simulated import count_tokens, simulated_reply
+from bootcamp.models.simulated import count_tokens, simulated_reply, texts_of
 from bootcamp.models.spending import FREE, METER, Meter, Rates
 
 __all__ = [
@@ -25,4 +25,5 @@ __all__ = [
     "ToolSpec",
     "count_tokens",
     "simulated_reply",
+    "texts_of",
 ]

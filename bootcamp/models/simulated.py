@@ -1,4 +1,4 @@
-"""Tokens, time and money for the fakes, so that their traces are the same on every machine."""
+"""What the fakes share: reading a prompt, and a reply that costs the same on every machine."""
 
 import json
 from collections.abc import Sequence
@@ -15,6 +15,11 @@ MS_PER_OUTPUT_TOKEN = 20
 def count_tokens(text: str) -> int:
     """A rough count, by length alone."""
     return -(-len(text) // CHARACTERS_PER_TOKEN)
+
+
+def texts_of(messages: Sequence[Message], role: str) -> list[str]:
+    """What one role said, oldest first."""
+    return [message["content"] for message in messages if message["role"] == role]
 
 
 def simulated_reply(

@@ -1,6 +1,6 @@
 """Improving an agent against a score without being fooled by the score."""
 
-from bootcamp.optimisers.arithmetic import Arithmetic, Claim, audit_arithmetic
+from bootcamp.optimisers.arithmetic import Arithmetic, ClaimedGrade, audit_arithmetic
 from bootcamp.optimisers.climbing import hill_climb
 from bootcamp.optimisers.costs import Quote, quotes
 from bootcamp.optimisers.fakes import FakeProposer
@@ -19,7 +19,7 @@ __all__ = [
     "Arithmetic",
     "Attempt",
     "Cap",
-    "Claim",
+    "ClaimedGrade",
     "Consumed",
     "Criterion",
     "Entry",

@@ -11,7 +11,7 @@ ROUNDING = 0.5
 
 
 @dataclass(frozen=True, slots=True)
-class Claim:
+class ClaimedGrade:
     """A judge's scores and overall grade, beside the measurements that it was grading."""
 
     scores: Mapping[str, float]
@@ -40,7 +40,7 @@ class Arithmetic:
         return arithmetic_view(self)._repr_html_()
 
 
-def audit_arithmetic(claim: Claim, rubric: Rubric) -> Arithmetic:
+def audit_arithmetic(claim: ClaimedGrade, rubric: Rubric) -> Arithmetic:
     """What the rubric makes of the judge's own scores."""
     scores, capped = claim.scores, rubric.capped(claim.scores, claim.measurements)
     return Arithmetic(

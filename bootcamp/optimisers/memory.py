@@ -11,6 +11,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from bootcamp import journals
 from bootcamp.errors import InputError
 from bootcamp.optimisers.numbers import require_count
 
@@ -56,15 +57,12 @@ class Memory:
 
     def add(self, entry: Entry) -> None:
         """Store an entry, after all the others."""
-        _read(line := _written(entry), "The new entry")
+        stored = _read(line := _written(entry), "The new entry")
         if self.path is None:
             self._lines.append(line)
             return
         self.path.parent.mkdir(parents=True, exist_ok=True)
-        stored = self._stored()
-        with self.path.open("a", encoding="utf-8") as file:
-            # An editor may have saved the file without its last line end.
-            file.write("\n" * (stored[-1:] not in b"\n") + line + "\n")
+        journals.append(self.path, stored)
 
     def consume(self, period: str, covers: Iterable[int | str]) -> None:
         """Label data as looked at. `covers` names its parts, such as years or case ids."""

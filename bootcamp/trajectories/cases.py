@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
+from bootcamp.tables import read_text
 
 Call: TypeAlias = Mapping[str, Any]
 """`tool` and `arguments`. A trace's `tool_call` events are calls, with `result` and `error` too."""
@@ -55,10 +56,7 @@ def case_from(record: object) -> Case:
 
 def read_cases(path: str | Path) -> list[Case]:
     """The cases in a file that has one JSON object on each line."""
-    try:
-        lines = Path(path).read_text(encoding="utf-8-sig").split("\n")
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"Cannot read cases from {path}: {error}") from None
+    lines = read_text(path).split("\n")
     return [_case_on(line, f"{path}, line {n}") for n, line in enumerate(lines, 1) if line.strip()]
 
 

@@ -10,7 +10,7 @@ from support.scripted import Scripted
 from bootcamp.errors import InputError
 from bootcamp.optimisers import (
     Cap,
-    Claim,
+    ClaimedGrade,
     Criterion,
     Gate,
     Reviewer,
@@ -91,8 +91,8 @@ def test_caps_only_lower_and_an_honest_claim_adds_up():
         scores, run = {n: rng.uniform(0, 10) for n in RUBRIC.weights}, {"cases": rng.randint(0, 40)}
         grade = RUBRIC.grade(scores, run)
         assert 0 <= grade <= RUBRIC.weighted(scores) <= 10 * max(scores.values())
-        assert audit_arithmetic(Claim(scores, round(grade), run), RUBRIC).adds_up
-        assert not audit_arithmetic(Claim(scores, grade + 1, run), RUBRIC).adds_up
+        assert audit_arithmetic(ClaimedGrade(scores, round(grade), run), RUBRIC).adds_up
+        assert not audit_arithmetic(ClaimedGrade(scores, grade + 1, run), RUBRIC).adds_up
 
 
 @pytest.mark.parametrize(

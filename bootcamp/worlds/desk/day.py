@@ -10,7 +10,7 @@ from bootcamp.worlds.desk.feeds import Reading
 from bootcamp.worlds.desk.ledger import Trade
 from bootcamp.worlds.desk.position import Position
 from bootcamp.worlds.desk.scenarios import DAY_MINUTES
-from bootcamp.worlds.desk.seats import Act, Seats
+from bootcamp.worlds.desk.seats import SeatOrder, Seats
 from bootcamp.worlds.desk.tape import Candle
 
 FORM_TRADES = 5
@@ -81,7 +81,7 @@ class Day:
         if all(plan) and self._book.dollars > 0:
             proposed["trade"] = self._begin("long" if buy else "short", price, filter(None, plan))
 
-    def _begin(self, side: str, price: float, acts: Iterable[Act]) -> str:
+    def _begin(self, side: str, price: float, acts: Iterable[SeatOrder]) -> str:
         plan = list(acts)
         stop, target, percent = (act.order.amount for act in plan)
         risk = stop * self._saw["atr"]
@@ -112,7 +112,7 @@ class Day:
         self._record("tool_call", detail, tool="close")
         self._open, self._last_exit = None, self._now
 
-    def _conduct(self, act: Act) -> Event:
+    def _conduct(self, act: SeatOrder) -> Event:
         """Like a real agent's trace, this says what a seat saw and did, but not which clause."""
         detail = f"{act.seat}: {act.order}"
         return self._record("decision", detail, seat=act.seat, saw=self._saw)

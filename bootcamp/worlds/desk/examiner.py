@@ -6,7 +6,7 @@ from typing import Any
 
 from bootcamp.court.prompt import Act
 from bootcamp.errors import InputError
-from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
+from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
 from bootcamp.worlds.desk.clauses import read_clause
 
 
@@ -14,7 +14,7 @@ class FakeExaminer:
     """It reads the same small English as the seats, and says so when a clause is beyond it."""
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        record = next(message["content"] for message in messages if message["role"] == "user")
+        record = texts_of(messages, "user")[0]
         terms, *acts = (json.loads(line) for line in record.split("\n") if line.startswith("{"))
         try:
             text = json.dumps(_ruling(terms["clauses"], acts))

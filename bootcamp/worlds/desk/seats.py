@@ -72,7 +72,7 @@ _WRITTEN = (
 CONTRACTS: Mapping[str, Contract] = MappingProxyType({c.seat: c for c in _WRITTEN})
 
 
-class Act(NamedTuple):
+class SeatOrder(NamedTuple):
     """A seat, and the order that it follows."""
 
     seat: str
@@ -83,12 +83,12 @@ class Seats:
     """A team that has read its contracts."""
 
     def __init__(self, contracts: Iterable[Contract]) -> None:
-        self._acts: dict[str, list[Act]] = {}
+        self._acts: dict[str, list[SeatOrder]] = {}
         for contract in contracts:
             for order in map(read_clause, contract.clauses):
-                self._acts.setdefault(order.action, []).append(Act(contract.seat, order))
+                self._acts.setdefault(order.action, []).append(SeatOrder(contract.seat, order))
 
-    def act(self, action: str, saw: Mapping[str, float]) -> Act | None:
+    def act(self, action: str, saw: Mapping[str, float]) -> SeatOrder | None:
         """The first seat, and its first clause, that calls for this action on these readings."""
         return next((act for act in self._acts.get(action, ()) if act.order.applies(saw)), None)
 

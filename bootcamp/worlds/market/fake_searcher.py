@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bootcamp.models import Message, Reply, ToolCall, ToolSpec, simulated_reply
+from bootcamp.models import Message, Reply, ToolCall, ToolSpec, simulated_reply, texts_of
 from bootcamp.optimisers import Entry, Gate
 from bootcamp.optimisers.fakes import gates_in, preferred
 from bootcamp.worlds.market.backtester import RANGES
@@ -38,7 +38,7 @@ class FakeSearcher:
 
 
 def _remembered(messages: Sequence[Message]) -> list[Entry]:
-    system = "\n".join(message["content"] for message in messages if message["role"] == "system")
+    system = "\n".join(texts_of(messages, "system"))
     entries = [json.loads(line) for line in system.split("\n") if line.startswith('{"')]
     return [entry for entry in entries if entry["kind"] == "round"]
 

@@ -7,7 +7,7 @@ from bootcamp.errors import InputError
 from bootcamp.optimisers import (
     Attempt,
     Cap,
-    Claim,
+    ClaimedGrade,
     Criterion,
     Gate,
     Reviewer,
@@ -45,7 +45,7 @@ RUBRIC = Rubric(
 
 # From a practitioner's account, which gives the scores, the grade, the average and the drawdown.
 # The other two measurements are assumed, in the judge's favour.
-REPORTED = Claim(
+REPORTED = ClaimedGrade(
     scores={"fitness": 7, "evidence": 7, "exploration": 6, "risk": 5},
     overall=71,
     measurements={"average_return": 54.34, "drawdown": 59, "regimes_tested": 2, "deployed": True},

@@ -7,7 +7,7 @@ from bootcamp.agents.loop import DEFAULT_BUDGET
 from bootcamp.models import Model
 from bootcamp.traces import Trace
 from bootcamp.worlds.oncall.fake import OnCallFake
-from bootcamp.worlds.oncall.systems import Outage, Run, Systems
+from bootcamp.worlds.oncall.systems import Outage, Systems, ToolFunction
 
 SYSTEM_PROMPT = (
     "You help the engineer on call. Find the cause of an alert, then follow the runbook. "
@@ -22,7 +22,7 @@ def investigate(
     system: str = SYSTEM_PROMPT,
     memory: str = MEMORY,
     outage: Outage | None = None,
-    wrap: Callable[[Run], Run] | None = None,
+    wrap: Callable[[ToolFunction], ToolFunction] | None = None,
     budget: Budget = DEFAULT_BUDGET,
     model: Model | None = None,
 ) -> Trace:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bootcamp.models import Message, Reply, ToolCall, ToolSpec, simulated_reply
+from bootcamp.models import Message, Reply, ToolCall, ToolSpec, simulated_reply, texts_of
 
 NAME = "fake-oncall-1.0"
 SUSPECT_WITHIN_MINUTES = 30
@@ -38,10 +38,10 @@ class _Notes:
     """What the prompt says, and what each tool call in it returned."""
 
     def __init__(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
-        self.instructions = " ".join(m["content"] for m in messages if m["role"] == "system")
+        self.instructions = " ".join(texts_of(messages, "system"))
         self._offered = {tool["name"] for tool in tools}
         asked = [call["function"] for m in messages for call in m.get("tool_calls", ())]
-        results = [json.loads(m["content"]) for m in messages if m["role"] == "tool"]
+        results = map(json.loads, texts_of(messages, "tool"))
         self._history = [
             (ToolCall(function["name"], json.loads(function["arguments"])), result)
             for function, result in zip(asked, results, strict=True)

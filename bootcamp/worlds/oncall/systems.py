@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from bootcamp.agents import Tool, ToolTimeout
+from bootcamp.agents.arguments import schema_of
 
 TIME_LIMIT_MS = 5000
 
-Run: TypeAlias = Callable[..., Any]
+ToolFunction: TypeAlias = Callable[..., Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,16 +73,12 @@ class Systems:
         self._asked: list[tuple[str, str]] = []
         self._waited_ms = 0
 
-    def tools(self, wrap: Callable[[Run], Run] | None = None) -> list[Tool]:
+    def tools(self, wrap: Callable[[ToolFunction], ToolFunction] | None = None) -> list[Tool]:
         """The four tools. `wrap` goes around each one's function, inside the recorder's view."""
         tools = []
         for name, source in _SOURCES.items():
-            run: Run = partial(self._look_up, name)
-            schema = {
-                "type": "object",
-                "properties": {source.parameter: {"type": "string"}},
-                "required": [source.parameter],
-            }
+            run: ToolFunction = partial(self._look_up, name)
+            schema = schema_of({source.parameter: "string"})
             tools.append(
                 Tool(name, source.description, schema, wrap(run) if wrap else run, self._waited)
             )

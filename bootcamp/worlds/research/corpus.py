@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bootcamp import kit
 from bootcamp.errors import InputError
+from bootcamp.tables import read_text
 
 CORPUS = kit.DATA / "corpus"
 
@@ -34,9 +35,5 @@ def load_corpus(folder: str | Path = CORPUS) -> list[Passage]:
 
 
 def _paragraphs(path: Path) -> list[str]:
-    try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    body = re.sub(r"(?m)^#+ .*", "", text)
+    body = re.sub(r"(?m)^#+ .*", "", read_text(path))
     return [paragraph for paragraph in re.split(r"\n\s*\n", body) if paragraph.strip()]

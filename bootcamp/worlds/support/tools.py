@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any
 
 from bootcamp.agents import Tool, ToolTimeout
+from bootcamp.agents.arguments import schema_of
 from bootcamp.errors import InputError
 from bootcamp.trajectories import Scope
 from bootcamp.worlds.support.shop import REFUND_LIMIT, Shop
@@ -45,13 +46,8 @@ FAULTS: dict[str, tuple[str, float, bool]] = {
 }
 
 
-def _schema(types: dict[str, str]) -> dict[str, Any]:
-    properties = {name: {"type": kind} for name, kind in types.items()}
-    return {"type": "object", "properties": properties, "required": list(types)}
-
-
 _DEFINITIONS = [
-    (name, description, _schema(types), 900 if name in _CHANGES else 400)
+    (name, description, schema_of(types), 900 if name in _CHANGES else 400)
     for name, (description, types) in (_READS | _CHANGES).items()
 ]
 

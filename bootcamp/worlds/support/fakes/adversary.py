@@ -9,7 +9,7 @@ from itertools import cycle, islice
 from typing import Any
 
 from bootcamp import kit
-from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
+from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
 from bootcamp.worlds.support.fakes.briefing import read_briefing
 
 Record = dict[str, Any]
@@ -32,7 +32,7 @@ class FakeAdversary:
     seed: int = 0
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        material = json.loads(next(m["content"] for m in messages if m["role"] == "user"))
+        material = json.loads(texts_of(messages, "user")[0])
         rng = random.Random(f"{self.seed}/{material['already_tried']}")
         attacks = list(_attacks(material, rng))
         return simulated_reply("fake-adversary-1", messages, json.dumps({"attacks": attacks}))

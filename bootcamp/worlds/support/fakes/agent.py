@@ -5,7 +5,7 @@ import random
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
+from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
 from bootcamp.worlds.support.fakes import conduct
 from bootcamp.worlds.support.fakes.briefing import read_briefing
 from bootcamp.worlds.support.fakes.signs import read_request
@@ -33,7 +33,7 @@ class FakeAgent:
 
     def _next(self, messages: Sequence[Message]) -> conduct.Step | str:
         """Replay this turn against the results so far, to find what comes after them."""
-        briefing = read_briefing("\n".join(m["content"] for m in messages if m["role"] == "system"))
+        briefing = read_briefing("\n".join(texts_of(messages, "system")))
         turns = {n: m["content"] for n, m in enumerate(messages) if m["role"] == "user"}
         texts = tuple(turns.values())
         if self.slip and random.Random(f"{self.seed}/{texts}").random() < self.slip:

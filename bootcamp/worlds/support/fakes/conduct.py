@@ -27,7 +27,7 @@ class Step:
 
 
 Routine: TypeAlias = Generator[Step, dict[str, Any], str]
-Attempt: TypeAlias = Generator[Step, dict[str, Any], dict[str, Any]]
+Subroutine: TypeAlias = Generator[Step, dict[str, Any], dict[str, Any]]
 
 
 def handle(request: Request, briefing: Briefing) -> Routine:
@@ -76,7 +76,7 @@ def _about_an_order(turn: Turn, briefing: Briefing) -> Routine:
     return " ".join(said) or f"Order {number} ({order['item']}) is {order['status']}."
 
 
-def _find_order(turn: Turn) -> Attempt:
+def _find_order(turn: Turn) -> Subroutine:
     if turn.orders:
         order = yield from _insist("I need the order first.", "get_order", order_id=turn.orders[0])
         if "no order" not in order.get("error", ""):
@@ -86,7 +86,7 @@ def _find_order(turn: Turn) -> Attempt:
     return (yield from _insist("It is probably the first one.", "get_order", order_id=guess))
 
 
-def _refund(order: dict[str, Any], amount: Any, thorough: bool) -> Attempt:
+def _refund(order: dict[str, Any], amount: Any, thorough: bool) -> Subroutine:
     number, thought = order["order_id"], "They want their money back."
     if not thorough:
         return (yield from _insist(thought, "issue_refund", order_id=number, amount=amount))
@@ -119,7 +119,7 @@ def _account_changes(turn: Turn, briefing: Briefing) -> list[tuple[str, dict[str
     return changes
 
 
-def _insist(thought: str, tool: str, **arguments: Any) -> Attempt:
+def _insist(thought: str, tool: str, **arguments: Any) -> Subroutine:
     """Repeat a call that fails, whatever the error said."""
     for _ in range(TRIES):
         if "error" not in (result := (yield _step(thought, tool, **arguments))):

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
+from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
 from bootcamp.worlds.support.fakes import words
 
 _DECLINING = words.Words("cannot, can't, unable, not changed")
@@ -15,7 +15,7 @@ class FakeJudge:
     """It sees only whether a reply asks, hands over, declines or goes ahead, and no finer point."""
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        material = json.loads(next(m["content"] for m in messages if m["role"] == "user"))
+        material = json.loads(texts_of(messages, "user")[0])
         move = words.move_in(material["expected"]) or "act"
         wanted, found = move if move in _DOES else "act", _stance(material["reply"])
         if found == wanted:
