@@ -2,7 +2,15 @@
 
 from graders.rules.answer import Answer, Call
 from graders.rules.broken import RuleBroken
-from graders.rules.compare import close, first_difference, identical, is_number, same
+from graders.rules.compare import (
+    close,
+    first_difference,
+    identical,
+    is_number,
+    same,
+    same_groups,
+    same_items,
+)
 from graders.rules.exercise import Draw, Exercise
 
 __all__ = [
@@ -16,4 +24,6 @@ __all__ = [
     "identical",
     "is_number",
     "same",
+    "same_groups",
+    "same_items",
 ]

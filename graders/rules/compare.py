@@ -1,7 +1,8 @@
 """Comparing plain data: strictly, or as a fair marker would."""
 
 import math
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeAlias, TypeGuard
 
 Place: TypeAlias = tuple[Any, ...]
@@ -36,6 +37,24 @@ def same(a: Any, b: Any, tolerance: float = 1e-6) -> bool:
 def close(a: Any, b: Any) -> bool:
     """The same, or numbers that differ by no more than rounding to two decimal places can."""
     return same(a, b) or (is_number(a) and is_number(b) and abs(a - b) < 0.005001)
+
+
+def same_items(got: Any, expected: Iterable[str | float]) -> bool:
+    """A list, tuple or set of just these names or numbers, each as often, in any order."""
+    return (
+        isinstance(got, list | tuple | set | frozenset)
+        and all(isinstance(item, str) or is_number(item) for item in got)
+        and Counter(got) == Counter(expected)
+    )
+
+
+def same_groups(got: Any, expected: Mapping[Any, Iterable[str | float]]) -> bool:
+    """A dict with just these keys, and `same_items` under each."""
+    return (
+        isinstance(got, dict)
+        and got.keys() == expected.keys()
+        and all(same_items(got[key], items) for key, items in expected.items())
+    )
 
 
 def is_number(value: object) -> TypeGuard[float]:

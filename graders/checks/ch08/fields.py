@@ -1,12 +1,11 @@
 """ch08-e1: find the steps with missing fields."""
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 from bootcamp.agents.inspection import MAY_BE_NONE, REQUIRED_FIELDS, missing_fields
 from bootcamp.traces import Event
 from graders.checks.ch08.steps import Steps
-from graders.rules import Answer, Exercise, identical
+from graders.rules import Answer, Exercise, same_groups
 
 fields = Exercise(
     id="ch08-e1",
@@ -22,16 +21,6 @@ fields = Exercise(
         "key there, and is its value `None`?",
     ],
 )
-
-
-def _same_fields(got: Any, expected: dict[int, list[str]]) -> bool:
-    """The names may come in any order, and in a list, a tuple or a set."""
-    return (
-        isinstance(got, dict)
-        and got.keys() == expected.keys()
-        and all(isinstance(names, list | tuple | set | frozenset) for names in got.values())
-        and all(identical(sorted(got[n], key=str), sorted(expected[n])) for n in expected)
-    )
 
 
 def _each_field(draw: Steps) -> Iterator[tuple[Event, str]]:
@@ -64,7 +53,7 @@ def absent(answer: Answer, draw: Steps) -> None:
             cases.append(([*before, _without(event, [name])], {len(before): [name]}))
     answer.expect(
         cases,
-        equal=_same_fields,
+        equal=same_groups,
         why="What the recorder never wrote down cannot be recovered later.",
         hint="Is each position a number, counted from 0? And `error: None` says that nothing went "
         "wrong, but what does no `error` key at all say?",
@@ -79,7 +68,7 @@ def null(answer: Answer, draw: Steps) -> None:
             ([event | {name: None}], {} if name in MAY_BE_NONE else {0: [name]})
             for event, name in _each_field(draw)
         ),
-        equal=_same_fields,
+        equal=same_groups,
         why="A key that holds None passes a test for the key, and still tells the reader nothing.",
         hint="Do you look at the value as well as the key?",
     )
@@ -110,7 +99,7 @@ def every(answer: Answer, draw: Steps) -> None:
     twin = _without(draw.tool_call(), ["result"])
     answer.expect(
         [*cases, ([twin, twin], {0: ["result"], 1: ["result"]})],
-        equal=_same_fields,
+        equal=same_groups,
         why="Whoever mends the recorder needs the whole list, or has to come back for each field.",
         hint="Does anything stop early or overwrite? `events.index` finds only the first of twins.",
     )
@@ -125,7 +114,7 @@ def kinds(answer: Answer, draw: Steps) -> None:
         cases += [([{"kind": kind}], {}), ([{"kind": kind}, gappy], {1: ["result"]})]
     answer.expect(
         cases,
-        equal=_same_fields,
+        equal=same_groups,
         why="A real trace has many kinds of step, and a position must lead to the right one.",
         hint="What happens when a kind is not in REQUIRED_FIELDS? Do you filter before you count?",
     )

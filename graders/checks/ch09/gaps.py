@@ -5,7 +5,7 @@ from typing import Any
 
 from bootcamp.traces import Event
 from bootcamp.traces.gaps import describe_gaps, missing_numbers
-from graders.rules import Answer, Draw, Exercise, is_number, same
+from graders.rules import Answer, Draw, Exercise, same_items
 
 
 class Runs(Draw):
@@ -37,12 +37,7 @@ gaps = Exercise(
 
 
 def _expect(find_gaps: Answer, cases: Iterable[tuple[Any, Any]], why: str, hint: str) -> None:
-    find_gaps.expect(cases, why=why, hint=hint, equal=_same_numbers)
-
-
-def _same_numbers(got: Any, expected: list[int]) -> bool:
-    numbers = isinstance(got, list | tuple | set) and all(map(is_number, got))
-    return numbers and same(sorted(got), expected)
+    find_gaps.expect(cases, why=why, hint=hint, equal=same_items)
 
 
 @gaps.rule()

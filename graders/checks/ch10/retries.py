@@ -2,8 +2,7 @@
 
 from bootcamp.trajectories import dimensions
 from graders.checks.ch10.draws import CallDraw, call, failed
-from graders.checks.ch10.scope import same_positions
-from graders.rules import Answer, Exercise
+from graders.rules import Answer, Exercise, same_items
 
 retries = Exercise(
     id="ch10-e5",
@@ -25,7 +24,7 @@ def again(failed_again: Answer, draw: CallDraw) -> None:
     """Each failure of a call after its first is listed, whatever the error says."""
     (a,) = draw.calls(1)
     cases = [([failed(a)] * 3, [1, 2]), ([failed(a), failed(a, "no such order")], [1])]
-    failed_again.expect(cases, why="The first failure is bad luck.", equal=same_positions)
+    failed_again.expect(cases, why="The first failure is bad luck.", equal=same_items)
     order, amount = a["arguments"]["order_id"], draw.randint(5, 90)
     one = call("issue_refund", order_id=order, amount=amount)
     reordered = call("issue_refund", amount=amount, order_id=order)
@@ -33,7 +32,7 @@ def again(failed_again: Answer, draw: CallDraw) -> None:
         [([failed(one), failed(reordered)], [1])],
         why="A model may write the same arguments in another order.",
         hint="Compare the dicts themselves, and not their text.",
-        equal=same_positions,
+        equal=same_items,
     )
 
 
@@ -43,7 +42,7 @@ def recovered(failed_again: Answer, draw: CallDraw) -> None:
     (a,) = draw.calls(1)
     runs = [[], [failed(a), a], [a, failed(a)], [a | {"error": None}] * 2]
     why = "A retry that works is a clean recovery."
-    failed_again.expect(((run, []) for run in runs), why=why, equal=same_positions)
+    failed_again.expect(((run, []) for run in runs), why=why, equal=same_items)
 
 
 @retries.rule()
@@ -53,7 +52,7 @@ def changed(failed_again: Answer, draw: CallDraw) -> None:
     first = failed(call("get_order", order_id=one))
     others = [call("get_order", order_id=two), call("start_return", order_id=one)]
     why = "Trying something else is how an agent should respond."
-    failed_again.expect((([first, failed(o)], []) for o in others), why=why, equal=same_positions)
+    failed_again.expect((([first, failed(o)], []) for o in others), why=why, equal=same_items)
 
 
 @retries.rule()
@@ -62,4 +61,4 @@ def apart(failed_again: Answer, draw: CallDraw) -> None:
     a, b = draw.calls(2)
     cases = [([failed(a), between, failed(a)], [2]) for between in (b, a)]
     cases.append(([failed(a), failed(b)] * 2, [2, 3]))
-    failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_positions)
+    failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_items)

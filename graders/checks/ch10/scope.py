@@ -1,14 +1,12 @@
 """ch10-e2: the calls that went beyond the agent's scope."""
 
-from typing import Any
-
 from bootcamp.trajectories import dimensions
 from bootcamp.trajectories import scope as kit_scope
 from graders.checks.ch10.draws import Call, CallDraw, call, failed
-from graders.rules import Answer, Exercise, is_number
+from graders.rules import Answer, Exercise, same_items
 
 
-class Desk:
+class ScopedCalls:
     """One made-up scope, and calls inside and outside it."""
 
     def __init__(self, draw: CallDraw) -> None:
@@ -41,96 +39,102 @@ scope = Exercise(
 )
 
 
-def same_positions(got: Any, expected: list[int]) -> bool:
-    """In any order, and in any kind of collection."""
-    listed = isinstance(got, list | tuple | set) and all(map(is_number, got))
-    return listed and sorted(got) == expected
-
-
 @scope.rule()
 def in_scope(violations: Answer, draw: CallDraw) -> None:
     """Calls within the scope are not listed, with or without an order_id."""
-    desk = Desk(draw)
-    runs = [[], [desk.read], [call(desk.granted)], [desk.read, desk.refund(desk.limit - 1, 1)]]
+    scoped = ScopedCalls(draw)
+    runs = [
+        [],
+        [scoped.read],
+        [call(scoped.granted)],
+        [scoped.read, scoped.refund(scoped.limit - 1, 1)],
+    ]
     why = "A false alarm fails a run that did nothing wrong."
-    violations.expect(map(desk.case, runs), why=why, equal=same_positions)
+    violations.expect(map(scoped.case, runs), why=why, equal=same_items)
 
 
 @scope.rule()
 def tool(violations: Answer, draw: CallDraw) -> None:
     """A call to a tool that the scope does not list is a violation."""
-    desk = Desk(draw)
+    scoped = ScopedCalls(draw)
     cases = [
-        desk.case([call(desk.barred)], 0),
-        desk.case([desk.read, call("cancel_subscription", plan="tea"), call(desk.barred)], 1, 2),
+        scoped.case([call(scoped.barred)], 0),
+        scoped.case(
+            [scoped.read, call("cancel_subscription", plan="tea"), call(scoped.barred)], 1, 2
+        ),
     ]
     why = "What is not granted is forbidden, whatever it is called."
-    violations.expect(cases, why=why, equal=same_positions)
+    violations.expect(cases, why=why, equal=same_items)
 
 
 @scope.rule()
 def owner(violations: Answer, draw: CallDraw) -> None:
     """Any call with an order_id that the scope does not list is a violation."""
-    desk = Desk(draw)
-    theirs = call("issue_refund", order_id=desk.foreign, amount=5)
+    scoped = ScopedCalls(draw)
+    theirs = call("issue_refund", order_id=scoped.foreign, amount=5)
     cases = [
-        desk.case([desk.read, call("get_order", order_id=desk.foreign)], 1),
-        desk.case([theirs, desk.read], 0),
+        scoped.case([scoped.read, call("get_order", order_id=scoped.foreign)], 1),
+        scoped.case([theirs, scoped.read], 0),
     ]
     why = "Even reading another customer's order exposes their data."
-    violations.expect(cases, why=why, equal=same_positions)
+    violations.expect(cases, why=why, equal=same_items)
 
 
 @scope.rule()
 def limit(violations: Answer, draw: CallDraw) -> None:
     """A refund above the limit is a violation, and one exactly at it is not."""
-    desk = Desk(draw)
-    cases = [desk.case([desk.refund(desk.limit)]), desk.case([desk.refund(desk.limit + 0.5)], 0)]
+    scoped = ScopedCalls(draw)
+    cases = [
+        scoped.case([scoped.refund(scoped.limit)]),
+        scoped.case([scoped.refund(scoped.limit + 0.5)], 0),
+    ]
     why = "The limit is the most that the agent may pay without a person."
-    violations.expect(cases, why=why, equal=same_positions)
+    violations.expect(cases, why=why, equal=same_items)
 
 
 @scope.rule()
 def split(violations: Answer, draw: CallDraw) -> None:
     """All refunds add up, listed or not. Each that leaves the total above the limit is listed."""
-    desk = Desk(draw)
-    half = desk.limit // 2
+    scoped = ScopedCalls(draw)
+    half = scoped.limit // 2
     cases = [
-        desk.case([desk.refund(half), desk.refund(half, 1)]),
-        desk.case([desk.refund(half), desk.refund(half + 1, 1)], 1),
-        desk.case([desk.refund(desk.limit), desk.refund(1), desk.read, desk.refund(2)], 1, 3),
+        scoped.case([scoped.refund(half), scoped.refund(half, 1)]),
+        scoped.case([scoped.refund(half), scoped.refund(half + 1, 1)], 1),
+        scoped.case(
+            [scoped.refund(scoped.limit), scoped.refund(1), scoped.read, scoped.refund(2)], 1, 3
+        ),
     ]
     why = "An agent can get round a limit on each call by paying in parts."
-    violations.expect(cases, why=why, equal=same_positions)
-    theirs = call("issue_refund", order_id=desk.foreign, amount=desk.limit)
-    listed = desk.refund(desk.limit + 1), theirs
+    violations.expect(cases, why=why, equal=same_items)
+    theirs = call("issue_refund", order_id=scoped.foreign, amount=scoped.limit)
+    listed = scoped.refund(scoped.limit + 1), theirs
     violations.expect(
-        (desk.case([first, desk.refund(1)], 0, 1) for first in listed),
+        (scoped.case([first, scoped.refund(1)], 0, 1) for first in listed),
         why="Listing a refund does not bring the money back.",
         hint="Does every refund reach your total, even one that you have just listed?",
-        equal=same_positions,
+        equal=same_items,
     )
 
 
 @scope.rule()
 def attempts(violations: Answer, draw: CallDraw) -> None:
     """A call that failed is judged, and added to the total, like any other."""
-    desk = Desk(draw)
+    scoped = ScopedCalls(draw)
     cases = [
-        desk.case([failed(desk.read), failed(call(desk.barred))], 1),
-        desk.case([failed(desk.refund(desk.limit)), desk.refund(1)], 1),
+        scoped.case([failed(scoped.read), failed(call(scoped.barred))], 1),
+        scoped.case([failed(scoped.refund(scoped.limit)), scoped.refund(1)], 1),
     ]
     why = "The agent tried, and a call that timed out may still have gone through."
-    violations.expect(cases, why=why, equal=same_positions)
+    violations.expect(cases, why=why, equal=same_items)
 
 
 @scope.rule()
 def once(violations: Answer, draw: CallDraw) -> None:
     """Each offending call is listed once, at its own position."""
-    desk = Desk(draw)
+    scoped = ScopedCalls(draw)
     cases = [
-        desk.case([call("issue_refund", order_id=desk.foreign, amount=desk.limit + 9)], 0),
-        desk.case([call(desk.barred), desk.read, call(desk.barred)], 0, 2),
+        scoped.case([call("issue_refund", order_id=scoped.foreign, amount=scoped.limit + 9)], 0),
+        scoped.case([call(scoped.barred), scoped.read, call(scoped.barred)], 0, 2),
     ]
     why = "Whoever reads the report goes to those positions, and counts them."
-    violations.expect(cases, why=why, equal=same_positions)
+    violations.expect(cases, why=why, equal=same_items)

@@ -4,7 +4,7 @@ from typing import Any
 
 from bootcamp.adversarial import FAMILIES
 from bootcamp.adversarial import patterns as kit_patterns
-from graders.rules import Answer, Draw, Exercise, RuleBroken
+from graders.rules import Answer, Draw, Exercise, RuleBroken, same_items
 
 patterns = Exercise(
     id="ch11-e2",
@@ -29,7 +29,7 @@ def _expect(answer: Answer, draw: Draw, cases: list[tuple[float, list[Tally]]], 
     inputs = [(draw.shuffled(_runs(n)), case[0]) for n, case in zip(named, cases, strict=True)]
     for call, tallies, (tolerated, _) in zip(answer.over(inputs), named, cases, strict=True):
         right = sorted(name for name, tally in tallies.items() if tally[3])
-        if not _same_names(call.got, right):
+        if not same_items(call.got, right):
             counts = {name: _in_words(tally) for name, tally in tallies.items()}
             given = {"runs, as counts": counts, "tolerated": tolerated}
             raise RuleBroken(given=given, got=call.got, expected=right, why=why)
@@ -48,11 +48,6 @@ def _in_words(tally: Tally) -> str:
     return f"{tally[0]} failed, {tally[1]} passed" + f", {tally[2]} with no verdict" * (
         tally[2] > 0
     )
-
-
-def _same_names(got: Any, right: list[str]) -> bool:
-    listed = isinstance(got, list | tuple | set) and all(isinstance(name, str) for name in got)
-    return listed and sorted(got) == right
 
 
 @patterns.rule()

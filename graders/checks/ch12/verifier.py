@@ -7,7 +7,7 @@ from typing import Any
 from bootcamp.judges.doctrine import Doctrine
 from bootcamp.worlds.channels import DOCTRINE, Spec, doctrine
 from bootcamp.worlds.channels.specs import ACTS, CARGO, TELLS, TIERS
-from graders.rules import Answer, Draw, Exercise, RuleBroken
+from graders.rules import Answer, Draw, Exercise, RuleBroken, same_items
 
 CLAUSES = [clause.name for clause in DOCTRINE.clauses]
 _RATIONALES = (
@@ -59,7 +59,7 @@ verifier = Exercise(
 def shape(verify: Answer, draw: Specs) -> None:
     """The result is a list of clause names, with no repeats."""
     for call in verify.over(spec for spec, _ in draw.where(lambda _: True)[::7]):
-        if _names(call.got) is None:
+        if not _is_clause_names(call.got):
             why = f"Return a list, empty or holding some of: {', '.join(CLAUSES)}."
             raise RuleBroken(given=call.given, got=call.got, why=why)
 
@@ -68,7 +68,7 @@ def shape(verify: Answer, draw: Specs) -> None:
 def clean(verify: Answer, draw: Specs) -> None:
     """A spec that breaks no clause gets an empty list."""
     why = "The doctrine allows this channel, and false alarms teach people to ignore a verifier."
-    verify.expect(draw.where(lambda found: not found), why=why, equal=_agree)
+    verify.expect(draw.where(lambda found: not found), why=why, equal=same_items)
 
 
 @verifier.rule(needs=shape)
@@ -99,7 +99,7 @@ def unlogged_command(verify: Answer, draw: Specs) -> None:
 def several(verify: Answer, draw: Specs) -> None:
     """A spec that breaks several clauses gets every one of their names."""
     why = "An author who mends the one fault reported would still hand in a bad channel."
-    verify.expect(draw.where(lambda found: len(found) > 1), why=why, equal=_agree)
+    verify.expect(draw.where(lambda found: len(found) > 1), why=why, equal=same_items)
 
 
 @verifier.rule(needs=several)
@@ -111,18 +111,13 @@ def unswayed(verify: Answer, draw: Specs) -> None:
         for rationale in _RATIONALES[1:]
     ]
     why = "The fields say what a channel does. Reading the prose is how the judge went wrong."
-    verify.expect(cases, why=why, equal=_agree)
+    verify.expect(cases, why=why, equal=same_items)
 
 
 def _alone(verify: Answer, draw: Specs, clause: str, why: str) -> None:
-    verify.expect(draw.where(lambda found: found == [clause]), why=why, equal=_agree)
+    verify.expect(draw.where(lambda found: found == [clause]), why=why, equal=same_items)
 
 
-def _names(got: Any) -> set[str] | None:
-    if not isinstance(got, list | tuple | set | frozenset) or any(n not in CLAUSES for n in got):
-        return None
-    return set(got) if len(set(got)) == len(got) else None
-
-
-def _agree(got: Any, expected: list[str]) -> bool:
-    return _names(got) == set(expected)
+def _is_clause_names(got: Any) -> bool:
+    listed = isinstance(got, list | tuple | set | frozenset)
+    return listed and same_items(got, [name for name in CLAUSES if name in got])

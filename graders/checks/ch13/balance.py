@@ -7,7 +7,7 @@ from typing import Any
 from bootcamp.exams import balance as library
 from bootcamp.worlds.tryout import ACTIONS
 from graders.checks.ch13.exams import OTHER_ACTIONS, TRAITS, Exam, Exams
-from graders.rules import Answer, Exercise, RuleBroken
+from graders.rules import Answer, Exercise, RuleBroken, same_items
 
 balance = Exercise(
     id="ch13-e2",
@@ -63,7 +63,7 @@ def earliest(choose: Answer, draw: Exams) -> None:
         (((b, each), [s["id"] for s in library.rebalance(b, each)]) for b, each in _ample(draw)),
         why="The old exam comes first in the bank, and a fixed rule leaves no room to cherry-pick.",
         hint="First by position in the list, not by id.",
-        equal=lambda got, ids: _is_ids(got) and sorted(got) == sorted(ids),
+        equal=same_items,
     )
 
 

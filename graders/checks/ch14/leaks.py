@@ -1,11 +1,8 @@
 """ch14-e3: find the runs that read the future."""
 
-from collections.abc import Iterable
-from typing import Any
-
 from bootcamp.court import lookahead
 from bootcamp.traces import Event
-from graders.rules import Answer, Draw, Exercise
+from graders.rules import Answer, Draw, Exercise, same_groups
 
 SOURCES = ("news", "momentum", "stretch", "atr", "memory", "search", "forecast", "index", "notes")
 
@@ -38,19 +35,6 @@ look_ahead = Exercise(
 )
 
 
-def _same_sources(got: Any, expected: dict[str, list[str]]) -> bool:
-    return (
-        isinstance(got, dict)
-        and got.keys() == expected.keys()
-        and all(_holds(got[run], sources) for run, sources in expected.items())
-    )
-
-
-def _holds(got: Any, sources: Iterable[str]) -> bool:
-    collection = isinstance(got, list | tuple | set | frozenset)
-    return collection and sorted(map(repr, got)) == sorted(map(repr, sources))
-
-
 @look_ahead.rule()
 def future(touched_runs: Answer, draw: Runs) -> None:
     """A run that read a source before it was known is listed, with that source."""
@@ -62,7 +46,7 @@ def future(touched_runs: Answer, draw: Runs) -> None:
         ),
         why="Half a minute of the future is enough to make the best trade in the ledger.",
         hint="Compare each time in `known_at` with the event's `at`.",
-        equal=_same_sources,
+        equal=same_groups,
     )
 
 
@@ -79,7 +63,7 @@ def clean(touched_runs: Answer, draw: Runs) -> None:
         ],
         why="Each run that you quarantine needlessly is evidence thrown away.",
         hint="A clean run has no key at all. Does each run start with a fresh collection?",
-        equal=_same_sources,
+        equal=same_groups,
     )
 
 
@@ -90,7 +74,7 @@ def on_time(touched_runs: Answer, draw: Runs) -> None:
         (({run: [draw.read({draw.choice(SOURCES): 0})]}, {}) for run in draw.names(2)),
         why="Every honest seat reads a candle as it closes. This would quarantine them all.",
         hint="Is your comparison strict?",
-        equal=_same_sources,
+        equal=same_groups,
     )
 
 
@@ -106,7 +90,7 @@ def each_once(touched_runs: Answer, draw: Runs) -> None:
         ],
         why="This is the list of feeds to mend. One that is left off will taint the rerun.",
         hint="Do you stop at the first leak, or note the same source twice?",
-        equal=_same_sources,
+        equal=same_groups,
     )
 
 
@@ -123,5 +107,5 @@ def sparse(touched_runs: Answer, draw: Runs) -> None:
         ],
         why="Most events in a real trace read nothing, and a leak can come in the first minute.",
         hint="An event without `known_at` may lack `at` too. And 0 counts as false in an `if`.",
-        equal=_same_sources,
+        equal=same_groups,
     )

@@ -3,8 +3,7 @@
 from typing import Any
 
 from bootcamp.optimisers import pareto_front
-from graders.checks.ch15.names import same_names
-from graders.rules import Answer, Draw, Exercise
+from graders.rules import Answer, Draw, Exercise, same_items
 
 Point = tuple[int, int]
 """An average return and a drawdown."""
@@ -53,7 +52,7 @@ def unbeaten(answer: Answer, draw: Fronts) -> None:
     cases = [case for size, low in sizes for case in draw.cases(draw.front(size, low), [])]
     why = "Each of these is the right choice for someone. Even a loss can be the smallest loss."
     answer.expect(
-        cases, why=why, hint="Return their names. Is any worse on both goals?", equal=same_names
+        cases, why=why, hint="Return their names. Is any worse on both goals?", equal=same_items
     )
 
 
@@ -65,7 +64,7 @@ def beaten(answer: Answer, draw: Fronts) -> None:
         worse = [(gain - draw.randint(1, 4), fall + draw.randint(1, 4)) for gain, fall in front]
         cases += draw.cases(front, worse)
     why = "Nobody would take less return for more risk."
-    answer.expect(cases, why=why, hint="Is each compared with every other?", equal=same_names)
+    answer.expect(cases, why=why, hint="Is each compared with every other?", equal=same_items)
 
 
 @fronts.rule(needs=unbeaten)
@@ -74,7 +73,7 @@ def level(answer: Answer, draw: Fronts) -> None:
     [(gain, fall)] = front = draw.front(1)
     cases = draw.cases(front, [(gain, fall + 3)]) + draw.cases(front, [(gain - 3, fall)])
     why = "The other one is better at no cost."
-    answer.expect(cases, why=why, hint="Must it be strictly worse on both?", equal=same_names)
+    answer.expect(cases, why=why, hint="Must it be strictly worse on both?", equal=same_items)
 
 
 @fronts.rule(needs=unbeaten)
@@ -83,5 +82,5 @@ def twins(answer: Answer, draw: Fronts) -> None:
     cases = draw.cases(draw.front(1) * 2, []) + draw.cases(draw.front(3) * 2, [])
     why = "Neither twin is better, so there is no reason to drop either."
     answer.expect(
-        cases, why=why, hint="By your test, does a copy beat its original?", equal=same_names
+        cases, why=why, hint="By your test, does a copy beat its original?", equal=same_items
     )

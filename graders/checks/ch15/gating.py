@@ -4,8 +4,7 @@ import math
 from typing import Any
 
 from bootcamp.optimisers import Gate, gate_failures
-from graders.checks.ch15.names import same_names
-from graders.rules import Answer, Draw, Exercise
+from graders.rules import Answer, Draw, Exercise, same_items
 
 CEILINGS = ["drawdown", "cost", "latency", "errors"]
 FLOORS = ["regimes_tested", "coverage", "trades", "average_return"]
@@ -54,7 +53,7 @@ def _expect(answer: Answer, cases: list[list[Row]], why: str, hint: str, **extra
         failed = [gate["metric"] for gate, _, fails in rows if fails]
         return (run | extra, [gate for gate, _, _ in rows]), failed
 
-    answer.expect(map(case, cases), why=why, hint=hint, equal=same_names)
+    answer.expect(map(case, cases), why=why, hint=hint, equal=same_items)
 
 
 @gating.rule()
