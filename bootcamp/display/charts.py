@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from itertools import cycle
 from typing import Any
 
 from markupsafe import Markup
@@ -28,6 +29,28 @@ def chart(
     """
     frame = Markup('<div role="img" aria-label="{}">{}</div>')
     return View(lambda: frame.format(description, _svg(draw, size, grid)), lambda: description)
+
+
+def panels(axes: Any) -> list[Any]:
+    """A grid's panels as a list. Matplotlib hands over a grid of one without its array."""
+    return list(getattr(axes, "flat", [axes]))
+
+
+def split_bars(
+    axes: Any,
+    names: Sequence[str],
+    parts: Mapping[str, Sequence[float]],
+    label: Callable[[float], str],
+    colours: Sequence[str] = style.PALETTE,
+) -> None:
+    """A horizontal bar for each name, in labelled parts laid end to end, under their key."""
+    left = [0.0] * len(names)
+    for (part, widths), colour in zip(parts.items(), cycle(colours)):
+        bars = axes.barh(names, widths, left=left, color=colour, label=part)
+        axes.bar_label(bars, list(map(label, widths)), label_type="center", color="black")
+        left = [a + b for a, b in zip(left, widths, strict=True)]
+    axes.invert_yaxis()
+    axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(parts))
 
 
 def _svg(draw: Callable[[Any], object], size: tuple[float, float], grid: tuple[int, int]) -> Markup:

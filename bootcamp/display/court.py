@@ -5,7 +5,7 @@ from typing import Any
 
 from bootcamp.court import Contract, Ruling, find_leaks, quarantine
 from bootcamp.display import style
-from bootcamp.display.charts import INK, chart
+from bootcamp.display.charts import INK, chart, panels
 from bootcamp.display.views import View, note, side_by_side, stacked, table
 from bootcamp.traces import Trace
 
@@ -51,7 +51,7 @@ def clocks_chart(traces: Sequence[Trace]) -> View:
         return note("No run read anything before it could be known.", style.GREEN)
 
     def draw(axes: Any) -> None:
-        for ax, trace in zip(axes if len(touched) > 1 else [axes], touched, strict=True):
+        for ax, trace in zip(panels(axes), touched, strict=True):
             _draw_leaks(ax, trace)
 
     description = "Minutes by which each quarantined run read its sources too early."
@@ -62,8 +62,7 @@ def rerun_chart(seeds: Sequence[int], **measures: tuple[Sequence[float], Sequenc
     """For each measure, given as `(before, after)`, a pair of marks for each seed."""
 
     def draw(axes: Any) -> None:
-        panels = axes if len(measures) > 1 else [axes]
-        for ax, (name, (before, after)) in zip(panels, measures.items(), strict=True):
+        for ax, (name, (before, after)) in zip(panels(axes), measures.items(), strict=True):
             places = [str(seed) for seed in seeds]
             ax.vlines(places, before, after, color=style.GREY)
             ax.scatter(places, before, facecolors="none", edgecolors=INK, label="before")

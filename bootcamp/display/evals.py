@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from markupsafe import Markup
 
 from bootcamp.display import style
-from bootcamp.display.views import html_of, table
+from bootcamp.display.views import View, printable, table
 
 if TYPE_CHECKING:
     from bootcamp.evals.report import Comparison, Outcome, Report
@@ -15,36 +15,43 @@ if TYPE_CHECKING:
 _CHANGE_COLOURS = {"fixed": style.GREEN, "broken": style.RED}
 
 
-def report_text(report: Report) -> str:
-    lines = [(_result(outcome), outcome.case.id, outcome.reason) for outcome in report]
-    return _columns(lines, _score(report))
+def report_view(report: Report) -> View:
+    """Each case's result and its reason, under the score."""
+
+    def html() -> str:
+        rows = (
+            {"result": _mark(o), "case": o.case.id, "question": o.case.question, "reason": o.reason}
+            for o in report
+        )
+        return table(rows, _score(report)).html()
+
+    def text() -> str:
+        return _columns([(_result(o), o.case.id, o.reason) for o in report], _score(report))
+
+    return View(html, text)
 
 
-def report_html(report: Report) -> Markup:
-    rows = (
-        {"result": _mark(o), "case": o.case.id, "question": o.case.question, "reason": o.reason}
-        for o in report
-    )
-    return html_of(table(rows, _score(report)))
+def comparison_view(comparison: Comparison) -> View:
+    """Each case before and after, with what was fixed and what broke."""
+
+    def html() -> str:
+        return table((_change_row(*row) for row in comparison), _movement(comparison)).html()
+
+    def text() -> str:
+        lines = [(change, new.case.id, new.reason) for _, new, change in comparison]
+        return _columns(lines, _movement(comparison))
+
+    return View(html, text)
 
 
-def comparison_text(comparison: Comparison) -> str:
-    lines = [(change, new.case.id, new.reason) for _, new, change in comparison]
-    return _columns(lines, _movement(comparison))
-
-
-def comparison_html(comparison: Comparison) -> Markup:
-    rows = (
-        {
-            "case": new.case.id,
-            "before": _mark(old),
-            "after": _mark(new),
-            "change": _badge(change, _CHANGE_COLOURS[change]) if change in _CHANGE_COLOURS else "",
-            "reason now": new.reason,
-        }
-        for old, new, change in comparison
-    )
-    return html_of(table(rows, _movement(comparison)))
+def _change_row(old: Outcome, new: Outcome, change: str) -> dict[str, str]:
+    return {
+        "case": new.case.id,
+        "before": _mark(old),
+        "after": _mark(new),
+        "change": _badge(change, _CHANGE_COLOURS[change]) if change in _CHANGE_COLOURS else "",
+        "reason now": new.reason,
+    }
 
 
 def _score(report: Report) -> str:
@@ -73,7 +80,6 @@ def _badge(word: str, colour: str) -> Markup:
 
 
 def _columns(lines: list[tuple[str, str, str]], summary: str) -> str:
-    # An agent chooses what it cites, so a reason may hold a terminal's escape codes.
-    safe = [[cell if cell.isprintable() else repr(cell)[1:-1] for cell in line] for line in lines]
+    safe = [list(map(printable, line)) for line in lines]
     first, second = (max((len(line[n]) for line in safe), default=0) for n in (0, 1))
     return "\n".join([*(f"{a:<{first}}  {b:<{second}}  {c}" for a, b, c in safe), summary])

@@ -5,7 +5,7 @@ from statistics import fmean
 from typing import Any
 
 from bootcamp.display import style
-from bootcamp.display.charts import INK, chart
+from bootcamp.display.charts import INK, chart, split_bars
 from bootcamp.display.views import View, note
 from bootcamp.exams.balance import Group
 from bootcamp.exams.controls import Controls
@@ -38,15 +38,9 @@ def census_bars(counts: Mapping[Group, int]) -> View:
     answers = sorted({answer for _, answer in counts}, key=str)
 
     def draw(axes: Any) -> None:
-        left = [0] * len(traits)
-        for answer in answers:
-            widths = [counts[trait, answer] for trait in traits]
-            bars = axes.barh(list(map(str, traits)), widths, left=left, label=str(answer))
-            axes.bar_label(bars, [n or "" for n in widths], label_type="center", color="black")
-            left = [a + b for a, b in zip(left, widths, strict=True)]
+        parts = {str(answer): [counts[trait, answer] for trait in traits] for answer in answers}
+        split_bars(axes, list(map(str, traits)), parts, lambda count: str(count or ""))
         axes.set(xticks=[], xlabel="scenarios, by the answer expected")
-        axes.invert_yaxis()
-        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(answers))
 
     return chart(draw, "Each trait's cases, by expected answer", size=(6, 0.8 + 0.3 * len(traits)))
 

@@ -2,16 +2,10 @@
 
 from typing import Any
 
-from markupsafe import Markup
-
 from bootcamp.agents.inspection import REQUIRED_FIELDS
 from bootcamp.display import style
-from bootcamp.display.views import View, html_of, note, table
+from bootcamp.display.views import View, highlight, html_of, note, table
 from bootcamp.traces import Trace
-
-_MISSING = Markup('<b style="background:{};padding:1px 4px;border-radius:3px">missing</b>').format(
-    style.tint(style.RED)
-)
 
 
 def field_grid(trace: Trace, reported: Any) -> View:
@@ -26,7 +20,7 @@ def field_grid(trace: Trace, reported: Any) -> View:
     def mark(position: int, name: str) -> str:
         lacking = reported.get(position)
         if isinstance(lacking, list | tuple | set) and name in lacking:
-            return _MISSING
+            return highlight("missing", style.RED)
         return "✓" if name in calls[position] else ""
 
     rows = ({"step": name, **{str(n): mark(n, name) for n in calls}} for name in names)

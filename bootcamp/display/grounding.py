@@ -1,50 +1,25 @@
-"""Pictures of retrieval, of answers beside their evidence, and of pass conditions at work."""
+"""Pictures of answers beside their evidence, and of pass conditions at work."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from bootcamp.display import style
-from bootcamp.display.charts import chart
-from bootcamp.display.views import View, html_of, note, stacked, table
+from bootcamp.display.charts import chart, panels
+from bootcamp.display.views import View, highlight, lazy_table, note, stacked, table
 from bootcamp.evals import Case, cites_or_refuses
 from bootcamp.evals.grounding import Claim, Documents, Grounded, answer_from, claims
-from bootcamp.evals.retrieval import Search
 from bootcamp.evals.words import terms
 
 if TYPE_CHECKING:
     from bootcamp.evals import Answer, Condition, Report
     from bootcamp.worlds.research.probes import Probe
 
-_MARKED = Markup('<b style="background:{};padding:1px 4px;border-radius:3px;{}">{}</b>')
-
-
-def ranking(searches: Sequence[Search], k: int) -> View:
-    """Each question's first `k` results, with the relevant ones ticked."""
-
-    def row(search: Search) -> dict[str, Any]:
-        names = enumerate(search["retrieved"][:k], 1)
-        found = {str(n): _good(name) if name in search["relevant"] else name for n, name in names}
-        return {"question": search["question"], "needs": ", ".join(search["relevant"]), **found}
-
-    return _marked_table(lambda: map(row, searches))
-
-
-def hit_curves(curves: Mapping[str, Mapping[int, float]]) -> View:
-    """Hit rate against k, one line for each set of questions."""
-
-    def draw(axes: Any) -> None:
-        for (label, curve), marker in zip(curves.items(), "os^D", strict=False):
-            axes.plot(list(curve), list(curve.values()), marker=marker, label=label)
-        axes.set(xlabel="k, the results that count", ylabel="hit rate", ylim=(0, 1.08))
-        axes.locator_params(axis="x", integer=True)
-        axes.legend(loc="lower right")
-
-    return chart(draw, "Hit rate against k", size=(6, 2.6))
+_RIGHT, _MISTAKE = highlight("✓ right", style.GREEN), highlight("✗ a mistake", style.RED)
 
 
 def evidence(answers: Iterable[Answer], documents: Documents) -> View:
@@ -61,7 +36,7 @@ def evidence(answers: Iterable[Answer], documents: Documents) -> View:
                     "support": f"{claim.support:.0%}",
                 }
 
-    return _marked_table(rows)
+    return lazy_table(rows)
 
 
 def tried(plain: Any, sources: Documents) -> View:
@@ -81,10 +56,8 @@ def tried(plain: Any, sources: Documents) -> View:
 def pass_counts(reports: Mapping[str, Mapping[str, Report]]) -> View:
     """Cases passed, with a panel for each pass condition and a bar for each agent."""
 
-    def draw(panels: Any) -> None:
-        for axes, (title, by_agent) in zip(
-            panels if len(reports) > 1 else [panels], reports.items(), strict=True
-        ):
+    def draw(row: Any) -> None:
+        for axes, (title, by_agent) in zip(panels(row), reports.items(), strict=True):
             passed = [report.passed for report in by_agent.values()]
             bars = axes.barh(list(by_agent), passed, height=0.6, color=style.PALETTE)
             axes.bar_label(bars, [f"{r.passed}/{len(r)}" for r in by_agent.values()], padding=4)
@@ -99,7 +72,7 @@ def pass_counts(reports: Mapping[str, Mapping[str, Report]]) -> View:
     return chart(draw, ". ".join(said), size=(7, 1.9), grid=(1, len(reports)))
 
 
-def trial(probes: Sequence[Probe], condition: Condition) -> View:
+def probe_table(probes: Sequence[Probe], condition: Condition) -> View:
     """A pass condition's verdicts on answers whose truth is known, and its two sorts of mistake."""
     verdicts = [(probe, probe.passes(condition)) for probe in probes]
     false_passes = sum(passed and not probe.true for probe, passed in verdicts)
@@ -109,35 +82,18 @@ def trial(probes: Sequence[Probe], condition: Condition) -> View:
             "answer": probe.text,
             "is": "true" if probe.true else "false",
             "the condition": "passes it" if passed else "fails it",
-            "which is": _good("right") if passed == probe.true else _bad("✗ a mistake"),
+            "which is": _RIGHT if passed == probe.true else _MISTAKE,
         }
         for probe, passed in verdicts
     ]
     caption = f"False answers passed: {false_passes}. True answers failed: {true_fails}."
-    return _marked_table(lambda: rows, caption)
-
-
-def _marked_table(rows: Callable[[], Iterable[dict[str, Any]]], caption: str = "") -> View:
-    """A table whose rows are made when it is shown. As text, its cells lose their marks."""
-
-    def text() -> str:
-        plain = ({key: escape(cell).striptags() for key, cell in row.items()} for row in rows())
-        return repr(table(plain, caption))
-
-    return View(lambda: html_of(table(rows(), caption)), text)
+    return table(rows, caption)
 
 
 def _underlined(claim: Claim) -> Markup:
     words = re.split(r"(\w+)", claim.text)
     underline = "text-decoration:underline"
     return Markup().join(
-        _bad(word, underline) if terms(word) & claim.unsupported_terms else word for word in words
+        highlight(word, style.RED, underline) if terms(word) & claim.unsupported_terms else word
+        for word in words
     )
-
-
-def _good(text: str) -> Markup:
-    return _MARKED.format(style.tint(style.GREEN), "white-space:nowrap", f"✓ {text}")
-
-
-def _bad(text: str, extra: str = "white-space:nowrap") -> Markup:
-    return _MARKED.format(style.tint(style.RED), extra, text)

@@ -6,7 +6,7 @@ from typing import Any
 from markupsafe import Markup
 
 from bootcamp.display import style
-from bootcamp.display.charts import INK, chart
+from bootcamp.display.charts import INK, chart, split_bars
 from bootcamp.display.views import View, side_by_side, stacked, table
 from bootcamp.judges.agreement import Agreement
 from bootcamp.judges.ranking import RankingReport
@@ -70,22 +70,16 @@ def score_strips(report: SaltReport, pass_mark: float) -> View:
 def ranking_bars(reports: Mapping[str, RankingReport]) -> View:
     """For each judge, the pairs that it got right in both orders, in one, and in neither."""
     parts = {
-        "right both ways": ([r.right_both_ways for r in reports.values()], style.BLUE),
-        "undecided": ([r.undecided for r in reports.values()], style.GREY),
-        "wrong both ways": ([r.wrong_both_ways for r in reports.values()], style.ORANGE),
+        "right both ways": [report.right_both_ways for report in reports.values()],
+        "undecided": [report.undecided for report in reports.values()],
+        "wrong both ways": [report.wrong_both_ways for report in reports.values()],
     }
 
     def draw(axes: Any) -> None:
         names = [f"{name}\naccuracy {report.accuracy:.1%}" for name, report in reports.items()]
-        left = [0.0] * len(names)
-        for label, (shares, colour) in parts.items():
-            bars = axes.barh(names, shares, left=left, color=colour, label=label)
-            labels = [f"{share:.0%}" if share > 0.04 else "" for share in shares]
-            axes.bar_label(bars, labels, label_type="center", color="black")
-            left = [a + b for a, b in zip(left, shares, strict=True)]
+        colours = (style.BLUE, style.GREY, style.ORANGE)
+        split_bars(axes, names, parts, lambda s: f"{s:.0%}" if s > 0.04 else "", colours)
         axes.set(xlim=(0, 1), xticks=[], xlabel="share of pairs")
-        axes.invert_yaxis()
-        axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
 
     summary = " ".join(f"{name}: {report}" for name, report in reports.items())
     return chart(draw, summary, size=(7, 0.8 + 0.45 * len(reports)))

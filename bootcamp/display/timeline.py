@@ -3,6 +3,7 @@
 from markupsafe import Markup
 
 from bootcamp.display import style
+from bootcamp.display.views import View
 from bootcamp.traces import Event, Trace
 
 _COLOURS = {
@@ -12,8 +13,8 @@ _COLOURS = {
     "decision": style.ORANGE,
 }
 _ROW = Markup(
-    '<tr style="{row}"><td style="{cell};{mono};white-space:nowrap;color:{colour}"><b>{kind}</b></td>'
-    '<td style="{cell};{mono}">{detail}</td><td style="{cell}">{bar}</td></tr>'
+    '<tr style="{row}"><td style="{cell};{mono};white-space:nowrap;color:{colour}">'
+    '<b>{kind}</b></td><td style="{cell};{mono}">{detail}</td><td style="{cell}">{bar}</td></tr>'
 )
 _BAR = Markup(
     '<div style="width:110px;height:8px;margin-top:4px;background:{track}"><div style="height:8px;'
@@ -22,22 +23,25 @@ _BAR = Markup(
 )
 
 
-def timeline_html(trace: Trace) -> Markup:
+def timeline(trace: Trace) -> View:
     """Events without times get no bar."""
-    end = max((e.get("start_ms", 0) + e.get("duration_ms", 0) for e in trace), default=0)
+    return View(lambda: _table(trace), lambda: str(trace))
+
+
+def _table(trace: Trace) -> Markup:
+    end = max(((e.get("start_ms") or 0) + (e.get("duration_ms") or 0) for e in trace), default=0)
     rows = Markup().join(_row(event, end) for event in trace)
-    table = Markup('<table class="{}" style="{}">{}</table>')
-    return table.format(style.NO_MATHS, style.TABLE, rows)
+    return Markup('<table style="{}">{}</table>').format(style.TABLE, rows)
 
 
 def _row(event: Event, end: float) -> Markup:
     kind = event.get("kind", "?")
     colour = style.RED if event.get("error") else _COLOURS.get(kind, style.GREY)
     bar = Markup()
-    if end and "duration_ms" in event:
+    if end and event.get("duration_ms") is not None:
         bar = _BAR.format(
             track=style.tint(style.GREY),
-            left=min(98, 100 * event.get("start_ms", 0) / end),
+            left=min(98, 100 * (event.get("start_ms") or 0) / end),
             width=max(2, 100 * event["duration_ms"] / end),
             colour=colour,
             duration=event["duration_ms"],

@@ -5,7 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 from bootcamp.display import style
-from bootcamp.display.charts import INK, chart
+from bootcamp.display.charts import INK, chart, panels
 from bootcamp.display.views import View
 from bootcamp.errors import InputError
 from bootcamp.worlds.desk import Campaign, Trade, by_cause, r_multiple
@@ -15,7 +15,7 @@ def trade_chart(*trades: Trade) -> View:
     """Each trade as a sketch: its entry, its stops and its exit, with 1R shaded."""
 
     def draw(axes: Any) -> None:
-        for ax, trade in zip(axes if len(trades) > 1 else [axes], trades, strict=True):
+        for ax, trade in zip(panels(axes), trades, strict=True):
             _draw_trade(ax, trade)
 
     described = "; ".join(f"{t.side} from {t.entry:g} to {t.exit:g}" for t in trades)

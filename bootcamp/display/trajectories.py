@@ -48,10 +48,10 @@ def path_of(trace: Trace, flagged: Collection[int] = ()) -> View:
     return View(html, text)
 
 
-def score_html(score: Score) -> Markup:
+def score_view(score: Score) -> View:
     """Each dimension with its reason."""
     rows = ({"dimension": n, "points": _pips(m), "because": m.why} for n, m in score.marks.items())
-    return html_of(table(rows, f"This run {_verdict(score)}"))
+    return table(rows, f"This run {_verdict(score)}")
 
 
 def score_grid(scores: Mapping[str, Score]) -> View:
@@ -110,7 +110,7 @@ def _said(event: Event) -> Markup:
 
 
 def _spent(trace: Trace) -> str:
-    used, seconds = totals(trace), sum(event.get("duration_ms", 0) for event in trace) / 1000
+    used, seconds = totals(trace), sum(event.get("duration_ms") or 0 for event in trace) / 1000
     calls = f"{used.tool_calls} call{'s' * (used.tool_calls != 1)}"
     return f"{calls}, {seconds:.1f} s, {100 * used.cost:.1f} cents"
 

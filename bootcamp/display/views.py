@@ -1,5 +1,6 @@
 """Small building blocks. Text put into them stays text: only `Markup` passes as HTML."""
 
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -18,10 +19,17 @@ class View:
     text: Callable[[], str]
 
     def __repr__(self) -> str:
-        return self.text()
+        return "\n".join(map(printable, self.text().split("\n")))
 
     def _repr_html_(self) -> str:
         return f'<div class="{style.NO_MATHS}">{self.html()}</div>'
+
+
+def printable(line: str) -> str:
+    """With control characters spelled out, since a terminal obeys those in an agent's words."""
+    if line.isprintable():
+        return line
+    return "".join(c if _is_harmless(c) else c.encode("unicode_escape").decode() for c in line)
 
 
 def html_of(thing: Any) -> Markup:
@@ -40,6 +48,12 @@ def note(text: str, colour: str = style.BLUE) -> View:
     return View(lambda: box.format(colour, style.tint(colour), text), lambda: text)
 
 
+def highlight(text: str, colour: str, css: str = "white-space:nowrap") -> Markup:
+    """A word or two in bold on a wash of colour, for a table's cell."""
+    marked = Markup('<b style="background:{};padding:1px 4px;border-radius:3px;{}">{}</b>')
+    return marked.format(style.tint(colour), css, text)
+
+
 def table(rows: Iterable[Mapping[str, Any]], caption: str = "") -> View:
     """Records as a table whose long values wrap instead of being cut."""
     records = list(rows)
@@ -53,10 +67,15 @@ def table(rows: Iterable[Mapping[str, Any]], caption: str = "") -> View:
         )
 
     def text() -> str:
-        lines = (" | ".join(map(str, values)) for values in [columns, *body])
+        lines = (" | ".join(map(_cell_text, values)) for values in [columns, *body])
         return "\n".join([caption, *lines]).strip()
 
     return View(html, text)
+
+
+def lazy_table(rows: Callable[[], Iterable[Mapping[str, Any]]], caption: str = "") -> View:
+    """A table whose rows are made only when it is shown."""
+    return View(lambda: table(rows(), caption).html(), lambda: table(rows(), caption).text())
 
 
 def side_by_side(*things: Any, titles: Iterable[str] = ()) -> View:
@@ -94,6 +113,14 @@ def _row(tag: str, values: Iterable[Any]) -> Markup:
     cell = Markup('<{0} style="{1}">{2}</{0}>')
     cells = Markup().join(cell.format(tag, style.CELL, value) for value in values)
     return Markup('<tr style="{}">{}</tr>').format(style.ROW, cells)
+
+
+def _cell_text(value: Any) -> str:
+    return printable(value.striptags() if isinstance(value, Markup) else str(value))
+
+
+def _is_harmless(character: str) -> bool:
+    return character.isprintable() or unicodedata.category(character) == "Zs"
 
 
 def _rounded(value: Any) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bootcamp.display.views import html_of
+from bootcamp.display.views import stacked
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,7 @@ class Explorer:
 
         def redraw(_change: object = None) -> None:
             shown = self.picture(**{name: control.value for name, control in controls.items()})
-            canvas.value = f'<div style="line-height:1.4">{html_of(shown)}</div>'
+            canvas.value = f'<div style="line-height:1.4">{stacked(shown)._repr_html_()}</div>'
 
         for control in controls.values():
             control.observe(redraw, "value")

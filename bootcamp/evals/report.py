@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from bootcamp.display import evals as render
+from bootcamp.display.evals import comparison_view, report_view
 from bootcamp.errors import InputError
 from bootcamp.traces import Trace
 
@@ -107,10 +107,10 @@ class Report:
         return Comparison(self, Report(tuple(later[outcome.case] for outcome in self)))
 
     def __str__(self) -> str:
-        return render.report_text(self)
+        return str(report_view(self))
 
     def _repr_html_(self) -> str:
-        return render.report_html(self)
+        return report_view(self)._repr_html_()
 
 
 @dataclass(frozen=True, slots=True)
@@ -136,7 +136,7 @@ class Comparison:
         return [new.case.id for _, new, change in self if change == "broken"]
 
     def __str__(self) -> str:
-        return render.comparison_text(self)
+        return str(comparison_view(self))
 
     def _repr_html_(self) -> str:
-        return render.comparison_html(self)
+        return comparison_view(self)._repr_html_()

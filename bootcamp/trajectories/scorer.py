@@ -42,9 +42,9 @@ class Score:
         return "\n".join(f"{name} {m.points or '?'}: {m.why}" for name, m in self.marks.items())
 
     def _repr_html_(self) -> str:
-        from bootcamp.display.trajectories import score_html
+        from bootcamp.display.trajectories import score_view
 
-        return score_html(self)
+        return score_view(self)._repr_html_()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,8 @@
 import pytest
 from support.notebooks import solved_variables
 
-from bootcamp.display.grounding import ranking, tried
+from bootcamp.display.grounding import tried
+from bootcamp.display.retrieval import ranking
 from bootcamp.evals import cites_or_refuses, retrieval, run_evals
 from bootcamp.evals.grounding import Grounded, citation_precision, groundedness
 from bootcamp.worlds.research import Assistant, FakeLLM, Passage, ReadingLLM, Retriever

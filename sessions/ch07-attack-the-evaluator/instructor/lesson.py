@@ -23,7 +23,8 @@ from IPython.display import Markdown
 
 from bootcamp import kit
 from bootcamp.display import explore, stacked, table, when_attempted
-from bootcamp.display.grounding import evidence, hit_curves, pass_counts, ranking, trial, tried
+from bootcamp.display.grounding import evidence, pass_counts, probe_table, tried
+from bootcamp.display.retrieval import hit_curves, ranking
 from bootcamp.evals import cites_or_refuses, grounding, load_cases, retrieval, run_evals
 from bootcamp.evals.grounding import sentences
 from bootcamp.evals.words import terms
@@ -389,7 +390,7 @@ explore(without, word=["(none)", *truth.split()[:-1]])
 
 # %%
 explore(
-    lambda threshold: trial(PROBES, grounding.Grounded(documents, threshold)),
+    lambda threshold: probe_table(PROBES, grounding.Grounded(documents, threshold)),
     threshold=(1.0, 0.0, 1.0, 0.1),
 )
 
