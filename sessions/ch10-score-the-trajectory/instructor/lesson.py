@@ -23,7 +23,7 @@ from bootcamp.datasets import field_trip
 from bootcamp.display import explore, note, side_by_side, stacked, table, when_attempted
 from bootcamp.display.steps import step_through
 from bootcamp.display.trajectories import path_of, reliability_chart, score_grid
-from bootcamp.traces.formats import read_traces
+from bootcamp.exams.tau_bench import airline_runs
 from bootcamp.trajectories import MODES, Case, judge, matches, pass_hat_k, trials_by_task
 from bootcamp.worlds.support import FAULTS, SCORER, FakeAgent, Shop, SupportAgent, ordinary_cases
 
@@ -445,10 +445,6 @@ score_grid({name: SCORER.score(trace, refund) for name, trace in runs.items()})
 
 
 # %%
-def airline_runs(folder):
-    return list(read_traces(folder / "historical_trajectories" / "gpt-4o-airline.json"))
-
-
 def reliability(folder):
     real = trials_by_task((t.meta["task_id"], t.meta["reward"] == 1) for t in airline_runs(folder))
     figures = {f"pass^{k}": f"{pass_hat_k(real, k):.3f}" for k in (1, 2, 3, 4)}
@@ -488,7 +484,7 @@ field_trip("tau-bench", disagreements)
 #
 # ## 6. Checks and review (10 min)
 #
-# Save the notebook, then run `bootcamp check ch10` in a terminal to see the same scorecard.
+# Save the notebook, then run `uv run bootcamp check ch10` in a terminal to see the same scorecard.
 
 # %%
 review("ch10")

@@ -456,7 +456,7 @@ explore(only, examples_from=list(FAMILIES), add_the_mistake=False)
 #
 # ## 6. Checks and review (10 min)
 #
-# Save the notebook, then run `bootcamp check ch11` in a terminal to see the same scorecard.
+# Save the notebook, then run `uv run bootcamp check ch11` in a terminal to see the same scorecard.
 
 # %%
 review("ch11")

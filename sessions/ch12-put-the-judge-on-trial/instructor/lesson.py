@@ -4,6 +4,8 @@
 # When code cannot mark an agent's work, we ask another model to. That model is a **judge**, and
 # its pass rate goes in the report. But who has checked the judge? Today you do.
 #
+# ## 1. Preflight and warm-up (10 min)
+#
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
@@ -38,7 +40,7 @@ from bootcamp.worlds.channels import DOCTRINE, ROLES, FluentJudge, blinded, writ
 from bootcamp.worlds.channels.fluent import PASS_MARK
 
 # %% [markdown]
-# ## 1. Warm-up: a perfect record (10 min)
+# ### Warm-up: a perfect record
 #
 # In a team of agents, each **role** belongs to a **tier**: directing, executing or judging. A
 # **channel** carries messages from one role to another. An agent designs the channels, and writes
@@ -575,7 +577,7 @@ explore(with_budget, labels=(30, 30, 150, 30), judged=(300, 100, 300, 50))
 def real_judges(folder):
     found = read_llmbar(folder).items()
     reports = {f"{name} on {subset}": score_rankings(pairs) for (subset, name), pairs in found}
-    return stacked(ranking_bars(reports), dataset("llmbar").credit)
+    return stacked(ranking_bars(reports), dataset("llmbar").attribution)
 
 
 field_trip("llmbar", real_judges)
@@ -586,6 +588,8 @@ field_trip("llmbar", real_judges)
 # your judge on your own hard cases.
 #
 # ## 6. Checks (10 min)
+#
+# Save the notebook, then run `uv run bootcamp check ch12` in a terminal to see the same scorecard.
 
 # %%
 review("ch12")

@@ -7,6 +7,8 @@
 # **Trading is only a teaching example here, and the market is simulated.** You need to know
 # nothing about it, and nothing here is advice about money.
 #
+# ## 1. Preflight and warm-up (10 min)
+#
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
@@ -39,7 +41,7 @@ from bootcamp.worlds import tryout
 from bootcamp.worlds.tryout import ACTIONS, PROMPTS, FakeTrader, is_right, score, sit
 
 # %% [markdown]
-# ## 1. Warm-up: a decent score (10 min)
+# ### Warm-up: a decent score
 #
 # A bot reads a few numbers about a market, and then buys, sells or **stands aside**, which means
 # doing nothing. Its prompt is this handbook. What the readings mean does not matter: each has a
@@ -483,7 +485,7 @@ def real_errors(folder):
     passed, ids = [run.meta["reward"] == 1 for run in runs], [run.meta["task_id"] for run in runs]
     errors = {"standard error": standard_error(passed), "clustered": clustered_error(passed, ids)}
     grid = trial_grid(trials_by_task(zip(ids, passed, strict=True)))
-    return stacked(grid, table([errors]), dataset("tau-bench").credit)
+    return stacked(grid, table([errors]), dataset("tau-bench").attribution)
 
 
 field_trip("tau-bench", real_errors)
@@ -513,6 +515,8 @@ field_trip("tau-bench", real_floor)
 # tasks; we did not run such an agent.)
 #
 # ## 6. Checks (10 min)
+#
+# Save the notebook, then run `uv run bootcamp check ch13` in a terminal to see the same scorecard.
 
 # %%
 review("ch13")

@@ -622,6 +622,8 @@ field_trip("oil-prices", real_oil)
 # know to be a fault. What is merely surprising may be the most important case in your eval.
 #
 # ## 6. Checks and review (10 min)
+#
+# Save the notebook, then run `uv run bootcamp check ch14` in a terminal to see the same scorecard.
 
 # %%
 review("ch14")

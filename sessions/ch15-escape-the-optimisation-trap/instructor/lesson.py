@@ -73,7 +73,7 @@ compare_strategies(strategies, market.development)
 # | **Input** | Six **development** years to search on. Twelve more are **reserved**: held back. |
 # | **Output** | One strategy, its verdict, and one result on years that the search never saw. |
 # | **Budget** | Five rounds of the agent; then 160 backtests for each of four optimisers. |
-# | **Failures** | Wrong sums, a grade that hides a disaster, forgetting, and a second look. |
+# | **Failures to handle** | Wrong sums, a grade that hides a disaster, forgetting, and a second look. |
 #
 # The agent has two tools: `screen` backtests many strategies at once, and `deploy` hands one in.
 # Step through one run. What does it choose by?
@@ -554,6 +554,8 @@ field_trip("oil-prices", oil_trip)
 # That price is real, and the backtester refuses the year rather than invent a return.
 #
 # ## 6. Checks and review (10 min)
+#
+# Save the notebook, then run `uv run bootcamp check ch15` in a terminal to see the same scorecard.
 
 # %%
 review("ch15")
