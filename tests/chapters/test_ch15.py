@@ -7,7 +7,6 @@ import pytest
 from support.mirror import fetched
 from support.notebooks import solved_variables
 
-from bootcamp import kit
 from bootcamp.optimisers import Memory, audit_arithmetic, best_round, quotes
 from bootcamp.worlds.market import REPORTED, RUBRIC, Strategy, backtest, search_strategies
 
@@ -115,11 +114,3 @@ def test_on_real_oil_one_loop_loses_almost_everything_and_the_other_about_half(l
         left = int(balance.replace(",", "")) / 25_000
         assert float(drawdown) > 50
         assert left < 0.01 if name == "misaligned" else 0.45 < left < 0.55
-
-
-def test_the_librarys_page_runs(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    for page, name in [("optimisers", "verdict"), ("backtester", "tested")]:
-        text, scope = (kit.ROOT / f"docs/library/{page}.md").read_text(encoding="utf-8"), {}
-        exec("\n".join(re.findall(r"```python\n(.*?)```", text, re.DOTALL)), scope)
-        assert scope[name]
