@@ -121,6 +121,7 @@ def _collect(
     from graders.marks.final import read_marks, require_settings
     from graders.marks.roster.files import read_roster
     from graders.marks.roster.kept import enrol
+    from graders.marks.text import enrolment_text
 
     require_settings(course)
     class_list = read_roster(roster) if roster else None
@@ -129,7 +130,7 @@ def _collect(
         grading(jobs, confined=confined, scheduler=scheduler) as how,
     ):
         if class_list:
-            enrol(book, class_list)
+            typer.echo(enrolment_text(len(class_list.members), enrol(book, class_list)) + "\n")
         outcome = collect(book, course, sources, how)
         marks = read_marks(book, course)
     typer.echo(text.collection_text(outcome, marks))

@@ -1,6 +1,7 @@
 """The steps of `bootcamp export`."""
 
 import codecs
+import gc
 from pathlib import Path
 
 import typer
@@ -19,6 +20,7 @@ from graders.scorecard.text import printable
 def export_marks(
     form: str, gradebook: Path, output: Path | None, roster: Path | None, chapter: str
 ) -> None:
+    gc.disable()  # every record lives to the end, so looking for garbage only takes time
     course = find_course()
     only = course.chapter(chapter).id if chapter else None
     with store.reading(gradebook) as book:

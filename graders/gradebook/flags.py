@@ -3,9 +3,10 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from graders.gradebook.attempts import Attempt
-from graders.handins.names import Sender, folded, words
+from graders.handins.names import folded, words
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,11 +31,11 @@ def _about_the_counted(attempt: Attempt) -> Iterator[Flag]:
 
 
 def _about_any(attempt: Attempt, handles: Collection[str]) -> Iterator[Flag]:
-    receipt = attempt.receipt
+    receipt, sender = attempt.receipt, attempt.sender
     if attempt.cause:
         yield Flag("unreadable", f"{attempt.origin}: {attempt.cause}")
     is_known = not receipt.student or folded(receipt.student) in handles
-    if not is_known and not _could_be(attempt.sender, receipt.student):
+    if not is_known and not _could_be(sender.name, sender.lms, receipt.student):
         yield Flag("name_mismatch", f"The receipt names {receipt.student}.")
     if receipt.score and attempt.outline and attempt.score is not None:
         # Weighed as the receipt was, or a change of weights would accuse the whole class.
@@ -45,9 +46,10 @@ def _about_any(attempt: Attempt, handles: Collection[str]) -> Iterator[Flag]:
             yield Flag("overclaimed", claim)
 
 
-def _could_be(sender: Sender, github: str) -> bool:
+@lru_cache(maxsize=64)  # a student's chapters come one after another
+def _could_be(name: str, lms: str, github: str) -> bool:
     """An LMS knows no GitHub names, so there it is enough that the words are the sender's."""
-    if folded(github) == folded(sender.name) or sender.lms == "canvas-anonymous":
+    if folded(github) == folded(name) or lms == "canvas-anonymous":
         return True
-    letters, parts = "".join(words(sender.name)), re.findall("[a-z]+", folded(github))
-    return bool(sender.lms and parts) and all(part in letters for part in parts)
+    letters, parts = "".join(words(name)), re.findall("[a-z]+", folded(github))
+    return bool(lms and parts) and all(part in letters for part in parts)

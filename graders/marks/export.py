@@ -80,7 +80,11 @@ def write_export(path: Path, content: bytes) -> None:
 
 def inert(text: str) -> str:
     text = printable(text)
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text
+    return f"'{text}" if looks_like_formula(text) else text
+
+
+def looks_like_formula(text: str) -> bool:
+    return text.lstrip().startswith(_FORMULA_STARTS)
 
 
 def _working(mark: Mark) -> tuple[object, ...]:

@@ -1,5 +1,6 @@
 """A class's written answers side by side in a notebook, each with its points and its comment."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -28,6 +29,7 @@ _TEXT = Markup(
     '<div class="tex2jax_ignore mathjax_ignore" style="line-height:1.4;white-space:pre-wrap;'
     'overflow-wrap:anywhere;max-height:20em;overflow-y:auto">{}</div>'
 )
+_UNSAVED = Markup("<b>✗ Not saved:</b> {}: “{}”. {}")
 _ASIDE = Markup('<span style="opacity:.7">{}</span>')
 
 
@@ -54,7 +56,9 @@ class _Board:
         self._on.on_click(lambda _: self._show(self._first + PAGE))
         self._place, self._cards = ui.Label(), ui.GridBox(layout=_GRID)
         bar = ui.HBox([self._question, self._back, self._on, self._place])
-        self.box = ui.VBox([bar, self._cards])
+        self._unsaved: dict[str, Markup] = {}
+        self._warning = ui.HTML()
+        self.box = ui.VBox([bar, self._warning, self._cards])
         self._show(0)
 
     def _show(self, first: int) -> None:
@@ -79,26 +83,37 @@ class _Board:
         score.placeholder = f"Points of {worth:g}" if worth else "Points, + or -"
         comment = ui.Textarea(said.value if said else "", layout={"width": "auto"})
         comment.placeholder = "Comment for the student"
-        for box, decide in ((score, case.points), (comment, case.comment)):
+        for kind, box, decide in (
+            ("points", score, case.points),
+            ("comment", comment, case.comment),
+        ):
+            what, ask = (
+                f"{mark.student}, {question.id} {kind}",
+                partial(decide, question=question.id),
+            )
             box.continuous_update = False
-            save = partial(self._save, number, partial(decide, question=question.id), status)
-            box.observe(save, "value")
+            box.observe(partial(self._typed, number, what, ask, status), "value")
         text = ui.HTML(_answer_html(mark, question, answer), layout={"flex": "1 0 auto"})
         return ui.VBox([text, comment, ui.HBox([score, status])], layout=_CARD)
 
-    def _save(
-        self, number: int, decide: Callable[[str], Decision], status: Any, typed: Any
+    def _typed(
+        self, number: int, what: str, decide: Callable[[str], Decision], status: Any, change: Any
     ) -> None:
+        """A failure stays on show, with what was typed, also after the page is turned."""
         try:
-            decision = decide(typed["new"])
-            with store.writing(self._gradebook) as book:
-                add_decisions(book, [decision])
+            self._save(number, decide(change["new"]))
+            self._unsaved.pop(what, None)
+            status.value = "✓ Saved"
         except (InputError, OSError) as error:
-            status.value = _TEXT.format(Markup("<b>✗ Not saved.</b> {}").format(error))
-            return
+            self._unsaved[what] = _UNSAVED.format(printable(what), change["new"], error)
+            status.value = "<b>✗ Not saved: see above</b>"
+        self._warning.value = _TEXT.format(Markup("\n").join(self._unsaved.values()))
+
+    def _save(self, number: int, decision: Decision) -> None:
+        with store.writing(self._gradebook) as book:
+            add_decisions(book, [decision])
         mark = self._marks[number]
         self._marks[number] = replace(mark, history=(*mark.history, decision))
-        status.value = f"✓ {decision.kind.capitalize()} saved"
 
 
 def _answer_html(mark: Mark, question: Question, answer: WrittenAnswer) -> Markup:
@@ -113,4 +128,13 @@ def _answer_html(mark: Mark, question: Question, answer: WrittenAnswer) -> Marku
         printable(mark.student), _ASIDE.format(", ".join(notes))
     )
     lines = (printable(line) for line in answer.text.expandtabs().splitlines() if line.strip())
-    return _TEXT.format(heading + ("\n".join(lines) or _ASIDE.format("Nothing written.")))
+    return _TEXT.format(
+        heading + (Markup("\n").join(map(_bold, lines)) or _ASIDE.format("Nothing written."))
+    )
+
+
+def _bold(line: str) -> Markup:
+    """The prompts are bold. No other Markdown is drawn, as it could hold links and pictures."""
+    if found := re.match(r"\*\*([^*]+)\*\*(.*)", line):
+        return Markup("<b>{}</b>{}").format(*found.groups())
+    return Markup.escape(line)

@@ -105,20 +105,18 @@ def test_the_widget_saves_what_is_typed_and_says_what_it_cannot(asking):
     names = [NASTY, *(f"student {n:02}" for n in range(PAGE))]
     with store.writing(path, create=True) as book:
         graded(book, asking, *(writing(name, ticket(NASTY, id="ch71-ticket")) for name in names))
-    bar, grid = mark_written("71").children
-    text, comment, (score, status) = (
-        *grid.children[0].children[:2],
-        grid.children[0].children[2].children,
-    )
+    bar, warning, grid = mark_written("71").children
+    text, comment, last_line = grid.children[0].children
+    score, status = last_line.children
     assert text.value.count("&lt;script&gt;") == 2 and "\x1b" not in text.value
     score.value, comment.value = "0.5", "Good."
     score.value = "lots"
     assert "Not saved" in status.value
     with store.writing(path):
         comment.value = "While another command runs."
-    assert "Another command" in status.value
     bar.children[2].click()
-    assert len(grid.children) == 1
+    assert len(grid.children) == 1 and "<script>" not in warning.value
+    assert all(text in warning.value for text in ("lots", "command runs", "Another command"))
     bar.children[1].click()
     assert grid.children[0].children[1].value == "Good."
     first = marks_frame().iloc[0]

@@ -106,3 +106,14 @@ def test_a_name_in_the_download_stays_text(book, course, moodle_class):
     sheet = MOODLE.format("", "").replace("Cy Ng", "=1+1\x1b[2J")
     content, _ = fill_in(book, course, "moodle", saved(book, sheet))
     assert list(csv.reader(io.StringIO(content.decode())))[2][1] == "'=1+1\\x1b[2J"
+
+
+def test_marks_are_scaled_wherever_the_file_says_to_what(book, course, canvas_class):
+    retyped = canvas("ch71").replace("Points Possible", "points\N{NO-BREAK SPACE}possible")
+    content, _ = fill_in(book, course, "canvas", saved(book, retyped))
+    assert content.decode() == retyped.replace('""";;', '""";500,25;')
+    silent = saved(book, canvas("ch71").replace("1.000,50", ""))
+    content, notes = fill_in(book, course, "canvas", silent)
+    assert b";1.00;" in content and "not scaled" in notes[-1]
+    with pytest.raises(InputError, match="is out of '1,000'"):
+        fill_in(book, course, "canvas", saved(book, canvas("ch71").replace("1.000,50", "1,000")))

@@ -27,7 +27,7 @@ def scores(marks):
         "\ufeff" + PLAIN.replace("\n", "\r\n"),
         PLAIN.replace(",", ";"),
         PLAIN.replace("name,id,github", "Full Name,ID,GitHub_Username"),
-        "Class list, spring\n\n" + PLAIN.replace("\n", "\n,,\n") + "Total: 2\n",
+        "Class list, spring\n\n" + PLAIN.replace("\n", "\n,,\n") + "---\nTotal: 2\n",
         PLAIN.replace("007", "7").replace("bo\n", "@BO\n"),
         PLAIN.replace("007", "'007") + "Bo Li,12,\n",
         "Vorname;Name;Student ID;github\nZoë;Ng;007;n/a\nBo;Li;12;https://github.com/bo\n",
@@ -81,6 +81,13 @@ def test_a_canvas_id_outranks_a_name(book, course):
     senders = Sender("libo", "canvas", "9"), Sender("maidenname", "canvas", "2")
     marks = graded(book, course, *(handin("passed", sender) for sender in senders))
     assert scores(marks) == [("Li, Bo", None), ("libo", 1, "unknown"), ("Ng, Cy", 1)]
+
+
+@pytest.mark.parametrize("column", ["id", "Canvas ID"])
+def test_a_plain_roster_tells_namesakes_apart_by_their_canvas_ids(book, course, column):
+    enrolled(book, f"name,{column}\nBo Li,1\nBo Li,2\n")
+    marks = graded(book, course, handin("passed", Sender("libo", "canvas", "2")))
+    assert scores(marks) == [("Bo Li (1)", None), ("Bo Li (2)", 1)]
 
 
 def test_two_senders_do_not_share_one_name_on_the_roster(book, course):

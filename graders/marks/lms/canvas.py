@@ -8,12 +8,12 @@ from graders.course.chapters import Chapter, Course, chapter_id
 from graders.handins.names import CHAPTER_WORD, folded
 from graders.marks.lms.sheets import Scale, Sheet
 from graders.marks.records import Mark
-from graders.marks.roster.files import NAME_COLUMNS, is_points_row
+from graders.marks.roster.files import COLUMNS, NAME_COLUMNS, is_points_row
 from graders.marks.roster.members import spelling
 
 _SETTING = "[tool.bootcamp.canvas]"
 _ASSIGNMENT = re.compile(r"(.*?)\s*\(\d+\)")
-_TOTAL = re.compile(r"(current|final|override) (score|points|grade)", re.IGNORECASE)
+_OWN = re.compile(r"^section$|(current|final|override) (score|points|grade)", re.IGNORECASE)
 _LEFT_ALONE = {"EX": "is excused", "N/A": "is not given this assignment"}
 
 
@@ -26,7 +26,8 @@ def fill(sheet: Sheet, course: Course, marks: Mapping[str, Mapping[int, Mark]]) 
         if (column := columns.get(chapter)) is None:
             yield f"{chapter}: left out, as no column is named after it. {_advice(chapter)}"
             continue
-        scale, filled = Scale.read(possible[column], repr(sheet.header[column])), 0
+        top, filled = possible[column].strip(), 0
+        scale = Scale.read(top, repr(sheet.header[column])) if top else Scale()
         for line, mark in by_line.items():
             if why := _LEFT_ALONE.get(sheet.rows[line][column].strip().upper()):
                 yield f"{chapter}: {mark.student} {why} in Canvas, and stays so."
@@ -56,9 +57,8 @@ def _columns(sheet: Sheet, course: Course, chapters: Sequence[Chapter]) -> dict[
 
 
 def _assignments(sheet: Sheet) -> dict[int, str]:
-    headings = {n: heading.strip() for n, heading in enumerate(sheet.header)}
-    section = next((n for n, heading in headings.items() if folded(heading) == "section"), 1)
-    return {n: text for n, text in headings.items() if n > section and not _TOTAL.search(text)}
+    others = (n for n, name in enumerate(sheet.names) if name not in COLUMNS.known)
+    return {n: sheet.header[n].strip() for n in others if not _OWN.search(sheet.header[n].strip())}
 
 
 def _is_for(heading: str, chapter: Chapter, chosen: str | None) -> bool:

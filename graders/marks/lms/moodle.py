@@ -23,8 +23,8 @@ def chapter_of(file: RosterFile, marks: Sequence[Mark], given: str | None) -> st
         if any(a.sender.lms == "moodle" and a.sender.lms_id in numbers for a in mark.attempts)
     )
     # A few students always upload last week's notebook.
-    found = next((c for c, count in votes.items() if c and count > votes.total() / 2), None)
-    if given and found and given not in votes:
+    found = next((c for c, count in votes.items() if c and count > votes.total() * 2 / 3), None)
+    if given and found and votes[given] < votes[found] / 4:
         raise InputError(f"{file.path} is the worksheet of {found}, not of {given}.")
     if not (chapter := given or found):
         raise InputError(f"Nothing shows which chapter {file.path} is for. Add --chapter.")
@@ -40,7 +40,7 @@ def fill(sheet: Sheet, chapter: str, marks: Mapping[int, Mark]) -> Iterator[str]
             "points, not on a scale, and download its worksheet again."
         )
     sheet.disarm(n for n, name in enumerate(sheet.names) if name not in _IMPORTED)
-    scale = Scale(None, ".")
+    scale = Scale()
     for line, mark in marks.items():
         row = sheet.rows[line]
         scale = Scale.read(row[top], f"Line {line} of {sheet.path}")
@@ -50,11 +50,11 @@ def fill(sheet: Sheet, chapter: str, marks: Mapping[int, Mark]) -> Iterator[str]
             row[feedback] = comment
     if feedback is None and any(map(_feedback, marks.values())):
         yield f"{chapter}: comments are left out, as the sheet has no Feedback comments column."
-    yield f"{chapter}: {scale.summary(sum(mark.score is not None for mark in marks.values()))}."
+    filled = sum(mark.score is not None for mark in marks.values())
+    yield f"{chapter}: {scale.summary(filled)} in {sheet.header[grade]!r}."
 
 
 def _feedback(mark: Mark) -> str:
     """Moodle shows this cell as HTML."""
-    penalised = mark.lateness.penalty and mark.override is None and mark.score is not None
-    lines = [*mark.comment.splitlines(), str(mark.lateness) if penalised else ""]
+    lines = mark.comment.splitlines()
     return "".join(Markup("<p>{}</p>").format(printable(line)) for line in lines if line)

@@ -6,14 +6,16 @@ import io
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from typing import Self
 
 from bootcamp.errors import InputError
 from bootcamp.tables import read_header, read_text
 from graders.gradebook.columns import counted
-from graders.marks.export import inert
+from graders.marks.export import inert, looks_like_formula
 from graders.marks.records import Mark
 from graders.marks.roster.files import COLUMNS, RosterFile
 
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMBER = re.compile(
     r"(?P<whole>\d+|\d{1,3}(?:[.,\s']\d{3})+(?=[.,]))(?:(?P<point>[.,])(?P<part>\d+))?"
 )
@@ -21,15 +23,13 @@ _NUMBER = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Scale:
-    """What a full mark is in the LMS, if the file says, and its decimal sign."""
+    """What a full mark is in the LMS, or 0 if the file does not say, and its decimal sign."""
 
-    top: float | None
-    point: str
+    top: float = 0
+    point: str = "."
 
     @classmethod
-    def read(cls, cell: str, where: str) -> "Scale":
-        if not cell.strip():
-            return cls(None, ".")
+    def read(cls, cell: str, where: str) -> Self:
         found = _NUMBER.fullmatch(cell.strip())
         if not found or found["part"] == "000":
             raise InputError(f"{where} is out of {cell!r}. Write a number such as 10 or 1000.00.")
@@ -44,7 +44,7 @@ class Scale:
         return f"{score + 1e-9:.2f}".replace(".", self.point)
 
     def summary(self, filled: int) -> str:
-        return counted(filled, "mark") + (f" out of {self.top:g}" if self.top else "")
+        return counted(filled, "mark") + (f" out of {self.top:g}" if self.top else ", not scaled,")
 
 
 class Sheet:
@@ -67,8 +67,10 @@ class Sheet:
         """Keep students' own text in these columns from running in a spreadsheet or a terminal."""
         for column in columns:
             for row in self.rows.values():
-                if row[column] != "-":  # Moodle's "never"
-                    row[column] = "\n".join(map(inert, row[column].split("\n")))
+                cell = row[column]
+                # A lone dash is Moodle's "never".
+                if (looks_like_formula(cell) and cell != "-") or _CONTROL.search(cell):
+                    row[column] = inert(cell)
 
     def to_bytes(self) -> bytes:
         original, output = self.path.read_bytes(), io.StringIO()

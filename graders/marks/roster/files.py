@@ -22,6 +22,7 @@ _HEADINGS = {
     "github": "github username|github user|github name|github handle|github login",
     "username": "login|netid",
     "SIS Login ID": "",
+    "canvas id": "Canvas user ID",
     "github_id": "",
     "grade": "Bewertung|Note|Calificación",
     "maximum grade": "Bestwertung|Note maximale|Calificación máxima",
@@ -32,12 +33,12 @@ COLUMNS = Columns((), _HEADINGS, {k: filter(None, v.split("|")) for k, v in _HEA
 NAME_COLUMNS = ("name", "student", "first name", "last name")
 
 _KINDS = {"id": "id", "student id": "sis", "email": "email", "github": "github"}
-_KINDS |= {"username": "login", "SIS Login ID": "login"}
+_KINDS |= {"username": "login", "SIS Login ID": "login", "canvas id": "canvas"}
 _NOTHING = {"", "-", "–", "—", "?", "n/a", "#n/a", "none", "null", "tbd"}
 _PARTICIPANT = re.compile(r"\D+(\d+)")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
 _KEPT_AS_TEXT = re.compile(r"""="(\d+)"|'(\d+)|(\d+)\.0+""")
-_NO_STUDENT = re.compile(r"points possible|student, test|(grand )?totals?\b[\W\d]*", re.IGNORECASE)
+_NO_STUDENT = re.compile(r"student, test|(grand )?totals?\b[\W\d]*|\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,7 +68,7 @@ def read_roster(path: Path) -> RosterFile:
 
 def is_points_row(cells: Sequence[str]) -> bool:
     """Canvas's row of what each assignment is worth."""
-    return "points possible" in (folded(cell.strip()) for cell in cells)
+    return any("pointspossible" in spelling(cell) for cell in cells)
 
 
 def _lms(rows: Sequence[Row]) -> str:
@@ -83,7 +84,8 @@ def _lms(rows: Sequence[Row]) -> str:
 def _member(row: Row, lms: str) -> Member | None:
     cells = {column: cell for column, cell in row.cells.items() if folded(cell) not in _NOTHING}
     name, keys = _name(cells), list(_keys(row, cells, lms))
-    if _NO_STUDENT.fullmatch(name or (keys[0].value if keys else "")) or not (name or keys):
+    label = name or (keys[0].value if keys else "")
+    if _NO_STUDENT.fullmatch(label) or (lms and not keys):
         return None
     if not name:  # Moodle hides names while marking is anonymous
         name = cells["id"] if lms and "id" in cells else keys[-1].value

@@ -44,8 +44,11 @@ class Directory:
 
     def by_name(self, sender: Sender) -> list[Member]:
         found = self._names.get(members.spelling(sender.name), [])
+        if sender.lms != "canvas":
+            return found
         # A Canvas id is for life, so a namesake with another one is somebody else.
-        return [m for m in found if not (sender.lms == "canvas" and m.values("canvas"))]
+        found = [member for member in found if not member.values("canvas")]
+        return [member for member in found if sender.lms_id in member.handles] or found
 
 
 def match_students(chapters: Chapters, roster: Sequence[Member]) -> list[Student]:
