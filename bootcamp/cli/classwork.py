@@ -74,7 +74,10 @@ def regrade(
     from graders.gradebook import store, text
     from graders.gradebook.columns import counted
     from graders.gradebook.regrade import regrade
+    from graders.runner.sandbox.readable import require_hidden
 
+    if not no_sandbox:
+        require_hidden([gradebook])
     with (
         store.writing(gradebook) as book,
         grading(jobs, confined=not no_sandbox, scheduler=scheduler) as how,
@@ -122,8 +125,11 @@ def _collect(
     from graders.marks.roster.files import read_roster
     from graders.marks.roster.kept import enrol
     from graders.marks.text import enrolment_text
+    from graders.runner.sandbox.readable import require_hidden
 
     require_settings(course)
+    if confined:
+        require_hidden([gradebook, *map(Path, sources)])
     class_list = read_roster(roster) if roster else None
     with (
         store.writing(gradebook, create=True) as book,
