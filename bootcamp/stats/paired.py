@@ -61,7 +61,11 @@ def mcnemar(before: Iterable[bool], after: Iterable[bool]) -> float:
 
 
 def _sign_test(gains: list[float]) -> float:
-    from scipy.stats import binomtest
-
+    """SciPy's `binomtest` gives the same, but takes most of a second to import."""
     moved = [gain > 0 for gain in gains if gain]
-    return float(binomtest(sum(moved), len(moved)).pvalue) if moved else 1.0
+    total, fewer = len(moved), min(moved.count(True), moved.count(False))
+    chance = tail = math.comb(total, fewer) / (1 << total)
+    for count in range(fewer, 0, -1):
+        chance = chance * count / (total - count + 1)
+        tail += chance
+    return min(1.0, 2 * tail)

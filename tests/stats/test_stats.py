@@ -59,6 +59,15 @@ def test_mcnemar_counts_only_the_cases_that_changed():
     assert mcnemar([True, False], [True, False]) == 1
 
 
+@pytest.mark.parametrize(("worse", "better"), [(1, 1), (3, 4), (2, 9), (9, 2), (1400, 1500)])
+def test_mcnemar_agrees_with_scipy(worse, better):
+    from scipy.stats import binomtest
+
+    before = [True] * worse + [False] * better
+    expected = binomtest(worse, worse + better).pvalue
+    assert mcnemar(before, [not passed for passed in before]) == pytest.approx(expected)
+
+
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
