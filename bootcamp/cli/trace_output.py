@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bootcamp.errors import InputError
 from bootcamp.redaction import Redactor
-from bootcamp.traces.formats.redacting import redact_file
+from bootcamp.traces.redacting import redact_file
 from graders.course.files import write_whole
 
 # JSON must escape the usual control characters, but may hold these, which terminals obey too.

@@ -1,31 +1,47 @@
 """Traces and their totals for a terminal. What a trace holds is never obeyed as an escape code."""
 
 import shutil
+from collections.abc import Iterator
 
 from bootcamp.redaction import Redactor
-from bootcamp.traces import Event, Trace
-from bootcamp.traces.gaps import describe_gaps, orphans
-from bootcamp.traces.totals import Totals, totals
-from bootcamp.traces.tree import walk
+from bootcamp.traces import Event
+from bootcamp.traces.formats import TraceStream
+from bootcamp.traces.gaps import each_missing_number, gap_sentences
+from bootcamp.traces.large_tree import LargeTree
+from bootcamp.traces.spilling import Seen
+from bootcamp.traces.totals import Totals, counted_part, totals_in_tree_order
+from bootcamp.traces.tree import is_orphan
 from graders.scorecard.text import printable
 
 _DEEPEST_INDENT = 12
 _MOST_LOST = 100
+_SHOWN = ("seq", "duration_ms")
 _without_credentials = Redactor(emails=False)  # a terminal gets shared, in class and in pictures
 
 
-def trace_text(trace: Trace, full: bool) -> str:
+def trace_lines(trace: TraceStream, full: bool) -> Iterator[str]:
     """A heading, a line for each event under its parent, and a line for each gap."""
-    lost = {id(event) for event in orphans(trace)}
-    timed = any(event.get("duration_ms") for event in trace)
-    rows = [
-        _row(trace[position], depth, id(trace[position]) in lost, timed)
-        for position, _, depth in walk(trace.events)
-    ]
-    heading, *rows = map(_safe, [_heading(trace), *rows])
     width = max(40, shutil.get_terminal_size((120, 0)).columns)
-    rows = [row if full or len(row) <= width else row[: width - 3] + "..." for row in rows]
-    return "\n".join([heading, *rows, *map(_safe, _gaps(trace))])
+    with LargeTree(trace.subject) as tree, Seen() as seen:
+        timed, highest = False, 0
+        for event in trace.events:
+            shown = {key: event[key] for key in _SHOWN if event.get(key) is not None}
+            detail = str(event.get("detail", ""))
+            tree.add(counted_part(event) | shown | {"detail": detail}, len(detail))
+            timed, highest = (
+                timed or bool(shown.get("duration_ms")),
+                max(highest, shown.get("seq", 0)),
+            )
+        total = totals_in_tree_order(tree)
+        yield _safe(_heading(trace, total))
+        for event, depth in tree:
+            row = _safe(_row(event, depth, timed))
+            yield row if full or len(row) <= width else row[: width - 3] + "..."
+        # Someone else's `seq` may be a clock or a counter for the whole log, and prove no gap.
+        counted = 0 < highest <= total.spans + _MOST_LOST
+        numbers = each_missing_number(event for event, _ in tree) if counted else ()
+        lost = (e["parent"] for e, depth in tree if is_orphan(e, depth)) if total.orphans else ()
+        yield from map(_safe, gap_sentences(numbers, filter(seen.is_new, lost)))
 
 
 def summary_text(total: Totals) -> str:
@@ -45,16 +61,7 @@ def summary_text(total: Totals) -> str:
     return "\n".join(f"{name:<17}{figure:>14}" for name, figure in rows.items())
 
 
-def _gaps(trace: Trace) -> list[str]:
-    """Someone else's `seq` may be a clock or a counter for the whole log, and prove no gap."""
-    numbers = [event["seq"] for event in trace if "seq" in event]
-    if None not in numbers and max(numbers, default=0) <= len(trace) + _MOST_LOST:
-        return describe_gaps(trace)
-    return describe_gaps({"id": event.get("id"), "parent": event.get("parent")} for event in trace)
-
-
-def _heading(trace: Trace) -> str:
-    total = totals(trace)
+def _heading(trace: TraceStream, total: Totals) -> str:
     counts = {"span": total.spans, "model call": total.llm_calls, "tool call": total.tool_calls}
     facts = [f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items()]
     if total.input_tokens or total.output_tokens:
@@ -64,9 +71,9 @@ def _heading(trace: Trace) -> str:
     return f"Trace {trace.id}: {', '.join(facts)}"
 
 
-def _row(event: Event, depth: int, is_orphan: bool, timed: bool) -> str:
+def _row(event: Event, depth: int, timed: bool) -> str:
     duration = "" if event.get("duration_ms") is None else f"{event['duration_ms']:,.0f} ms"
-    marks = "[parent missing] " * is_orphan + "[failed] " * bool(event.get("error"))
+    marks = "[parent missing] " * is_orphan(event, depth) + "[failed] " * bool(event.get("error"))
     indent = "  " * (1 + min(depth, _DEEPEST_INDENT))
     line = f"{indent}{marks}{event.get('kind')}: {event.get('detail', '')}"
     return f"{duration:>10}{line}" if timed else line

@@ -33,14 +33,17 @@ def show(
     full: Annotated[bool, typer.Option("--full", help="Do not cut long lines short.")] = False,
 ) -> None:
     """Print each trace as a tree, and say which spans are missing."""
-    from bootcamp.cli.trace_text import trace_text
+    from bootcamp.cli.trace_text import trace_lines
     from bootcamp.errors import InputError
     from bootcamp.traces.formats import stream_traces
 
     shown = 0
-    for stream in stream_traces(file):
+    for stream in stream_traces(file, check_cycles=False):
         if only in (None, stream.id):
-            typer.echo("\n" * bool(shown) + trace_text(stream.whole(), full))
+            if shown:
+                print()
+            for line in trace_lines(stream, full):
+                print(line)
             shown += 1
     if not shown:
         raise InputError(f"{file} has no trace {only!r}. Leave out --id to see them all.")
@@ -59,7 +62,8 @@ def summary(
     from bootcamp.traces.formats import stream_traces
     from bootcamp.traces.totals import Totals, totals
 
-    total = sum((totals(stream.events) for stream in stream_traces(file)), Totals())
+    streams = stream_traces(file, check_cycles=False)
+    total = sum((totals(stream.events, stream.subject) for stream in streams), Totals())
     typer.echo(json.dumps(asdict(total)) if as_json else summary_text(total))
 
 

@@ -1,4 +1,4 @@
-r"""Reading through JSON's escapes, however many times a text was wrapped in a string.
+r"""Reading through the escapes of JSON, Python and URLs, however often a text was wrapped.
 
 A secret can follow `\n` or hold `\u002B`. Searching a text with those undone finds it at any
 depth without parsing, so cut-off JSON works too. Quotes keep their backslashes, whose number
@@ -7,23 +7,36 @@ says how deep their string is.
 
 import re
 from bisect import bisect_right
+from collections.abc import Callable
+from typing import NamedTuple
 
-_ESCAPE = re.compile(r"\\(?<!\\\\)\\*+([nrtbf/]|u[0-9a-fA-F]{4})")
 _SHORT = {"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "/": "/"}
+# A double quote or a backslash that was not in the text would move the ends of JSON's strings.
+_INERT = {'"': "'", "\\": "\ufffd"}
+
+
+class Escapes(NamedTuple):
+    """One way of spelling characters: how to find such a spelling, and what it stands for."""
+
+    pattern: re.Pattern[str]
+    meaning: Callable[[re.Match[str]], str]
+
+    def undo(self, text: str) -> str:
+        return self.pattern.sub(self.meaning, text)
 
 
 def unescape(text: str) -> str:
     """The text as its reader would see it, but for quotes and backslashes."""
-    return _ESCAPE.sub(_meaning, text)
+    return BACKSLASHES.undo(text)
 
 
 class Offsets:
-    """Leads from a position in `unescape(text)` back to the position in `text`."""
+    """Leads from a position in `escapes.undo(text)` back to the position in `text`."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, escapes: Escapes) -> None:
         self._positions, self._shifts = [0], [0]
-        for escape in _ESCAPE.finditer(text):
-            shift = self._shifts[-1] + len(escape[0]) - len(_meaning(escape))
+        for escape in escapes.pattern.finditer(text):
+            shift = self._shifts[-1] + len(escape[0]) - len(escapes.meaning(escape))
             self._positions.append(escape.end() - shift)
             self._shifts.append(shift)
 
@@ -47,8 +60,21 @@ def _meaning(escape: re.Match[str]) -> str:
     code = escape[1]
     if code in _SHORT:
         return _SHORT[code]
+    if code.startswith("x"):
+        return _byte(escape)
     character = chr(int(code[1:], 16))
     if character == '"':  # .NET's spelling has 1, 2, 4... backslashes for the usual 1, 3, 7...
         backslashes = len(escape[0]) - len(code)
         return "\\" * (backslashes | backslashes - 1) + character
     return "\ufffd" if character == "\\" else character  # a backslash would escape what follows
+
+
+def _byte(escape: re.Match[str]) -> str:
+    character = chr(int(escape[0][-2:], 16))
+    return _INERT.get(character, character)
+
+
+BACKSLASHES = Escapes(
+    re.compile(r"\\(?<!\\\\)\\*+([nrtbf/]|u[0-9a-fA-F]{4}|x[0-9a-f]{2})"), _meaning
+)
+PERCENTS = Escapes(re.compile(r"%(?:25){0,3}[0-9a-fA-F]{2}"), _byte)

@@ -1,7 +1,7 @@
 """Secrets that only their name gives away, in text: JSON at any depth, code, headers, settings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from bootcamp.redaction import names
 from bootcamp.redaction.escapes import end_of_string
@@ -9,13 +9,17 @@ from bootcamp.redaction.findings import Finding
 
 _QUOTE = r"""(?:\\*+"|')"""
 # After a name comes `:` or `=`; or it is one half of a pair, as in OTLP's {"key":, "value":}.
+_TYPE_FIELD = r"(?:(?P=quote)type(?P=quote):\s*+(?P=quote)\w++(?P=quote),\s*+)?"  # Jaeger's
 _LINK = (
-    rf"[a-z]{{0,7}}+(?P<end>)(?:(?P<quote>{_QUOTE})"
-    r"(?:\s*+(?:,\s*+(?P=quote)value(?P=quote)\s*+)?:\s*+|\]\ *=\ *|(?P<last>\s*+\}))"
-    r"|[ \t]*+(?P<sign>[:=])(?![:=])[ \t]*+)"
+    rf"[a-z]{{0,7}}(?:[_-]?confirm(?:ation)?)?(?P<end>)(?:(?P<quote>{_QUOTE})"
+    rf"(?:\s*+(?:,\s*+{_TYPE_FIELD}(?P=quote)value(?P=quote)\s*+)?:\s*+|\]\ *=\ *|(?P<last>\s*+\}})"
+    r"|(?P<pair>,\s*+b?(?P=quote)))"
+    r"|(?:\*\*|:\ str)?[ \t]*+(?P<sign>[:=])(?![:=])(?:\*\*(?=\ ))?[ \t]*+"
+    r"|(?P<element>>)(?=[^<\"\n]{1,200}+</))(?:b(?='))?"
 )
 # The many `"key":` of an OTLP file are passed over without leaving the regular expression.
 _NAMES = [re.compile(rf'{stem}(?<!"key){_LINK}') for stem in names.STEMS]
+_FLAG = re.compile(rf"--([a-z-]{{3,{names.LONGEST_NAME}}}+) ++(?![-$])")
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 _PIECE = re.compile(
     rf"[\s,:]*+(?:(?P<quote>{_QUOTE})|(?P<number>-?\d[\d.eE+-]*+(?!\w))|(?P<open>[\[{{])|(?P<close>[\]}}])"
@@ -28,14 +32,22 @@ _BARE = re.compile(r"""(?i:(?:bearer|basic|token) +)?[^\s"'`\\&;,()<>\[\]{}]++""
 _COOKIES = re.compile(r"""[\w.-]++=[^\s"'\\;(\[]++(?:; ?[^\s"'\\;(\[]++){0,50}""")
 _WORDS = re.compile(r"[A-Za-z_.*-]+|[\d.]{1,5}|\w{1,3}")
 _NOT_A_STRING = re.compile(r"[\[{\d-]")
-_VALUE_FIRST = re.compile(rf"value{_QUOTE}\s*:\s*(\{{[^{{}}]*+\}})\s*,\s*{_QUOTE}key\W+$")
+_VALUE_FIRST = re.compile(
+    rf"value(?P<q>{_QUOTE})\s*:\s*(?P<value>\{{[^{{}}]*+\}}|(?P=q)(?:(?!(?P=q)\s*[,}}]).)*+(?P=q))"
+    r"\s*,\s*(?P=q)(?:key|name)\W+$"
+)
+_PAIR_OPENS = re.compile(rf"[\[(]\s*+b?{_QUOTE}$")
+_ITEM_ENDS = re.compile(rf"{_QUOTE}\s*+[\]),]")
+_PAIR_CLOSES = re.compile(rf"{_QUOTE}\s*+[\])]")
 # Limits on looking ahead and back, which keep the time linear.
 _DEEPEST = 8
 _LONGEST_PAIR = 1024
+_LONGEST_INDENT = 80
 
 
 def labelled_secrets(text: str, lowered: str) -> Iterator[Finding]:
     """The values of every telling name."""
+    yield from _flags(text, lowered)
     for pattern in _NAMES:
         position = 0
         while link := pattern.search(lowered, position):
@@ -43,24 +55,59 @@ def labelled_secrets(text: str, lowered: str) -> Iterator[Finding]:
             before = lowered[max(0, link.start() - names.LONGEST_NAME) : link.end("end")]
             name = before[len(before.rstrip(_NAME_CHARACTERS)) :]
             if label := names.label_of(name):
+                if link["pair"]:
+                    yield from _second_of_pair(text, link, name)
+                    continue
                 if link["sign"] and (word := _BARE.match(text, position)):
                     position = word.end()  # secret or not, a long word is read only once
-                for value in _values(text, link, name):
-                    start = names.secret_starts(label, text[value.start : value.end])
-                    if start is not None:
-                        yield value._replace(kind=label.kind, start=value.start + start)
-                        position = max(position, value.end)
+                for secret in _secrets(text, label, _values(text, link, name)):
+                    yield secret
+                    position = max(position, secret.end)
+
+
+def _secrets(text: str, label: names.Label, values: Iterable[Finding]) -> Iterator[Finding]:
+    for value in values:
+        start = names.secret_starts(label, text[value.start : value.end])
+        if start is not None:
+            yield value._replace(kind=label.kind, start=value.start + start)
+
+
+def _flags(text: str, lowered: str) -> Iterator[Finding]:
+    """As in `--password VALUE`. A plain word there is more often prose about the flag."""
+    for flag in _FLAG.finditer(lowered):
+        if label := names.label_of(flag[1]):
+            if opening := _OPENING.match(text, flag.end()):
+                yield from _secrets(text, label, [_quoted(text, opening)])
+            elif (word := _BARE.match(text, flag.end())) and not _WORDS.fullmatch(word[0]):
+                yield from _secrets(text, label, [Finding("", *word.span())])
+
+
+def _second_of_pair(text: str, link: re.Match[str], name: str) -> Iterator[Finding]:
+    name_start = link.end("end") - len(name)
+    is_flag = name.startswith("--")
+    if is_flag or _PAIR_OPENS.search(text, max(0, name_start - _LONGEST_INDENT), name_start):
+        start, end = link.end(), _string_end(text, link.end(), link["quote"])
+        label = names.label_of_pair(name, text[start:end])
+        if label and (_ITEM_ENDS if is_flag else _PAIR_CLOSES).match(text, end):
+            yield from _secrets(text, label, [Finding("", start, end)])
+
+
+def _quoted(text: str, opening: re.Match[str]) -> Finding:
+    return Finding("", opening.end(), _string_end(text, opening.end(), opening[0]))
 
 
 def _values(text: str, link: re.Match[str], name: str) -> Iterator[Finding]:
     start, quote, name_start = link.end(), link["quote"], link.end("end") - len(name)
     if link["last"]:
         if pair := _VALUE_FIRST.search(text, max(0, name_start - _LONGEST_PAIR), name_start):
-            yield from _leaves(text, pair.start(1), quote)
+            yield from _leaves(text, pair.start("value"), quote)
+    elif link["element"]:
+        if text.endswith("<", 0, name_start):
+            yield Finding("", start, len(text[start : text.index("<", start)].rstrip("\\")) + start)
     elif quote and (text.startswith(quote, start) or _NOT_A_STRING.match(text, start)):
         yield from _leaves(text, start, quote)
     elif opening := _OPENING.match(text, start):
-        yield Finding("", opening.end(), _string_end(text, opening.end(), opening[0]))
+        yield _quoted(text, opening)
     elif not quote:
         yield from _unquoted(text, link, name_start)
 

@@ -24,7 +24,8 @@ class Label(NamedTuple):
 
 _ENDINGS = (
     (re.compile(r"(page|next|continuation|cursor|sync)token$"), None),
-    (re.compile(r"pass(word|wd|phrase)s?$"), Label("password")),
+    (re.compile(r"pass(word|wd|phrase)s?(confirm|confirmation)?$"), Label("password")),
+    (re.compile(r"(db|pg|sql|redis|smtp|mail|admin|user)pass$"), Label("password")),
     (re.compile(r"apikeys?$"), Label("api_key")),
     (re.compile(r"(secret|access|private|subscription|signing)key$"), Label("secret")),
     (re.compile(r"(access|refresh|auth|api|session|bearer|security)token$"), Label("secret")),
@@ -37,11 +38,18 @@ _STAND_IN = re.compile(
     r"[*.…\s]*+|x{3,}|\[[A-Z_]+[0-9a-f]*\]|<[\w -]+>|\$?\{+[\w. ]+\}+|\$[A-Z_]+|REDACTED"
 )
 _OPAQUE = re.compile(r"(?!/)(?:(?=\D*+\d)\S{8,}|[\w.~+/=-]{20,})", re.ASCII)
+_A_NAME = re.compile(r"--.*|[a-z]+(?:_[a-z]*+\d*+)++")
 
 
 def label_of(name: str) -> Label | None:
     """The same for `apiKey`, `X-API-Key` and `OPENAI_API_KEY`; nothing for `max_tokens`."""
     return _label_of_ending(name[-LONGEST_NAME:])
+
+
+def label_of_pair(name: str, value: str) -> Label | None:
+    """For neighbours in a list: a header or a flag and its value, or just two names."""
+    label = label_of(name)
+    return label._replace(doubtful=True) if label and not _A_NAME.fullmatch(value) else None
 
 
 def secret_starts(label: Label, value: str) -> int | None:

@@ -2,6 +2,7 @@
 
 import hmac
 import os
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from bootcamp.redaction import names
@@ -48,7 +49,10 @@ class Redactor:
                 clean[safe] = self._clean(item, (*path, safe), _label(value, key, label), found)
             return clean
         if isinstance(value, list | tuple):
-            items = [self._clean(item, (*path, n), label, found) for n, item in enumerate(value)]
+            items = [
+                self._clean(item, (*path, n), label or _pair_label(value, n), found)
+                for n, item in enumerate(value)
+            ]
             return items if isinstance(value, list) else tuple(items)
         if not isinstance(value, str) and not (label and type(value) in (int, float)):
             return value
@@ -76,6 +80,13 @@ class Redactor:
         """The same however the secret was escaped. UTF-16 rejoins an emoji's two escapes."""
         spelling = unescape(secret).replace("\\", "").encode("utf-16-le", "surrogatepass")
         return hmac.digest(self._key, spelling, "sha256")[:_DIGEST_BYTES].hex()
+
+
+def _pair_label(items: Sequence[Any], position: int) -> names.Label | None:
+    name, value = items[position - 1] if position else None, items[position]
+    if isinstance(name, str) and isinstance(value, str) and (len(items) == 2 or name[:2] == "--"):
+        return names.label_of_pair(name, value)
+    return None
 
 
 def _label(holder: dict[Any, Any], key: Any, inherited: names.Label | None) -> names.Label | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bootcamp.redaction import shapes
-from bootcamp.redaction.escapes import Offsets, unescape
+from bootcamp.redaction.escapes import BACKSLASHES, PERCENTS, Escapes, Offsets
 from bootcamp.redaction.findings import Finding
 from bootcamp.redaction.labelled import labelled_secrets
 from bootcamp.redaction.names import is_stand_in
@@ -15,19 +15,30 @@ def find_secrets(text: str, emails: bool = True) -> list[Finding]:
     """The credentials in a text, and its email addresses, in order and never overlapping."""
     if len(text) < _SHORTEST:
         return []
-    plain = unescape(text)
-    found = _find_in_plain(plain, emails)
+    plain = BACKSLASHES.undo(text)
+    return _placed(_find_in_plain(plain, emails), plain, text, BACKSLASHES)
+
+
+def _placed(found: list[Finding], plain: str, text: str, escapes: Escapes) -> list[Finding]:
+    """Findings in `plain`, moved to where they are in the text that it was read from."""
     if not found or plain == text:
         return found
-    original = Offsets(text).original
+    original = Offsets(text, escapes).original
     return [one._replace(start=original(one.start), end=original(one.end)) for one in found]
 
 
-def _find_in_plain(text: str, emails: bool) -> list[Finding]:
+def _credentials(text: str) -> list[Finding]:
     lowered = text.encode("ascii", "replace").lower().decode()  # str.lower() can move positions
     shaped = shapes.credentials(text, lowered)
     found = [one for one in shaped if not is_stand_in(text[one.start : one.end])]
-    found += labelled_secrets(text, lowered)
+    return [*found, *labelled_secrets(text, lowered)]
+
+
+def _find_in_plain(text: str, emails: bool) -> list[Finding]:
+    found = _credentials(text)
+    # Both readings count: decoding shows a URL inside a URL, but cuts a password at its `%26`.
+    if (decoded := PERCENTS.undo(text)) != text:
+        found += _placed(_credentials(decoded), decoded, text, PERCENTS)
     if emails:
         # What follows `user:password@` is a host, though it reads like the end of an address.
         ends = {one.end for one in found}

@@ -1,8 +1,9 @@
 """Finding what a trace has lost. A lost event raises no error, so the others must point to it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from bootcamp.traces.events import Event
+from bootcamp.traces.tree import NO_ID
 
 
 def missing_numbers(events: Iterable[Event]) -> list[int]:
@@ -11,18 +12,28 @@ def missing_numbers(events: Iterable[Event]) -> list[int]:
     A run numbers its events from 1 and ends in a `decision`. Without that event at least one more
     followed the highest number, though nothing says how many.
     """
-    numbered = [event for event in events if "seq" in event]
-    seen = {event["seq"] for event in numbered}
-    ended = any(event.get("kind") == "decision" for event in numbered)
-    last = max(seen, default=0) + (0 if ended else 1)
-    return [number for number in range(1, last + 1) if number not in seen]
+    return list(each_missing_number(events))
+
+
+def each_missing_number(events: Iterable[Event]) -> Iterator[int]:
+    """The same, holding only a byte for each number."""
+    seen, ended = bytearray(1), False
+    for event in events:
+        if "seq" in event:
+            number = max(event["seq"], 0)
+            seen += bytes(max(0, number + 1 - len(seen)))
+            seen[number] = True
+            ended |= event.get("kind") == "decision"
+    yield from (number for number in range(1, len(seen)) if not seen[number])
+    if not ended:
+        yield len(seen)
 
 
 def orphans(events: Iterable[Event]) -> list[Event]:
     """The events whose `parent` is not in the trace."""
     present = list(events)
     ids = {event.get("id") for event in present}
-    return [e for e in present if e.get("parent") not in (None, "") and e["parent"] not in ids]
+    return [e for e in present if e.get("parent") not in NO_ID and e["parent"] not in ids]
 
 
 def describe_gaps(events: Iterable[Event]) -> list[str]:
@@ -30,7 +41,9 @@ def describe_gaps(events: Iterable[Event]) -> list[str]:
     present = list(events)
     numbers = missing_numbers(present) if any("seq" in event for event in present) else []
     parents = dict.fromkeys(event["parent"] for event in orphans(present))
-    return [
-        *(f"Event {number} is missing." for number in numbers),
-        *(f"Event {parent!r} is named as a parent, but is missing." for parent in parents),
-    ]
+    return list(gap_sentences(numbers, parents))
+
+
+def gap_sentences(numbers: Iterable[int], parents: Iterable[object]) -> Iterator[str]:
+    yield from (f"Event {number} is missing." for number in numbers)
+    yield from (f"Event {parent!r} is named as a parent, but is missing." for parent in parents)

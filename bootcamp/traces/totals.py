@@ -7,17 +7,19 @@ trust. A model call inside a tool or an agent is a new call, even below another 
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 
 from bootcamp.traces.events import Event
-from bootcamp.traces.gaps import orphans
-from bootcamp.traces.tree import Node, walk
+from bootcamp.traces.large_tree import LargeTree
+from bootcamp.traces.spilling import Stack
+from bootcamp.traces.tree import ANY_TRACE, is_orphan
 
 _STARTS_NEW_CALLS = ("tool_call", "agent")
+_CALLS = ("llm_call", *_STARTS_NEW_CALLS)
 _DECIMALS = 9
-_BATCH = 10_000
-_NEEDED = ("kind", "id", "parent", "tool", "input_tokens", "output_tokens", "cost")
+_SUMMED = ("input_tokens", "output_tokens", "cost")
+_NEEDED = ("kind", "id", "parent", "tool", *_SUMMED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,65 +41,76 @@ class Totals:
         return Totals(*(round(figure, _DECIMALS) for figure in sums))
 
 
-def totals(trace: Iterable[Event]) -> Totals:
-    """Totals of a trace, or of any stream of its events. Their text is not kept."""
-    total, errors = Totals(traces=1), 0
-    linked: list[Event] = []
-    lone: list[Event] = []  # outside the tree, so they can be added up and let go
+def totals(trace: Iterable[Event], subject: str = ANY_TRACE) -> Totals:
+    """Totals of a trace, or of any stream of its events. `subject` names it in an error."""
+    with LargeTree(subject) as tree:
+        return totals_in_tree_order(_in_tree_order(trace, tree))
+
+
+def counted_part(event: Event) -> Event:
+    """All that counting needs of an event, which is none of its text."""
+    part = {key: event[key] for key in _NEEDED if key in event}
+    return part | {"error": True} if event.get("error") else part
+
+
+def totals_in_tree_order(walked: Iterable[tuple[Event, int]]) -> Totals:
+    """From events with their depths, each followed by its children."""
+    spans = orphans = errors = depth_of_next = 0
+    with Stack[_Span]() as above:
+        span = _Span({}, None)
+        for event, depth in walked:
+            for _ in range(depth_of_next - depth):
+                span = span.close_into(above.pop())
+            above.push(span)
+            span, depth_of_next = _Span(event, span.call), depth + 1
+            spans += 1
+            orphans += is_orphan(event, depth)
+            errors += bool(event.get("error"))
+        for _ in range(depth_of_next):
+            span = span.close_into(above.pop())
+    read, written, cost = (same + new for same, new in zip(span.same, span.new, strict=True))
+    usage = round(read), round(written), round(cost, _DECIMALS)
+    return Totals(1, spans, orphans, span.llm_calls, span.tool_calls, *usage, errors)
+
+
+def _in_tree_order(trace: Iterable[Event], tree: LargeTree) -> Iterator[tuple[Event, int]]:
     for event in trace:
-        kept = linked if "id" in event or "parent" in event else lone
-        kept.append({key: event[key] for key in _NEEDED if key in event})
-        errors += bool(event.get("error"))
-        if len(lone) == _BATCH:
-            total, lone = total + _count(lone), []
-    return total + _count(linked + lone) + Totals(errors=errors)
+        if "id" in event or "parent" in event:
+            tree.add(counted_part(event))
+        else:
+            yield event, 0  # outside the tree, so it need not be kept
+    yield from tree
 
 
-def _count(events: list[Event]) -> Totals:
-    nodes = list(walk(events))
-    wrappers = _wrappers(events, nodes)
-    kinds = [event.get("kind") for n, event in enumerate(events) if n not in wrappers]
-    return Totals(
-        spans=len(events),
-        orphans=len(orphans(events)),
-        llm_calls=kinds.count("llm_call"),
-        tool_calls=kinds.count("tool_call"),
-        input_tokens=round(_sum_once("input_tokens", events, nodes)),
-        output_tokens=round(_sum_once("output_tokens", events, nodes)),
-        cost=round(_sum_once("cost", events, nodes), _DECIMALS),
-    )
+class _Span:
+    """A span whose children are being added up.
 
+    `call` is its own kind and tool, or else those of the nearest call around it. `same` sums the
+    figures that inner spans give for that call, and `new` those of the new calls inside it.
+    """
 
-def _wrappers(events: list[Event], nodes: list[Node]) -> set[int]:
-    """The positions of calls that are recorded again further in."""
-    wrappers = set()
-    enclosing: dict[int | None, int] = {}
-    for position, parent, _ in nodes:
-        event, outer = events[position], enclosing.get(parent)
-        if event.get("kind") in ("llm_call", *_STARTS_NEW_CALLS):
-            enclosing[position] = position
-            if outer is not None and _call(events[outer]) == _call(event):
-                wrappers.add(outer)
-        elif outer is not None:
-            enclosing[position] = outer
-    return wrappers
+    __slots__ = ("call", "is_repeated", "kind", "llm_calls", "new", "own", "same", "tool_calls")
 
+    def __init__(self, event: Event, outer_call: object) -> None:
+        self.kind = event.get("kind")
+        self.call = (self.kind, event.get("tool")) if self.kind in _CALLS else outer_call
+        self.is_repeated = False
+        self.llm_calls = self.tool_calls = 0
+        self.own = [event.get(name) for name in _SUMMED]
+        self.same: list[float] = [0] * len(_SUMMED)
+        self.new: list[float] = [0] * len(_SUMMED)
 
-def _call(event: Event) -> tuple[object, object]:
-    return event.get("kind"), event.get("tool")
-
-
-def _sum_once(field: str, events: list[Event], nodes: list[Node]) -> float:
-    """Add from the leaves up, taking a span's own figure only if nothing inside it has one."""
-    same_call: dict[int | None, float] = {}
-    new_calls: dict[int | None, float] = {}
-    for position, parent, _ in reversed(nodes):
-        kind, own = events[position].get("kind"), events[position].get(field) or 0
-        same, new = same_call.pop(position, 0), new_calls.pop(position, 0)
-        if not same and (kind == "llm_call" or not new):
-            same = own
-        if kind in _STARTS_NEW_CALLS:
-            same, new = 0, same + new
-        same_call[parent] = same_call.get(parent, 0) + same
-        new_calls[parent] = new_calls.get(parent, 0) + new
-    return same_call.get(None, 0) + new_calls.get(None, 0)
+    def close_into(self, parent: _Span) -> _Span:
+        """Hand the sums up, taking the span's own figure only if nothing inside it has one."""
+        kind = self.kind
+        parent.is_repeated |= self.call == parent.call if kind in _CALLS else self.is_repeated
+        parent.llm_calls += self.llm_calls + (kind == "llm_call" and not self.is_repeated)
+        parent.tool_calls += self.tool_calls + (kind == "tool_call" and not self.is_repeated)
+        destination = parent.new if kind in _STARTS_NEW_CALLS else parent.same
+        for n, own in enumerate(self.own):
+            same, new = self.same[n], self.new[n]
+            if own and not same and (kind == "llm_call" or not new):
+                same = own
+            destination[n] += same
+            parent.new[n] += new
+        return parent

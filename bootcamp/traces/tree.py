@@ -1,48 +1,66 @@
 """The tree that `id` and `parent` make of events. Nothing recurses, so any depth works."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple
 
 from bootcamp.errors import InputError
 from bootcamp.traces.events import Event
 
+NO_ID = (None, "")
+ANY_TRACE = "This trace"
+
 
 class Node(NamedTuple):
-    """An event's position in its trace, its parent's position, and how many ancestors it has."""
+    """An event's position in its trace, and how many ancestors it has."""
 
     position: int
-    parent: int | None
     depth: int
 
 
-def walk(events: Sequence[Event]) -> Iterator[Node]:
+def walk(events: Sequence[Event], subject: str = ANY_TRACE) -> Iterator[Node]:
     """Each event, followed by its children. One whose parent is missing counts as a root."""
-    positions = {e["id"]: n for n, e in enumerate(events) if e.get("id") not in (None, "")}
+    positions = {e["id"]: n for n, e in enumerate(events) if e.get("id") not in NO_ID}
     children: dict[int | None, list[int]] = {}
     for position in reversed(range(len(events))):
         children.setdefault(positions.get(events[position].get("parent")), []).append(position)
-    waiting = [Node(position, None, 0) for position in children.pop(None, ())]
+    waiting = [Node(position, 0) for position in children.pop(None, ())]
     while waiting:
         yield (node := waiting.pop())
-        below = children.pop(node.position, ())
-        waiting += [Node(position, node.position, node.depth + 1) for position in below]
-    if children:
-        refuse_cycles({e["id"]: e.get("parent") for e in events if "id" in e}, "This trace")
+        if below := children.pop(node.position, None):
+            waiting += [Node(position, node.depth + 1) for position in below]
+    if unreached := [position for below in children.values() for position in below]:
+        raise cycle_error(
+            subject,
+            min(unreached),
+            len(unreached),
+            parent_of=lambda position: positions[events[position]["parent"]],
+            name_of=lambda position: repr(events[position]["id"]),
+        )
 
 
-def refuse_cycles(parents: Mapping[Any, Any], subject: str) -> None:
-    """Raise InputError if following parents from some id leads back to it."""
-    reached_from: dict[Any, Any] = {}
-    for start in parents:
-        path, current = [], start
-        while current in parents and current not in reached_from:
-            reached_from[current] = start
-            path.append(current)
-            current = parents[current]
-        if current in path:
-            cycle = [repr(id) for id in path[path.index(current) :]]
-            shown = [*cycle[:4], "...", cycle[0]] if len(cycle) > 5 else [*cycle, cycle[0]]
-            raise InputError(
-                f"{subject} has a cycle of parents: {' -> '.join(shown)}. "
-                "No span can be its own ancestor."
-            )
+def is_orphan(event: Event, depth: int) -> bool:
+    """Whether an event is a root only because its parent is missing."""
+    return depth == 0 and event.get("parent") not in NO_ID
+
+
+def cycle_error(
+    subject: str,
+    start: int,
+    unreached: int,
+    parent_of: Callable[[int], int],
+    name_of: Callable[[int], str],
+) -> InputError:
+    """Names the cycle above `start`, one of the `unreached` positions that no root leads to."""
+    for _ in range(unreached):  # enough steps to be inside the cycle
+        start = parent_of(start)
+    first = position = start
+    while (position := parent_of(position)) != start:
+        first = min(first, position)
+    cycle = [first]
+    while len(cycle) <= 5 and (position := parent_of(cycle[-1])) != first:
+        cycle.append(position)
+    names = [name_of(position) for position in cycle]
+    shown = " -> ".join([*names[:4], "..."] if len(names) > 5 else names)
+    return InputError(
+        f"{subject} has a cycle of parents: {shown} -> {names[0]}. No span can be its own ancestor."
+    )

@@ -1,10 +1,12 @@
 """What the redactor removes, what it leaves, and that JSON stays JSON."""
 
+import base64
 import copy
 import json
 import re
 import uuid
-from hashlib import sha256
+from hashlib import sha256, shake_128
+from urllib.parse import quote, quote_plus
 
 import pytest
 from hypothesis import given, settings
@@ -89,6 +91,11 @@ def pair(key, value):
         lambda secret: [pair("db.password", {"stringValue": secret}), pair("a", {"intValue": 1})],
         lambda secret: [{"value": {"stringValue": secret}, "key": "password"}],
         lambda secret: {"name": "client_secret", "value": secret},
+        lambda secret: [{"value": "it's", "name": "a"}, {"value": secret, "name": "X-Api-Key"}],
+        lambda secret: {"key": "password", "type": "string", "value": secret},
+        lambda secret: [["Authorization", f"Basic {secret}"], ["Accept", "text/x-2026"]],
+        lambda secret: ["mysql", "--password", secret, "--token", "--port=3306"],
+        lambda secret: {"password_confirmation": secret, "DB_PASS": secret, "first_pass": "a1"},
         lambda secret: pair(
             "http.request.header.authorization",
             {"arrayValue": {"values": [{"stringValue": secret}]}},
@@ -118,6 +125,14 @@ def test_a_numeric_password_becomes_a_string():
         "GET /v1?access_token={}&page=2",
         "Authorization: Basic {}\nAccept: */*",
         "my password: {}",
+        "**Password:** {}",
+        "<password>{}</password>",
+        "mysql --password {} shop",
+        "curl -s -u ann:{} localhost",
+        'password: str = "{}"',
+        "{{b'password': b'{}'}}",
+        "[(b'authorization', b'{}')]",
+        "/login?next=%2Fv1%3Fapi_key%3D{}%26page%3D2",
         'cut short: {{"password": "{}',
     ],
 )
@@ -131,6 +146,38 @@ def test_secrets_after_colour_codes_in_urls_and_as_keys():
         "\x1b[31m# q%3D# ?to=#"
     )
     assert masked(json.dumps(redact({"ann@example.org": 1}))) == '{"#": 1}'
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        lambda text: quote(text, safe=""),
+        lambda text: quote(quote(text, safe=""), safe=""),
+        lambda text: repr(f"\0{text}".encode()),
+        lambda text: f"_{text}_",
+        lambda text: f"key-{text}",
+    ],
+)
+def test_every_format_goes_from_urls_bytes_and_joined_words(spell):
+    for fake in fake_secrets(0):
+        clean = redact(json.dumps(spell(str(fake))))
+        assert not [part for part in re.findall(r"[^\W_]{12,}", fake.secret) if part in clean]
+        assert PLACEHOLDER.search(clean)
+
+
+def test_a_private_key_in_a_web_form():
+    key = next(f for f in fake_secrets(0) if f.kind == "private_key").secret
+    assert masked(redact(f"a={quote_plus(key)}&b=1")) == "a=#&b=1"
+
+
+def test_addresses_with_accents_and_apostrophes():
+    text = "josé@münchen.example, sean.o'brien@example.org, b'ann@example.org', 给ann@example.org吧"
+    assert masked(redact(text)) == "#, #, b'#', 给#吧"
+
+
+def test_an_image_that_spells_a_key_by_chance_stays():
+    noise = base64.b64encode(shake_128().digest(300)).decode()
+    assert find_secrets(f"{noise}/AIza{noise}") == []
 
 
 def test_a_private_key_that_is_cut_short_or_split_into_lines():
@@ -152,6 +199,8 @@ def test_a_private_key_that_is_cut_short_or_split_into_lines():
         "def login(password: str, token: Token) -> None: secret = compute(1)",
         '{"next_page_token": "CiAKGjBpNDd2Nmp2Zml2", "token": "Hello", "secret": false}',
         '{"password": {"type": "string", "minLength": 8}, "api_key": "", "secret": "***"}',
+        '{"required": ["password", "address_line_1"], "model": "opus-mt-sk-en-finetuned-on-news"}',
+        "use --password to set it, or --token <TOKEN>",
         '{"prompt": "enter password: ", "next": "x"}',
     ],
 )
@@ -169,6 +218,7 @@ FRAGMENTS = [
     *("password", "token", "cookie", "value", "key", "Bearer ", "://u:", "a@b.cd", "u0022"),
     *("-----BEGIN " + "PRIVATE KEY-----", "-----END " + "PRIVATE KEY-----", "abcdefgh" * 3),
     *('password": ', "password='", "password=", "password': ", 'password="'),
+    *("%22", "%5C", "%3A", "x22", "--password ", "<password>", "</", "curl -u a:"),
     *"\"'\\:=,{}[] \n@n1é",
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS), max_size=8).map("".join)

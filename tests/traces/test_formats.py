@@ -164,3 +164,16 @@ def test_a_last_line_cut_anywhere_is_called_truncated(read):
 def test_a_bad_file_gets_its_place_and_cause(read, content, message):
     with pytest.raises(InputError, match=message):
         read(content)
+
+
+def test_protobuf_may_write_an_empty_export_a_null_or_an_exponent(read):
+    value = {"arrayValue": None, "intValue": None, "stringValue": "x"}
+    span = {"traceId": "ab", "spanId": "cd", "attributes": [{"key": "a", "value": value}]}
+    export = {"resourceSpans": [{"scopeSpans": [{"spans": [span | {"startTimeUnixNano": "1e9"}]}]}]}
+    (trace,) = read(f"{{}}\n{json.dumps(export)}\n{{}}")
+    assert (trace[0]["attributes"], trace.meta["start_unix_nano"]) == ({"a": "x"}, 10**9)
+
+
+def test_usage_in_a_message_may_be_text():
+    reply = {"role": "assistant", "content": "Hi", "usage": {"prompt_tokens": "5"}}
+    assert from_messages([reply])[0]["input_tokens"] == 5

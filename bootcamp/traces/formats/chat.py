@@ -51,6 +51,15 @@ def as_text(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
 
 
+def as_number(value: Any) -> int | float | None:
+    """Some producers write counts as text, or NaN for a count that they do not know."""
+    try:
+        number = float(value)
+        return int(number) if number == int(number) else number
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
 def _normalised(message: Any, role: str) -> list[Message]:
     if not isinstance(message, dict):
         return [{"role": role, "content": as_text(message)}]

@@ -1,5 +1,6 @@
 """Reading any trace file, whose format is told by its content and never by its name."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
 from os import PathLike
@@ -7,12 +8,12 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
+from bootcamp.traces.documents import read_documents
 from bootcamp.traces.events import Event, Trace
 from bootcamp.traces.formats import messages, native, tau_bench
-from bootcamp.traces.formats.documents import read_documents
 from bootcamp.traces.formats.otlp import importing, spans
 from bootcamp.traces.formats.records import Record, TraceStream
-from bootcamp.traces.tree import refuse_cycles
+from bootcamp.traces.large_tree import LargeTree
 
 Reader: TypeAlias = Callable[[Iterable[Record]], Iterator[TraceStream]]
 
@@ -31,13 +32,16 @@ def read_traces(path: str | PathLike[str]) -> Iterator[Trace]:
     return (stream.whole() for stream in stream_traces(path))
 
 
-def stream_traces(path: str | PathLike[str]) -> Iterator[TraceStream]:
-    """The same, an event at a time, for a trace that may itself be too large to hold."""
+def stream_traces(path: str | PathLike[str], *, check_cycles: bool = True) -> Iterator[TraceStream]:
+    """The same, an event at a time, for a trace that may itself be too large to hold.
+
+    A caller that walks each tree meets any cycle itself, and can spare the check.
+    """
     empty = True
     for read, records in groupby(_records(Path(path)), _reader_of):
         for stream in read(records):
             empty = False
-            yield stream._replace(events=_without_cycles(stream))
+            yield stream._replace(events=_without_cycles(stream)) if check_cycles else stream
     if empty:
         raise InputError(f"{path} holds no traces.")
 
@@ -46,7 +50,7 @@ def _records(path: Path) -> Iterator[Record]:
     for line, _, value, blank in read_documents(path):
         if isinstance(value, list) and not messages.is_conversation(value):
             yield from (Record(item, path, line, n) for n, item in enumerate(value, start=1))
-        elif not blank:
+        elif not blank and value != {}:  # protobuf's JSON for an export of nothing
             yield Record(value, path, line)
 
 
@@ -64,9 +68,9 @@ def _reader_of(record: Record) -> Reader:
 
 
 def _without_cycles(stream: TraceStream) -> Iterator[Event]:
-    parents = {}
-    for event in stream.events:
-        if event.get("id") is not None and event.get("parent") is not None:
-            parents[event["id"]] = event["parent"]
-        yield event
-    refuse_cycles(parents, f"{stream.place}: trace {stream.id!r}")
+    with LargeTree(stream.subject) as tree:
+        for event in stream.events:
+            if "id" in event:
+                tree.add({"id": event["id"], "parent": event.get("parent")})
+            yield event
+        deque(tree, maxlen=0)

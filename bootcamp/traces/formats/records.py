@@ -31,6 +31,11 @@ class TraceStream(NamedTuple):
     meta: dict[str, Any]
     place: str = ""
 
+    @property
+    def subject(self) -> str:
+        """How an error names this trace."""
+        return f"{self.place}: trace {self.id!r}"
+
     def whole(self) -> Trace:
         return Trace(self.id, tuple(self.events), self.meta)
 

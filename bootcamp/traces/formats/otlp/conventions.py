@@ -7,7 +7,7 @@ the Vercel AI SDK's (`ai.`), Google ADK's (`gcp.`) and pydantic-ai's early ones.
 from typing import Any
 
 from bootcamp.traces.events import Event
-from bootcamp.traces.formats.chat import as_text, first_of, parsed
+from bootcamp.traces.formats.chat import as_number, as_text, first_of, parsed
 from bootcamp.traces.formats.details import detail_of
 from bootcamp.traces.formats.otlp import content
 from bootcamp.traces.formats.otlp.content import take
@@ -64,7 +64,7 @@ def to_event(span: Span) -> Event:
     own = parsed(rest.pop(OWN_FIELDS, None)) or {}
     kind = own.get("kind") or _kind(span)
     fields: Event = {"id": span.id, "parent": span.parent, "name": span.name, "error": span.error}
-    fields |= {field: _number(take(rest, *names)) for field, names in _NUMBERS.items()}
+    fields |= {field: as_number(take(rest, *names)) for field, names in _NUMBERS.items()}
     if kind == "llm_call":
         fields |= {"model": take(rest, *_MODEL), **content.model_call(rest, span.logs)}
     elif kind == "tool_call":
@@ -101,12 +101,3 @@ def _tool_call(span: Span, rest: Attributes) -> dict[str, Any]:
         "arguments": parsed(logged_arguments if arguments is None else arguments),
         "result": logged_result if result is None else result,
     }
-
-
-def _number(value: Any) -> int | float | None:
-    """Some producers write counts as text, or NaN for a count that they do not know."""
-    try:
-        number = float(value)
-        return int(number) if number == int(number) else number
-    except (TypeError, ValueError, OverflowError):
-        return None

@@ -13,6 +13,8 @@ from bootcamp.traces.formats.chat import as_text, calls_of, normalised
 from bootcamp.traces.formats.otlp.conventions import OWN_FIELDS
 from bootcamp.traces.formats.otlp.importing import NS_PER_MS, OWN_TRACE, STARTED
 from bootcamp.traces.formats.records import TraceStream
+from bootcamp.traces.spilling import Seen
+from bootcamp.traces.tree import NO_ID
 
 LINE_BYTES = 3_000_000  # stays under the 4 MiB that a Collector accepts by default over gRPC
 
@@ -62,14 +64,14 @@ def _resource(trace: Trace | TraceStream) -> dict[str, Any]:
 
 def _spans(trace: Trace | TraceStream, salt: str, started_ns: int) -> Iterator[dict[str, Any]]:
     origin = trace.meta[STARTED] if isinstance(trace.meta.get(STARTED), int) else started_ns
-    trace_id, start, seen = _hex_id(trace.id, 32, salt), origin, set()
-    for position, event in enumerate(trace.events):
-        if event.get("start_ms") is not None:
-            start = origin + round(event["start_ms"] * NS_PER_MS)
-        own_id = event.get("id")
-        span_id = f"event {position}" if own_id is None or own_id in seen else own_id
-        seen.add(own_id)
-        yield {"traceId": trace_id, "spanId": _hex_id(span_id, 16), **_span(event, start)}
+    trace_id, start = _hex_id(trace.id, 32, salt), origin
+    with Seen() as seen:
+        for position, event in enumerate(trace.events):
+            if event.get("start_ms") is not None:
+                start = origin + round(event["start_ms"] * NS_PER_MS)
+            own_id = event.get("id")
+            span_id = own_id if own_id is not None and seen.is_new(own_id) else f"event {position}"
+            yield {"traceId": trace_id, "spanId": _hex_id(span_id, 16), **_span(event, start)}
 
 
 def _span(event: Event, start: int) -> dict[str, Any]:
@@ -85,7 +87,7 @@ def _span(event: Event, start: int) -> dict[str, Any]:
         if event.get("error")
         else {},
     }
-    if event.get("parent") is not None:
+    if event.get("parent") not in NO_ID:
         span["parentSpanId"] = _hex_id(event["parent"], 16)
     return span
 

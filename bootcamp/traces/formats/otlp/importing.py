@@ -12,6 +12,7 @@ from bootcamp.traces.formats.native import check_event
 from bootcamp.traces.formats.otlp.conventions import to_event
 from bootcamp.traces.formats.otlp.spans import Span, spans_of
 from bootcamp.traces.formats.records import Record, TraceStream, read_as
+from bootcamp.traces.spilling import scratch_database
 
 OWN_TRACE = "bootcamp.trace"
 """The resource attribute in which an export keeps a trace's own id and `meta`."""
@@ -23,8 +24,6 @@ NS_PER_MS = 1_000_000
 
 # An exporter that retries sends a span twice; the unique index keeps the first.
 _SCHEMA = """
-    PRAGMA journal_mode = OFF;
-    PRAGMA cache_size = -20000;
     CREATE TABLE traces (id TEXT PRIMARY KEY, about BLOB);
     CREATE TABLE spans (trace TEXT, id TEXT, start INTEGER, event BLOB, UNIQUE (trace, id));
     CREATE INDEX in_order ON spans (trace, start);
@@ -32,9 +31,8 @@ _SCHEMA = """
 
 
 def read(records: Iterable[Record]) -> Iterator[TraceStream]:
-    """Sorts spans into traces in a nameless database, which spills to disk only when large."""
-    with closing(sqlite3.connect("", check_same_thread=False)) as store:
-        store.executescript(_SCHEMA)
+    """Sorts spans into traces in a temporary database."""
+    with closing(scratch_database(_SCHEMA)) as store:
         for record in records:
             with read_as("OTLP span", record):
                 for span in spans_of(record.value):

@@ -95,7 +95,7 @@ def _time(value: Any) -> int:
         moment = datetime.fromisoformat(value)
         since = moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH
         return since // timedelta(microseconds=1) * 1000
-    return int(value or 0)
+    return int(float(value) if isinstance(value, str) and "e" in value.lower() else value or 0)
 
 
 def _error(
@@ -121,6 +121,8 @@ def _value(typed: Any) -> Any:
     if not isinstance(typed, dict):
         return typed
     for kind, value in typed.items():
+        if value is None:  # protobuf's JSON allows null for any field that is not set
+            continue
         if kind in ("intValue", "int_value"):
             with suppress(ValueError):  # redaction leaves a placeholder where a PIN was
                 return int(value)
@@ -128,6 +130,6 @@ def _value(typed: Any) -> Any:
             return [_value(item) for item in value.get("values") or ()]
         if kind in ("kvlistValue", "kvlist_value"):
             return _mapping(value.get("values") or ())
-        if value is not None and kind.lower().endswith("value"):
+        if kind.lower().endswith("value"):
             return value
     return None
