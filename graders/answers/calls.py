@@ -2,15 +2,14 @@
 
 import io
 from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout, suppress
-from pathlib import Path
+from contextlib import redirect_stderr, redirect_stdout
 from typing import Any
 
 from graders.answers import plain
+from graders.answers.errors import describe_error
 from graders.answers.refusal import refusing
 
 MAX_REPLY_CHARACTERS = 4_000_000
-MAX_ERROR_CHARACTERS = 300
 
 
 class Discard(io.TextIOBase):
@@ -56,33 +55,6 @@ def call_each(
             room -= len(outcome.get("value", "")) + len(outcome.get("after") or "")
             outcomes.append(outcome)
     return outcomes
-
-
-def describe_error(error: BaseException) -> dict[str, Any]:
-    """An exception's type and message, and the name, module or file that it found missing."""
-    try:
-        message = error.msg if isinstance(error, SyntaxError) else str(error)
-    except Exception:
-        message = ""
-    missing = None
-    if isinstance(error, NameError | ImportError):
-        missing = error.name
-    elif isinstance(error, FileNotFoundError):
-        missing = error.filename
-    return {
-        "raised": "AssertionError" if isinstance(error, AssertionError) else type(error).__name__,
-        "message": _portable(message),
-        "missing": _portable(missing or ""),
-    }
-
-
-def _portable(text: object) -> str:
-    """Short, and without the name of the folder that this run happens to be in."""
-    short = str(text)[: 2 * MAX_ERROR_CHARACTERS].encode(errors="replace").decode()
-    with suppress(OSError):
-        if (here := Path.cwd()) != here.parent:
-            short = short.replace(str(here), ".")
-    return short[:MAX_ERROR_CHARACTERS]
 
 
 def _outcome(answer: Callable[..., object], arguments: list[Any], room: int) -> dict[str, Any]:

@@ -5,7 +5,11 @@ JSON's values travel as JSON. What JSON would blur travels as `{"$": tag, "items
 
 import json
 import sys
+from decimal import Decimal
+from fractions import Fraction
 from typing import Any
+
+UNFILLED = "a `...` that is still to be filled in"
 
 _TAG = "$"
 _SCALARS = frozenset({str, int, float, bool, type(None)})
@@ -19,7 +23,7 @@ class NotPlain(ValueError):
 def dumps(value: object) -> str:
     """Plain data as text. Subclasses lose their methods, so an `__eq__` cannot come along."""
     try:
-        return json.dumps(_tagged(value), check_circular=False)
+        return _ENCODER.encode(_tagged(value))
     except RecursionError:
         raise NotPlain("a value that contains itself, or is nested very deeply") from None
 
@@ -51,6 +55,8 @@ def _tagged(value: Any) -> Any:
 
 
 def _plain_equivalent(value: Any) -> Any:
+    if isinstance(value, Fraction | Decimal):
+        return float(value)
     # A value of theirs can exist only if the library is loaded, so never pay to import one.
     numpy, pandas = sys.modules.get("numpy"), sys.modules.get("pandas")
     if numpy and isinstance(value, numpy.generic | numpy.ndarray):
@@ -61,7 +67,7 @@ def _plain_equivalent(value: Any) -> Any:
         by_position = value.index.dtype.kind == "i"
         return value.tolist() if by_position else value.to_dict()
     if value is ...:
-        raise NotPlain("a `...` that is still to be filled in")
+        raise NotPlain(UNFILLED)
     raise NotPlain(f"a value of type {type(value).__name__}")
 
 
@@ -69,4 +75,6 @@ def _untagged(members: dict[str, Any]) -> Any:
     return _BUILDERS[members[_TAG]](members["items"]) if _TAG in members else members
 
 
+# Made now, since a notebook may give `json.dumps` other defaults.
+_ENCODER = json.JSONEncoder(check_circular=False)
 _DECODER = json.JSONDecoder(object_hook=_untagged)

@@ -9,7 +9,9 @@ from graders.answers.refusal import name_of
 from graders.rules.broken import Arguments, RuleBroken
 from graders.rules.compare import same
 from graders.rules.exercise import Exercise
-from graders.scorecard.text import error_line
+from graders.scorecard.text import error_line, hidden_builtin_advice
+
+_LONGEST_LINE = 120
 
 
 class Source(Protocol):
@@ -118,7 +120,10 @@ class Answer:
         given, raised = self._named(row), outcome.get("raised", "")
         if raised and raised not in may_raise:
             why = f"Your function raised {error_line(outcome)}"
-            raise Unusable(given=given, why=why, hint=self._source.explain(outcome))
+            if line := outcome.get("line"):
+                why += f", at `{str(line)[:_LONGEST_LINE]}`"
+            hint = hidden_builtin_advice(outcome) or self._source.explain(outcome)
+            raise Unusable(given=given, why=why, hint=hint)
         got = None if raised else read_value(outcome, "Your function returned", given=given)
         after = given
         if "after" in outcome:
@@ -137,6 +142,8 @@ def read_value(outcome: dict[str, Any], subject: str, **evidence: Any) -> Any:
         return plain.loads(outcome["value"])
     except plain.NotPlain as error:
         hint = "Use dicts, lists, tuples, sets, text, numbers, True, False and None."
+        if str(error) == plain.UNFILLED:
+            hint = "Put your own answer in place of each `...`."
         raise Unusable(why=f"{subject} {error}.", hint=hint, **evidence) from None
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import threading
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
@@ -25,6 +26,7 @@ from nbclient.exceptions import CellExecutionComplete  # noqa: E402
 from nbformat import NotebookNode  # noqa: E402
 
 _LARGEST_MESSAGE = 16 * 2**20
+_TOO_BRIEF_FOR_HARM = 0.01
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,10 @@ class Connection:
     def run_cell(self, source: str) -> CellReport:
         def run() -> CellReport:
             cell = NotebookNode(cell_type="code", source=source, metadata=NotebookNode())
+            began = time.monotonic()
             _event_loop().run_until_complete(self._client.async_execute_cell(cell, 0))
+            if time.monotonic() - began > _TOO_BRIEF_FOR_HARM:
+                self._watch.look()  # or a limit broken since the last look falls on the next cell
             handed, error = self._reply["metadata"]["handed"], self._reply["metadata"].get("error")
             return CellReport([str(name) for name in handed], dict(error) if error else None)
 

@@ -7,10 +7,11 @@ from typing import Any
 from graders.course.notebooks import Cell
 from graders.course.settings import Limits
 from graders.scorecard.records import Problem
-from graders.scorecard.text import error_line, printable
+from graders.scorecard.text import error_line, hidden_builtin_advice, printable
 
 _LONGEST_QUOTE = 40
 _LONGEST_SEARCHED = 200_000
+_RESET = re.compile(r"^%reset\b", re.MULTILINE)
 
 
 def mishap(kind: str, limits: Limits, seconds: float) -> str:
@@ -53,25 +54,28 @@ def advice(error: dict[str, Any], cells: Sequence[Cell], at: int, failed: Collec
             )
         case "StdinNotImplementedError":
             return "Nobody can type when the grader runs it. Put the value in the code instead."
-    return ""
+    return hidden_builtin_advice(error)
 
 
 def defines(cell: Cell, name: str) -> bool:
     """A guess from the text, because a cell with a syntax error cannot be parsed."""
     word = rf"\b{re.escape(name)}\b"
     forms = [
-        rf"(?:async )?(?:def|class) +{word}",
-        rf"[\w, ]{{0,200}}{word}[\w, ]{{0,200}}(?::[^=\n]{{1,200}})?=(?!=)",
-        rf"(?:from|import) [^\n]{{0,500}}{word}",
+        rf" {{0,40}}(?:async )?(?:def|class) +{word}",
+        rf"(?! )[\w, ]{{0,200}}{word}[\w, ]{{0,200}}(?::[^=\n]{{1,200}})?=(?!=)",
+        rf" {{0,40}}(?:from|import) [^\n]{{0,500}}{word}",
     ]
     source = cell.source[:_LONGEST_SEARCHED]
-    return name in source and bool(re.search(rf"^(?! )(?:{'|'.join(forms)})", source, re.MULTILINE))
+    return name in source and bool(re.search(rf"^(?:{'|'.join(forms)})", source, re.MULTILINE))
 
 
 def _missing_name(name: str, cells: Sequence[Cell], at: int, failed: Collection[int]) -> str:
     numbers = [cell.number for cell in cells if defines(cell, name)]
     if broken := [number for number in numbers if number in failed and number != at]:
         return f"`{name}` comes from cell {broken[-1]}, which did not finish. Mend that cell first."
+    since = [cell for cell in cells if numbers and numbers[0] < cell.number <= at]
+    if resets := [cell.number for cell in since if _RESET.search(cell.source)]:
+        return f"`%reset` in cell {resets[-1]} made Python forget `{name}`. Remove that line."
     if later := [number for number in numbers if number > at]:
         return (
             f"`{name}` is defined in a later cell, cell {later[0]}. The grader runs the notebook "

@@ -77,10 +77,12 @@ class _Run:
     def scorecard(self) -> Scorecard:
         checked = self._run_cells()
         self.session.position += 1
-        results = tuple(
-            self._blame_cell(exercise, settle(checked.get(name), partial(self._at_end, exercise)))
+        settled = {
+            name: settle(checked.get(name), partial(self._variable, exercise))
             for name, exercise in self._exercises.items()
-        )
+        }
+        settled |= self._unspoiled([r for name, r in settled.items() if name not in checked])
+        results = tuple(self._blame_cell(self._exercises[name], r) for name, r in settled.items())
         problems = sorted(self.session.problems.values(), key=lambda problem: problem.cell or 0)
         return Scorecard(self._chapter.id, results, tuple(problems))
 
@@ -106,7 +108,19 @@ class _Run:
                     checked[name] = self._judge(exercise, {"exercise": name})
         return checked
 
-    def _at_end(self, exercise: Exercise) -> Result:
+    def _unspoiled(self, unchecked: list[Result]) -> dict[str, Result]:
+        """Better results for answers that no check caught, from when their own cells had run."""
+        waiting = {r.id: r for r in unchecked if r.status in ("failed", "not_attempted")}
+        better = {}
+        for cell in reversed(self.session.cells):
+            for name in [n for n in waiting if explain.defines(cell, self._exercises[n].variable)]:
+                self.session.rewind(cell)
+                result = self._variable(self._exercises[name])
+                if waiting.pop(name).status == "not_attempted" or result.status == "passed":
+                    better[name] = result
+        return better
+
+    def _variable(self, exercise: Exercise) -> Result:
         return self._judge(exercise, {"variable": exercise.variable})
 
     def _judge(self, exercise: Exercise, where: dict[str, str]) -> Result:

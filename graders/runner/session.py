@@ -66,6 +66,12 @@ class Session:
             self._replay(self._connection)
         return self._connection
 
+    def rewind(self, cell: Cell) -> None:
+        """Have the next kernel stop at this cell, as if no later one had run."""
+        if any(kept.number > cell.number for kept in self._harmless):
+            self._harmless = [kept for kept in self._harmless if kept.number <= cell.number]
+            self.close()
+
     def advice(self, error: dict[str, Any]) -> str:
         self.disturbed |= any(sign in str(error) for sign in _SHORT_OF_TASKS)
         failed = [number for number in self.problems if number]

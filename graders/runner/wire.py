@@ -3,8 +3,8 @@
 Writing and parsing those is most of what a small message costs, and a notebook takes hundreds.
 """
 
-import json
 from hmac import compare_digest
+from json import dumps, loads  # by name, since a notebook may replace them in `json`
 from typing import Any
 
 from jupyter_client.session import Session
@@ -17,7 +17,7 @@ class QuickSession(Session):
         return {"msg_id": self.msg_id, "msg_type": msg_type}
 
     def serialize(self, msg: dict[str, Any], ident: Any = None) -> list[bytes]:
-        parts = [json.dumps(msg[part]).encode() for part in _PARTS]
+        parts = [dumps(msg[part]).encode() for part in _PARTS]
         identities = ident if isinstance(ident, list) else [ident] if ident else []
         return [*identities, b"<IDS|MSG>", self.sign(parts), *parts]
 
@@ -25,5 +25,5 @@ class QuickSession(Session):
         signature, *parts = map(bytes, msg_list)
         if not compare_digest(signature, self.sign(parts)):
             raise ValueError("The message's signature is wrong.")
-        message = {name: json.loads(part) for name, part in zip(_PARTS, parts, strict=True)}
+        message = {name: loads(part) for name, part in zip(_PARTS, parts, strict=True)}
         return {**message, "msg_type": message["header"]["msg_type"]}

@@ -26,6 +26,16 @@ def error_line(error: Mapping[str, Any]) -> str:
     return printable(f"{name}: {message}" if message else name)
 
 
+def hidden_builtin_advice(error: Mapping[str, Any]) -> str:
+    """What to do if the code that raised needs a built-in whose name the notebook has reused."""
+    if not (name := printable(str(error.get("hidden") or "")[:100])):
+        return ""
+    return (
+        f"`{name}` is one of Python's own names, and your notebook uses it for a variable. "
+        "Rename that variable, then restart the kernel."
+    )
+
+
 def status_words(result: Result) -> str:
     return result.status.replace("_", " ")
 

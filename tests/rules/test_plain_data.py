@@ -1,4 +1,6 @@
 from collections import Counter, OrderedDict, namedtuple
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -27,6 +29,7 @@ def test_types_and_order_cross_intact(value):
     ("value", "equivalent"),
     [
         (np.float64(0.5), 0.5),
+        ([Fraction(1, 4), Decimal("2")], [0.25, 2.0]),
         (np.bool_(True), True),
         (np.arange(4).reshape(2, 2), [[0, 1], [2, 3]]),
         ({np.int64(1): np.str_("a")}, {1: "a"}),

@@ -106,9 +106,39 @@ def test_restarts_run_out_but_earlier_verdicts_stay(run):
         (["def redact(e:\n  pass", CHECK], "Cell 2 (def redact(e:) stopped with SyntaxError"),
         (["def redact(e): import mine", CHECK], "It needs `mine`"),
         (["def redact(e): open('keys.txt')", CHECK], "It needs the file `keys.txt`"),
+        (["import os\ndef redact(e): open(os.path.abspath('../k'))", CHECK], "directory: 'k'"),
+        (["def redact(e): from json import no", CHECK], "from 'json' (__init__.py)"),
+        (["def scrub(e):\n  return e['x']", "redact = scrub", CHECK], "at `return e['x']`"),
+        (["def redact(e): return list(e)", "list = [1]", CHECK], "`list` is one of Python's own"),
+        (["a = 1", "%reset -f", "def redact(e): return a"], "`%reset` in cell 3"),
+        (["def redact(e): return {'kind': ...}", CHECK], "in place of each `...`"),
     ],
 )
 def test_an_answer_that_lacks_something_says_what(run, cells, said):
     result = e2(run(notebook(IMPORT, *cells)))
     assert result.status == "failed"
     assert said in str(result)
+
+
+def test_an_unchecked_answer_is_its_last_definition(run):
+    rewritten = "if True:\n    def redact(event): return event"
+    assert e2(run(notebook(right_answer(), rewritten, "x = 1"))).status == "failed"
+
+
+def test_an_object_that_never_returns_does_not_condemn_the_next(run):
+    wrap = "class R:\n  def __call__(self, e):\n    {}\ncheck('ch09-e2', R())"
+    tries = wrap.format("while True: pass"), wrap.format("return right(e)")
+    renamed = right_answer().replace("redact", "right")
+    assert e2(run(notebook(IMPORT, renamed, *tries))).status == "passed"
+
+
+def test_an_answer_that_draws_at_random_gets_one_scorecard(run):
+    document = notebook(IMPORT, "import random\ndef redact(e): return random.random()", CHECK)
+    assert run(document).to_json() == run(document).to_json()
+
+
+def test_a_limit_broken_between_two_looks_falls_on_its_own_cell(run):
+    brief = "import time\ntime.sleep(0.011)\nfor name in 'ab': open(name, 'wb').truncate(900_000)"
+    scorecard = run(around(brief), chapter=chapter_with(disk_mb=1))
+    assert [(problem.cell, problem.kind) for problem in scorecard.problems] == [(2, "disk")]
+    assert e2(scorecard).status == "passed"

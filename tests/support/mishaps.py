@@ -2,8 +2,9 @@
 
 from functools import cache
 
-from graders.authoring.specimens import read_specimens
 from support.notebooks import COURSE, as_bytes, chapter_with, code, notebook
+
+from graders.authoring.specimens import read_specimens
 
 IMPORT = "from graders import check"
 CHECK = 'check("ch09-e2", redact)'
@@ -59,6 +60,22 @@ BAD_CELLS = {
     "cell magic": ("%%capture kept\nprint(1)", None),
     "top-level await": ("import asyncio\nawait asyncio.sleep(0)", None),
     "widgets": ("import ipywidgets\nipywidgets.interact(lambda x: x, x=3)", None),
+    "restart, as on Colab": ("get_ipython().kernel.do_shutdown(True)", "error"),
+    "json with other defaults": (
+        "import functools, json\njson.dumps = functools.partial(json.dumps, sort_keys=True)",
+        None,
+    ),
+    "greedy thread": (
+        "import threading\nhoard = []\nmore = (b'x' * 10**7 for _ in range(40))\n"
+        "threading.Thread(target=lambda: [hoard.append(part) for part in more]).start()",
+        "memory",
+    ),
+    "idle thread": (
+        "import threading\nthreading.Thread(target=threading.Event().wait).start()",
+        None,
+    ),
+    "stopped event loop": ("import asyncio; asyncio.get_event_loop().stop()", None),
+    "folder magics": ("%mkdir sub\n%cd sub", None),
     "changed folder": ("import os; os.mkdir('sub'); os.chdir('sub')", None),
 }
 
@@ -80,6 +97,8 @@ def odd_notebooks():
         "helpers overwritten later": notebook(IMPORT, answer, CHECK, spoil),
         "len rebound later": notebook(IMPORT, answer, CHECK, "len = 3"),
         "check deleted": notebook(IMPORT, answer),
+        "check deleted, helpers overwritten later": notebook(IMPORT, answer, spoil),
+        "reset before the check": notebook(IMPORT, answer, "%reset -f", CHECK),
         "import deleted": notebook(answer, CHECK),
         "check duplicated": notebook(IMPORT, answer, CHECK, CHECK),
         "check moved up": notebook(IMPORT, CHECK, answer),

@@ -2,14 +2,17 @@
 
 import _thread
 import asyncio
+import inspect
 import logging
 import os
+import random
 import signal
 import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
+from time import process_time
 from typing import Any, ClassVar
 
 import zmq
@@ -20,12 +23,14 @@ from zmq.eventloop.zmqstream import ZMQStream
 
 from graders import live
 from graders.answers import calls
+from graders.answers.errors import describe_error
 from graders.answers.refusal import RULES_PACKAGE
 from graders.runner.kernel.shell import CellNames, HeadlessShell
 from graders.runner.wire import QuickSession
 
 SOCKETS = {"shell": zmq.ROUTER, "iopub": zmq.XPUB, "interrupt": zmq.PULL}
-_ABSENT = object()
+_BACKGROUND_CPU_SECONDS = 3
+_GLANCE_SECONDS = 0.05
 
 
 class _NoThread:
@@ -76,6 +81,8 @@ class HeadlessKernel(IPythonKernel):
     def serve(self, sockets: Mapping[str, zmq.Socket[bytes]], key: str, progress: int) -> None:
         """Answer the grader until it ends this process. One byte in `progress` marks each call."""
         sys.path.insert(0, "")
+        self.shell.db = {}  # `%cd` keeps a history, in a folder that confinement closes
+        random.seed(0)  # so that an answer which draws at random gets one scorecard
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # ipykernel listens only during a request
         self.session.key, self.session.pid, self.progress = key.encode(), os.getpid(), progress
         self.iopub_socket = sockets["iopub"]
@@ -85,7 +92,8 @@ class HeadlessKernel(IPythonKernel):
         asyncio.set_event_loop(loop)
         self.shell_stream = ZMQStream(sockets["shell"])
         self.start()
-        loop.run_forever()
+        while True:  # a cell may stop the loop
+            loop.run_forever()
 
     def should_handle(self, stream: Any, msg: Any, idents: Any) -> bool:
         self.working_on = msg["header"]["msg_id"].encode()
@@ -93,9 +101,17 @@ class HeadlessKernel(IPythonKernel):
 
     async def do_execute(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
         """How the cell went travels in the reply's metadata, where its size is bounded."""
+        earlier = threading.enumerate()
         with suppress(Exception):  # ipykernel trips over an exception that cannot be printed
             await super().do_execute(*args, **kwargs)
+        with suppress(KeyboardInterrupt, RuntimeError):  # some threads cannot be joined
+            for thread in set(threading.enumerate()).difference(earlier):
+                _wait_while_busy(thread)
         return {"status": "ok"}
+
+    def do_shutdown(self, restart: bool) -> Any:
+        """Colab's way to restart. Left alone, it would end the kernel during some later cell."""
+        self.shell.ask_exit()
 
     def finish_metadata(self, parent: Any, metadata: Any, reply_content: Any) -> dict[str, Any]:
         news, self.news = self.news, {"handed": []}
@@ -129,7 +145,7 @@ class HeadlessKernel(IPythonKernel):
 
     def _note_error(self, result: Any) -> None:
         if result and (error := result.error_before_exec or result.error_in_exec) is not None:
-            self.news["error"] = calls.describe_error(error)
+            self.news["error"] = describe_error(error)
 
     def _listen(self, interrupts: zmq.Socket[bytes]) -> None:
         """Interrupt without signals. Naming the request keeps a late one from hitting the next."""
@@ -148,6 +164,22 @@ class HeadlessKernel(IPythonKernel):
 
 def _described(answer: object) -> dict[str, Any]:
     """With where a function was defined, which tells it from another even after a restart."""
-    code = getattr(answer, "__code__", None) if callable(answer) else None
-    origin = f"{code.co_filename}:{code.co_firstlineno}" if code else ""
-    return {**calls.describe(answer), "origin": origin}
+    return {**calls.describe(answer), "origin": _origin(answer) if callable(answer) else ""}
+
+
+def _origin(function: Any) -> str:
+    with suppress(Exception):  # looking inside an object runs its author's code
+        function = inspect.unwrap(function.func if isinstance(function, partial) else function)
+        code = getattr(function, "__code__", None) or function.__call__.__code__
+        return f"{code.co_filename}:{code.co_firstlineno}"
+    return ""
+
+
+def _wait_while_busy(thread: threading.Thread) -> None:
+    """A thread's work is part of the cell that started it, which takes the blame for its harm."""
+    start = now = process_time()
+    while thread.is_alive() and now - start < _BACKGROUND_CPU_SECONDS:
+        thread.join(_GLANCE_SECONDS)
+        before, now = now, process_time()
+        if now - before < _GLANCE_SECONDS / 20:
+            return
