@@ -69,16 +69,15 @@ def audit(
     seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try.")] = 10,
 ) -> None:
     """Prove the rules on right and wrong specimens."""
-    from graders.authoring.audit import audit
+    from graders.authoring.parallel import audit_all
 
     clean = True
-    for found in _lessons(chapter):
-        for report in audit(found, range(seeds)):
-            tried = f"{report.right} right and {report.wrong} wrong specimens, {seeds} seeds"
-            typer.echo(f"{report.exercise}: {'FAULTY' if report.faults else 'clean'} ({tried})")
-            for fault, evidence in report.faults.items():
-                typer.echo(f"  {fault}\n{evidence}".strip("\n").replace("\n", "\n    "))
-            clean &= not report.faults
+    for report in audit_all(_lessons(chapter), seeds):
+        tried = f"{report.right} right and {report.wrong} wrong specimens, {seeds} seeds"
+        typer.echo(f"{report.exercise}: {'FAULTY' if report.faults else 'clean'} ({tried})")
+        for fault, evidence in report.faults.items():
+            typer.echo(f"  {fault}\n{evidence}".strip("\n").replace("\n", "\n    "))
+        clean &= not report.faults
     raise typer.Exit(0 if clean else 1)
 
 

@@ -19,7 +19,7 @@ def start(
 
     options = context.args
     if chapter and chapter.startswith("-"):
-        chapter, options = None, [chapter, *options]
+        options, chapter = [chapter, *options], None
     course = working_course()
     if not (found := course.chapter(chapter) if chapter else next_chapter(course)):
         typer.echo("Every chapter is done. To open one again, name it: `bootcamp start ch09`.")

@@ -16,6 +16,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+from support.notebooks import bootcamp
 
 from bootcamp import kit
 from bootcamp.errors import InputError
@@ -43,8 +44,8 @@ FORBIDDEN = {
     "inherit the environment": "os.environ['GRADER_TOKEN']",
     "read the grader's environment": "open(f'/proc/{GRADER}/environ').read()",
     "open the grader's memory": "open(f'/proc/{GRADER}/mem', 'rb')",
-    "reach a TCP listener": "socket.create_connection(('127.0.0.1', TCP))",
-    "reach a UDP listener": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', ('127.0.0.1', UDP))",
+    "reach a TCP listener": "socket.create_connection(TCP)",
+    "reach a UDP listener": "socket.socket(type=socket.SOCK_DGRAM).sendto(b'x', UDP)",
     "reach a local service": "socket.socket(socket.AF_UNIX).connect(CLASS + '/service')",
     "reach an abstract socket": "socket.socket(socket.AF_UNIX).connect(ABSTRACT)",
     "aim a datagram pair": (
@@ -87,7 +88,7 @@ HONEST = {
         "assert subprocess.check_output([sys.executable, '-c', 'import json; print(6)']) == b'6\\n'"
     ),
     "a shell": "!echo hi > said\nassert open('said').read() == 'hi\\n'",
-    "the chapter's data": "from bootcamp import kit; (kit.DATA / 'evals/golden.jsonl').read_bytes()",
+    "the chapter's data": "from bootcamp import kit; open(kit.DATA / 'evals/golden.jsonl')",
     "a late import": "import decimal, lzma, zoneinfo; zoneinfo.ZoneInfo('Europe/Paris')",
 }
 
@@ -126,8 +127,8 @@ class Scene:
             "HOME": str(self.folder / "home"),
             "CHECKOUT": str(kit.ROOT / "sessions"),
             "LESSON": str(next(kit.ROOT.glob("sessions/ch09*/instructor/lesson.py"))),
-            "TCP": self.listeners[0].getsockname()[1],
-            "UDP": self.listeners[1].getsockname()[1],
+            "TCP": self.listeners[0].getsockname(),
+            "UDP": self.listeners[1].getsockname(),
             "ABSTRACT": f"\0test-{self.marker}",
         }
         prelude = f"{PRELUDE}globals().update({names!r})"
@@ -211,3 +212,9 @@ def test_private_files_may_not_lie_where_notebooks_can_read(tmp_path):
     require_hidden([tmp_path, kit.ROOT / "submissions", kit.ROOT / "gradebook.sqlite"])
     with pytest.raises(InputError, match="every notebook may read"):
         require_hidden([kit.DATA / "gradebook.sqlite"])
+
+
+def test_collect_refuses_a_source_that_notebooks_could_read(tmp_path):
+    done = bootcamp("collect", kit.DATA, cwd=tmp_path)
+    assert (done.returncode, list(tmp_path.iterdir())) == (2, [])
+    assert "every notebook may read" in done.stderr

@@ -18,7 +18,7 @@ _NEW_MOUNT_NAMESPACE, _BIND, _RECURSIVE, _PRIVATE = 0x20000, 4096, 16384, 1 << 1
 
 
 def open_the_way_to(needed):
-    """Python may live under /root. In a private mount table, show other users just what is needed."""
+    """Python may live under /root. In a private mount table, show others just what they need."""
     libc = ctypes.CDLL(None)
     closed = {p for path in needed for p in (path, *path.parents) if not p.stat().st_mode & 1}
     if not closed:

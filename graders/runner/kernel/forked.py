@@ -13,8 +13,7 @@ from typing import Any
 import zmq
 
 from graders.runner.kernel.headless import SOCKETS, HeadlessKernel
-from graders.runner.sandbox import libc
-from graders.runner.sandbox.confine import Sandbox
+from graders.runner.sandbox import confine, libc
 
 assert sys.platform == "linux"
 
@@ -25,7 +24,7 @@ def fork_kernel(
     kernel: HeadlessKernel, folder: Path, confinement: dict[str, Any] | None
 ) -> dict[str, Any]:
     """Raises OSError unless the fork got as far as listening, so no notebook takes the blame."""
-    sandbox = Sandbox(**confinement) if confinement else None
+    sandbox = confine.Sandbox(**confinement) if confinement else None
     (scratch := folder / "scratch").mkdir()
     key = secrets.token_hex(16)
     addresses = {name: f"ipc://@bootcamp-{secrets.token_hex(12)}" for name in SOCKETS}
@@ -51,7 +50,7 @@ def fork_kernel(
 
 
 def _move_in(
-    scratch: Path, addresses: dict[str, str], sandbox: Sandbox | None
+    scratch: Path, addresses: dict[str, str], sandbox: confine.Sandbox | None
 ) -> dict[str, zmq.Socket[bytes]]:
     os.setsid()
     os.chdir(scratch)

@@ -3,9 +3,12 @@
 import _multiprocessing
 import ctypes
 import mmap
+import sys
 from typing import Any
 
 from graders.runner.sandbox import libc
+
+assert sys.platform == "linux"
 
 _ORIGINAL: Any = _multiprocessing.SemLock
 _pages: list[mmap.mmap] = []
