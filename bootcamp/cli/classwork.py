@@ -74,10 +74,7 @@ def regrade(
     from graders.gradebook import store, text
     from graders.gradebook.columns import counted
     from graders.gradebook.regrade import regrade
-    from graders.runner.sandbox.readable import require_hidden
 
-    if not no_sandbox:
-        require_hidden([gradebook])
     with (
         store.writing(gradebook) as book,
         grading(jobs, confined=not no_sandbox, scheduler=scheduler) as how,
@@ -104,7 +101,8 @@ def demo(
     typer.echo(f"A made-up class has handed in to {handins}\n")
     # These notebooks are the course's own, so they need no sandbox, and so no Linux.
     _collect(course, [str(handins)], gradebook, jobs, confined=False)
-    typer.echo(f'\nNext, try: bootcamp export --format csv --gradebook "{gradebook}"')
+    typer.echo(f'\nNext, try: bootcamp report --gradebook "{gradebook}"')
+    typer.echo(f'and then:  bootcamp export --format csv --gradebook "{gradebook}"')
 
 
 def _collect(

@@ -7,6 +7,7 @@ from functools import cache
 
 from graders.gradebook.grades import from_outline
 from graders.gradebook.store import Gradebook
+from graders.handins.edits import Edit
 from graders.handins.names import Sender
 from graders.handins.receipt import Receipt
 from graders.scorecard.records import Scorecard
@@ -65,6 +66,12 @@ def read_scorecard(
     query = "SELECT stored FROM scorecards WHERE grade = ?"
     row = book.db.execute(query, (attempt.grade,)).fetchone()
     return Scorecard.from_stored(json.loads(row[0])).weighted(weights) if row else None
+
+
+def read_edits(book: Gradebook, attempt: Attempt) -> list[Edit]:
+    """The cells that differed from the starter when it was collected: none if it is unreadable."""
+    row = book.db.execute("SELECT cells FROM edits WHERE attempt = ?", (attempt.id,)).fetchone()
+    return [Edit(*cell) for cell in json.loads(row[0])] if row else []
 
 
 def file_content(book: Gradebook, file: str) -> bytes:

@@ -68,7 +68,11 @@ def _attempt(book: Gradebook, handin: HandIn) -> int:
     )
     query = """SELECT id FROM attempts WHERE student = :student AND digest = :digest
                AND late = :late AND chapter = :chapter"""
-    return int(book.db.execute(query, row).fetchone()[0])
+    attempt = int(book.db.execute(query, row).fetchone()[0])
+    if not handin.cause:
+        cells = [(c.number, c.kind, c.source, c.id, c.role) for c in handin.edits]
+        book.db.execute("INSERT OR IGNORE INTO edits VALUES (?, ?)", (attempt, json.dumps(cells)))
+    return attempt
 
 
 def _student(book: Gradebook, sender: Sender) -> int:

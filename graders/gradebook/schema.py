@@ -52,6 +52,10 @@ CREATE TABLE attempts (
 
 CREATE INDEX attempts_by_work ON attempts (chapter, work);
 
+-- A readable attempt's cells that were not the starter's, so that its outputs need no second
+-- reading. `cells` is a JSON list of [number, kind, source, id, role].
+CREATE TABLE edits (attempt INTEGER PRIMARY KEY REFERENCES attempts, cells TEXT NOT NULL);
+
 CREATE TABLE sightings (
     attempt INTEGER NOT NULL REFERENCES attempts,
     collection INTEGER NOT NULL REFERENCES collections,

@@ -10,6 +10,7 @@ from bootcamp.errors import InputError
 from graders.course.chapters import Course
 from graders.course.notebooks import Notebook, parse_notebook
 from graders.handins import names
+from graders.handins.edits import Edit, edits_of
 from graders.handins.entries import Entry, Parts
 from graders.handins.names import Sender
 from graders.handins.receipt import Receipt, receipt_of
@@ -38,6 +39,7 @@ class HandIn:
     late: bool = False
     untouched: bool = False
     receipt: Receipt = field(default_factory=Receipt)
+    edits: tuple[Edit, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,9 +114,8 @@ class _Finder:
         sender, late = self._layout.sender(entry.parts, receipt.student)
         if not sender:
             return Unplaced(origin, NO_SENDER, matters=True)
-        return HandIn(
-            sender, origin, chapter, content, _work(notebook), "", late, untouched, receipt
-        )
+        work, edits = _work(notebook), edits_of(notebook, self._recogniser.starter(chapter))
+        return HandIn(sender, origin, chapter, content, work, "", late, untouched, receipt, edits)
 
     def _unreadable(self, entry: Entry, content: bytes | None, cause: str) -> HandIn | Unplaced:
         origin = "/".join(entry.parts) or self._source.folder

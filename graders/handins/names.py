@@ -79,9 +79,14 @@ def is_numbered_copy(part: str) -> bool:
     return bool(_COPY.search(part))
 
 
-def folder_name(part: str, titles: Iterable[str]) -> str:
-    """The student that a folder or zip could be named after: none for `week 3` or `ch09`."""
+def folder_name(part: str, titles: Iterable[str], parent: str = "") -> str:
+    """The student that a folder or zip could be named after: none for `week 3` or `ch09`.
+
+    Directly in the class's folder, where `submit` writes, a name such as `v3` is a student's too.
+    """
     name = _without_chapter(part, titles)
+    if parent == CLASS_FOLDER and name != CLASS_FOLDER:
+        return name
     return "" if _is_filler(name) else name
 
 

@@ -41,7 +41,7 @@ class Recogniser:
         return self._most_named(called) or next(filter(None, named), None)
 
     def is_untouched(self, notebook: Notebook, chapter: str) -> bool:
-        starter = self._starter(chapter)
+        starter = self.starter(chapter)
         return starter is not None and starter.sources() == notebook.sources()
 
     def _most_named(self, names: Iterable[str], fewest: int = 1) -> str | None:
@@ -57,7 +57,7 @@ class Recogniser:
         return [
             chapter
             for chapter in self._chapters
-            if (starter := self._starter(chapter))
+            if (starter := self.starter(chapter))
             for cell in starter.cells
             if re.fullmatch(rf"{chapter}-e\d{{1,2}}", cell.id)
             and defined.intersection(_DEFINITION.findall(cell.source))
@@ -66,11 +66,11 @@ class Recogniser:
     @cached_property
     def _starter_lines(self) -> dict[str, set[str]]:
         """For each chapter, the lines that no other starter has."""
-        lines = {name: _lines(found) for name in self._chapters if (found := self._starter(name))}
+        lines = {name: _lines(found) for name in self._chapters if (found := self.starter(name))}
         uses = Counter(line for own in lines.values() for line in own)
         return {name: {line for line in own if uses[line] == 1} for name, own in lines.items()}
 
-    def _starter(self, name: str) -> Notebook | None:
+    def starter(self, name: str) -> Notebook | None:
         if name not in self._starters:
             path, limits = self._chapters[name].starter, self._chapters[name].settings.limits
             self._starters[name] = read_notebook(path, limits) if path.is_file() else None

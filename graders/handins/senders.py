@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 
 from graders.handins import names
 from graders.handins.entries import Parts
@@ -14,7 +15,7 @@ class Layout:
 
     def __init__(self, source: Source, notebooks: Iterable[Parts], titles: Sequence[str]) -> None:
         self._source, self._titles = source, titles
-        self._own_name = names.folder_name(source.folder, titles)
+        self._own_name = names.folder_name(source.folder, titles, source.parent)
         self._inside: defaultdict[Parts, set[str]] = defaultdict(set)
         self._has_copies = False
         for parts in notebooks:
@@ -50,19 +51,26 @@ class Layout:
             if depth == len(parts) - 1 and not parts[-1].lower().endswith(".zip"):
                 break
             parent = (self._source.folder, *parts)[depth]
+            is_filler = not names.folder_name(parts[depth], self._titles)
+            if is_filler and self._holds_several_names(keys, step):
+                continue  # `submissions/week 3/` with the class inside is not one student
             if parent == CLASS_FOLDER or not self._holds_a_class(keys, step, claimed):
                 return name
         return ""
 
+    def _holds_several_names(self, keys: Parts, step: int) -> bool:
+        return len(self._inside[keys[: step + 1]]) > 1
+
     def _holds_a_class(self, keys: Parts, step: int, claimed: str) -> bool:
         """Any one sign fits a student's folder too, so it takes two."""
         is_alone = len(self._inside[keys[:step]]) == 1
-        holds_several_names = len(self._inside[keys[: step + 1]]) > 1
+        holds_several_names = self._holds_several_names(keys, step)
         claim_lies_deeper = claimed in keys[step + 1 :]
         return keys[step] != claimed and is_alone + holds_several_names + claim_lies_deeper >= 2
 
     def _trail(self, parts: Parts) -> list[tuple[int, str]]:
         """The parts of a path that could be a student's name, each with its depth."""
-        found = [names.folder_name(part, self._titles) for part in parts[:-1]]
+        folders = pairwise((self._source.folder, *parts[:-1]))
+        found = [names.folder_name(part, self._titles, parent) for parent, part in folders]
         read = names.folder_name if parts[-1].lower().endswith(".zip") else names.file_name
         return [(d, name) for d, name in enumerate([*found, read(parts[-1], self._titles)]) if name]

@@ -1,4 +1,4 @@
-"""Everything that the class report says about one chapter, from one reading of its notebooks."""
+"""Everything that the class report says about one chapter, from one reading of its answers."""
 
 import multiprocessing
 import os
@@ -11,7 +11,7 @@ from pathlib import Path
 
 from graders.course.chapters import Chapter
 from graders.gradebook import store
-from graders.gradebook.attempts import Attempt, file_content
+from graders.gradebook.attempts import Attempt, read_edits
 from graders.reports.answers import AnswerFinder
 from graders.reports.fingerprints import highlighted
 from graders.reports.roll import Roll
@@ -58,7 +58,7 @@ def _study(gradebook: Path, chapter: Chapter, attempts: Mapping[str, Attempt]) -
     finder, answers = AnswerFinder(chapter), defaultdict[str, dict[str, str]](dict)
     with store.reading(gradebook) as book:
         for student, attempt in attempts.items():
-            for exercise, source in finder.answers(file_content(book, attempt.file)).items():
+            for exercise, source in finder.answers(read_edits(book, attempt)).items():
                 answers[exercise][student] = source
         rules = broken_rules(book, attempts, answers)
     alike = [

@@ -30,7 +30,8 @@ class Group:
 def similar_groups(answers: Mapping[str, str], starter: Set[int]) -> list[Group]:
     """From each student's source, and the fingerprints of the code that all were given."""
     students = list(answers)
-    own = [array("q", set(fingerprints(source)) - starter) for source in answers.values()]
+    distinct = {text: array("q", set(fingerprints(text)) - starter) for text in {*answers.values()}}
+    own = [distinct[source] for source in answers.values()]
     limit = most_who_can_share(sum(map(bool, own)))
     holders = Counter(chain.from_iterable(own))
     common = {fingerprint for fingerprint, count in holders.items() if count > limit}

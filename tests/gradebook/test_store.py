@@ -1,16 +1,18 @@
 """The gradebook's file: private, versioned, and with one writer."""
 
+import json
 import os
 import sqlite3
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from support.classroom import notebook, run_in, write_files
+from support.classroom import found_in, notebook, run_in, write_files
 
 from bootcamp.errors import InputError
 from graders.gradebook import store
-from graders.gradebook.attempts import file_content, read_attempts, read_scorecard
+from graders.gradebook.attempts import file_content, read_attempts, read_edits, read_scorecard
+from graders.gradebook.intake import record
 from graders.marks.final import read_marks
 
 
@@ -84,4 +86,19 @@ def test_a_gradebook_of_the_first_format_opens(path, course):
         assert [(s.student, s.score) for s in (ada, bo, cy)] == [("ada", 1), ("bo", 0), ("cy", 0)]
         assert read_scorecard(book, bo.counted, {}).results[0].broken[0].rule == "twice"
         assert b"2 * number" in file_content(book, ada.counted.file)
+        assert "2 * number" in read_edits(book, ada.counted)[-1].source
         assert bo.counted.late and ada.counted.receipt.submitted_at.year == 2027
+
+
+def test_only_the_cells_that_are_not_the_starters_are_kept_apart(path, course, tmp_path):
+    document = json.loads(course.chapter("71").starter.read_bytes())
+    code = {"cell_type": "code", "source": ["größe = 1\r\n", "x"], "outputs": [{"text": "out"}]}
+    text = {"cell_type": "markdown", "source": "Mine", "metadata": {"bootcamp": {"written": "why"}}}
+    document["cells"] += [code, text]
+    files = {"ada/ch71.ipynb": json.dumps(document).encode(), "bo/ch71.ipynb": b"{"}
+    handins, _ = found_in(course, write_files(tmp_path / "in", files))
+    with store.writing(path, create=True) as book:
+        record(book, "in", handins * 2)
+        ada, bo = (read_edits(book, attempt) for attempt in read_attempts(book, {}))
+    kept = [(cell.kind, cell.source, cell.role) for cell in ada]
+    assert (kept, bo) == ([("code", "größe = 1\nx", ""), ("markdown", "Mine", "why")], [])

@@ -41,6 +41,15 @@ LAYOUTS = {
     "dates are no ids": {"ada/notes_2027_10_12_x.ipynb": ("", "ada")},
     "wrong extension": {"ada/ch71.ipynb.txt": ("", "ada"), "bo/answer": ("", "bo")},
     "a name that is also a word": {"submissions/new/ch71.ipynb": ("new", "new")},
+    "a name that is also a version": {
+        "submissions/v3/ch71.ipynb": ("", "v3"),
+        "submissions/ada/v3/ch71.ipynb": ("", "ada"),
+    },
+    "a week's or a chapter's folder in the class's": {
+        "submissions/week 3/ada/ch71.ipynb": ("", "ada"),
+        "submissions/week 3/bo.ipynb": ("", "bo"),
+        "submissions/ch71/cy.ipynb": ("", "cy"),
+    },
 }
 
 

@@ -4,7 +4,7 @@ import json
 from dataclasses import replace
 
 import pytest
-from support.classroom import configured, run_in
+from support.classroom import configured, edits_in, run_in
 from support.marking import RULES, card, decided, enrolled, graded, handin, kinds
 
 from bootcamp.errors import InputError
@@ -36,7 +36,8 @@ def asking(course, monkeypatch):
 
 
 def writing(name, cell, statuses="passed failed"):
-    return replace(handin(statuses, Sender(name)), content=json.dumps({"cells": [cell]}).encode())
+    content = json.dumps({"cells": [cell]}).encode()
+    return replace(handin(statuses, Sender(name)), content=content, edits=edits_in(content))
 
 
 def test_an_override_outlasts_new_work_and_new_weights_until_withdrawn(book, course):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from support.classroom import RIGHT, configured, notebook, run_in, write_files
+from support.classroom import RIGHT, configured, edits_in, notebook, run_in, write_files
 from support.lab import browser_page
 
 from bootcamp.errors import InputError
@@ -32,6 +32,7 @@ def work(student, chapter="ch71", *broken, body=RIGHT, said="Not doubled.", **de
     verdicts = tuple(Verdict(rule, said, "broken", (("got", said),), said, said) for rule in broken)
     result = Result(f"{chapter}-e1", "Double", "failed" if broken else "passed", True, verdicts)
     card = Scorecard(chapter, (result,), (Problem(1, "error", said),) if broken else ())
+    details["edits"] = edits_in(content)
     return HandIn(Sender(student), student, chapter, content, repr(content), **details), card
 
 

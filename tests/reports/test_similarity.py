@@ -2,9 +2,9 @@ import random
 import re
 
 import pytest
-from support.classroom import of_cells
+from support.classroom import edits_in, of_cells
 
-from graders.authoring.lesson import notebook_bytes
+from graders.course.notebooks import Cell
 from graders.reports import similarity
 from graders.reports.answers import LONGEST_ANSWER, MOST_OWN_CELLS, AnswerFinder
 from graders.reports.fingerprints import fingerprints, highlighted
@@ -143,23 +143,16 @@ def test_an_answer_is_found_without_cell_ids_along_with_its_helper(course):
         "def double(n):\n  return (two * n",
         "after = 1",
     ]
-    answers = AnswerFinder(course.chapter("ch71")).answers(of_cells(*cells))
+    answers = AnswerFinder(course.chapter("ch71")).answers(edits_in(of_cells(*cells)))
     assert answers == {"ch71-e1": f"{cells[1]}\n\n{cells[2]}"}
 
 
 def test_only_so_much_of_a_huge_notebook_is_read(course):
     cells = ["double = 1" + " + 1" * LONGEST_ANSWER, *["x"] * MOST_OWN_CELLS, "double = 2"]
-    answers = AnswerFinder(course.chapter("ch71")).answers(of_cells(*cells))
+    answers = AnswerFinder(course.chapter("ch71")).answers(edits_in(of_cells(*cells)))
     assert answers == {"ch71-e1": cells[0][:LONGEST_ANSWER].strip()}
 
 
-@pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
-def test_saved_outputs_and_prose_hide_no_answer(course, newline):
-    source = 'double = {\n   "outputs": [\n    1]}'
-    prose = {"cell_type": "markdown", "source": ["double = 1\n", "  },"]}
-    outputs = [{"text": ["def double(): 0\n", "   ]"]}]
-    cell = {"cell_type": "code", "outputs": outputs, "source": source.splitlines(keepends=True)}
-    content = notebook_bytes({"cells": [prose, cell, prose]}).replace(b"\n", newline)
-    finder = AnswerFinder(course.chapter("ch71"))
-    assert finder.answers(content) == {"ch71-e1": source}
-    assert finder.answers(content[:-9]) == {}
+def test_prose_is_no_answer(course):
+    cells = [Cell(1, "markdown", "double = 1", ""), Cell(2, "code", "double = 2", "")]
+    assert AnswerFinder(course.chapter("ch71")).answers(cells) == {"ch71-e1": "double = 2"}

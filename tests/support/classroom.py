@@ -14,6 +14,9 @@ import pytest
 
 from graders.authoring.build import build
 from graders.course.chapters import Course, find_course
+from graders.course.notebooks import parse_notebook
+from graders.course.settings import Limits
+from graders.handins.edits import Edit, edits_of
 from graders.handins.finding import HandIn, Unplaced, find_handins
 from graders.handins.sources import open_source
 
@@ -107,6 +110,10 @@ def notebook(body: str = RIGHT, chapter: str = "ch71", note: str = "", **receipt
 def of_cells(*sources: str, metadata: object = None) -> bytes:
     cells = [{"cell_type": "code", "source": source} for source in sources]
     return json.dumps({"cells": cells, "metadata": metadata or {}, "nbformat": 4}).encode()
+
+
+def edits_in(content: bytes) -> tuple[Edit, ...]:
+    return edits_of(parse_notebook(content, Limits()), None)
 
 
 def write_files(root: Path, files: Mapping[str, bytes]) -> Path:
