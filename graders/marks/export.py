@@ -24,17 +24,21 @@ COLUMNS = (
 )
 
 
-def to_json(book: Gradebook, marks: Iterable[Mark]) -> str:
+def to_json(book: Gradebook, marks: Sequence[Mark]) -> str:
     """A list of what `check --json` prints, one to a line, each with the final mark's details."""
-    rows = ",\n".join(json.dumps(json_row(book, mark)) for mark in marks)
-    return f"[\n{rows}\n]\n"
+    # Attempts share their outlines, which are quicker to tell apart by identity than to hash.
+    outlines = {id(mark.outline): mark.outline for mark in marks}
+    cards = {key: outline.to_json() for key, outline in outlines.items() if outline}
+    encode = json.JSONEncoder(check_circular=False).encode
+    rows = (_json_row(mark, _scorecard(book, mark, cards.get(id(mark.outline)))) for mark in marks)
+    return "".join(["[\n", ",\n".join(map(encode, rows)), "\n]\n"])
 
 
-def json_row(book: Gradebook, mark: Mark) -> dict[str, Any]:
+def _json_row(mark: Mark, scorecard: dict[str, Any]) -> dict[str, Any]:
     return {
         "student": mark.student,
         "chapter": mark.chapter,
-        **_scorecard(book, mark),
+        **scorecard,
         "score": mark.score,
         "max_score": mark.max_score,
         **dict(zip(_WORKING, _working(mark), strict=True)),
@@ -95,16 +99,15 @@ def _working(mark: Mark) -> tuple[object, ...]:
     )
 
 
-def _scorecard(book: Gradebook, mark: Mark) -> dict[str, Any]:
+def _scorecard(book: Gradebook, mark: Mark, card: dict[str, Any] | None) -> dict[str, Any]:
+    """`card` is the mark's outline as JSON's values. Other marks share it."""
     if not (attempt := mark.counted):
         return {"exercises": [], "problems": []}
-    if not attempt.outline:
+    if not card:
         kind = "unreadable" if attempt.cause else "ungraded"
         problem = Problem(None, kind, attempt.cause or "It is not graded yet.")
         return {"exercises": [], "problems": [asdict(problem)]}
     query = "SELECT findings FROM grades WHERE id = ?"
     findings = json.loads(book.db.execute(query, (attempt.grade,)).fetchone()[0])
-    card = attempt.outline.to_json()
-    for exercise in card["exercises"]:
-        exercise["broken"] = findings["broken"][exercise["id"]]
-    return {**card, "problems": findings["problems"]}
+    exercises = [{**one, "broken": findings["broken"][one["id"]]} for one in card["exercises"]]
+    return {**card, "exercises": exercises, "problems": findings["problems"]}
