@@ -51,6 +51,7 @@ class Command:
             [shutil.which(program, path=path) or program, *rest],
             cwd=self.folder,
             env=os.environ | {"PATH": path},
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,

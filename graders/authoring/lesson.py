@@ -8,6 +8,7 @@ from typing import Any
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
+from graders.lean import skip_unused_formats
 
 STUB = "raise NotImplementedError  # Replace this line with your answer."
 
@@ -25,6 +26,7 @@ _METADATA = {
 
 def lesson_notebook(chapter: Chapter, *, solved: bool = False) -> dict[str, Any]:
     """The chapter as an nbformat 4.5 document, with no outputs."""
+    skip_unused_formats()
     import jupytext
 
     if not chapter.lesson.is_file():
@@ -50,6 +52,11 @@ def _cell(chapter: str, cell: Any, seen: Counter[str], solved: bool) -> dict[str
         )
     source = _SOLUTION.sub(r"\g<solution>", cell.source).rstrip("\n") if solved else starter
     role = {key: cell.metadata[key] for key in ("answer", "written") if key in cell.metadata}
+    if "answer" in role and not _SOLUTION.search(cell.source):
+        raise InputError(
+            f"{chapter}: the cell of {role['answer']} has no '# SOLUTION' ... '# END' block, "
+            "so students would be given all of it."
+        )
     # Answers keep their id for ever. Other cells keep theirs until their text changes.
     name = next(iter(role.values()), hashlib.sha256(starter.encode()).hexdigest()[:8])
     name = f"{chapter}-{name.removeprefix(f'{chapter}-')}"

@@ -1,7 +1,6 @@
 """The grader's end of the wire to one kernel. Nothing that comes down it is trusted."""
 
 import asyncio
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -13,13 +12,12 @@ from typing import Any
 import zmq
 
 from graders.course.settings import Limits
+from graders.lean import skip_unused_formats
 from graders.runner.launchers import Started
 from graders.runner.limits import GRACE_SECONDS, TICK_SECONDS, Clock, KernelLost, Watch
 from graders.runner.wire import QuickSession
 
-# nbformat loads jsonschema, which would spend most of a second on formats that no notebook uses.
-for _optional in ("rfc3987_syntax", "rfc3986_validator", "isoduration"):
-    sys.modules.setdefault(_optional, None)  # type: ignore[arg-type]
+skip_unused_formats()
 
 from nbclient import NotebookClient  # noqa: E402
 from nbclient.exceptions import CellExecutionComplete  # noqa: E402

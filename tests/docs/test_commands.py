@@ -39,14 +39,14 @@ def commands(page):
     lines = COMMAND.findall("".join(blocks(page, "sh", "console")))
     # The tests of clusters start one, and the tests of field trips serve the data.
     lines = [line for line in lines if "--scheduler" not in line and "data fetch" not in line]
-    return [shlex.split(line, comments=True) for line in lines]
+    return [shlex.split(line.replace("YOUR-NAME", "student-1"), comments=True) for line in lines]
 
 
 @pytest.fixture
 def folder(tmp_path):
     """A course in mid-term, holding each file that the manual names."""
     folder = tmp_path / "course"
-    list(init_course(folder, ["ch08", "ch09"], COURSE))
+    list(init_course(folder, ["ch08", "ch09", "ch10"], COURSE))
     save(lesson(), find_course(folder).chapter("ch09").notebook)
     with zipfile.ZipFile(folder / "submissions.zip", "w") as archive:
         for name in ("abaraada_1_11_ch09.ipynb", "bergbo_2_12_ch09.ipynb"):
