@@ -30,7 +30,10 @@ def init(
     names = " ".join([*(chapters or []), *context.args]).replace(",", " ").split()
     for outcome in init_course(folder, names, find_course()):
         typer.echo(outcome)
-    typer.echo(f"\nStudents get a copy of {folder}, and run `uv run bootcamp start` in it.")
+    if folder.resolve() == Path.cwd().resolve():
+        typer.echo("\nTo go on, close JupyterLab if it is open, and run `uv run bootcamp start`.")
+    else:
+        typer.echo(f"\nStudents get a copy of {folder}, and run `uv run bootcamp start` in it.")
 
 
 @commands.command()
@@ -41,7 +44,7 @@ def new(chapter: Annotated[str, typer.Argument(help="Such as ch16, or ch16-its-t
 
     for path in new_chapter(working_course(), chapter):
         typer.echo(path)
-    typer.echo("\nEdit these, then run `bootcamp build` and `bootcamp audit`.")
+    typer.echo("\nEdit these, then run `uv run bootcamp build` and `uv run bootcamp audit`.")
 
 
 @commands.command()
@@ -73,7 +76,8 @@ def audit(
 
     clean = True
     for report in audit_all(_lessons(chapter), seeds):
-        tried = f"{report.right} right and {report.wrong} wrong specimens, {seeds} seeds"
+        tried = f"{report.right} right and {report.wrong} wrong specimens, {seeds} seed"
+        tried += "s" if seeds > 1 else ""
         typer.echo(f"{report.exercise}: {'FAULTY' if report.faults else 'clean'} ({tried})")
         for fault, evidence in report.faults.items():
             typer.echo(f"  {fault}\n{evidence}".strip("\n").replace("\n", "\n    "))

@@ -27,10 +27,11 @@ def check(
 ) -> None:
     """Run a chapter's saved notebook and print its scorecard."""
     from graders.course.chapters import find_course, working_course
+    from graders.course.working_copy import saved_notebook
     from graders.runner.single import check_notebook
 
     found = (find_course() if notebook else working_course()).chapter(chapter)
-    path = notebook or found.notebook
+    path = notebook or saved_notebook(found)
     if watch:
         return _watch(found, path, seed, as_json)
     scorecard = check_notebook(found, path, seed)

@@ -117,6 +117,7 @@ def _collect(
 ) -> None:
     from bootcamp.cli.progress_bar import grading
     from bootcamp.errors import InputError
+    from graders.course.weights import require_known_weights
     from graders.gradebook import store, text
     from graders.gradebook.collect import collect
     from graders.marks.final import read_marks, require_settings
@@ -126,6 +127,7 @@ def _collect(
     from graders.runner.sandbox.readable import require_hidden
 
     require_settings(course)
+    require_known_weights(course)
     if confined:
         require_hidden([gradebook, *map(Path, sources)])
     class_list = read_roster(roster) if roster else None

@@ -8,6 +8,7 @@ import typer
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Course, find_course
+from graders.course.weights import require_known_weights
 from graders.gradebook import store
 from graders.marks import export
 from graders.marks.final import read_marks
@@ -22,6 +23,7 @@ def export_marks(
 ) -> None:
     gc.disable()  # every record lives to the end, so looking for garbage only takes time
     course = find_course()
+    require_known_weights(course)
     only = course.chapter(chapter).id if chapter else None
     with store.reading(gradebook) as book:
         if output and output.resolve() in (roster and roster.resolve(), kept_file(book)):

@@ -29,11 +29,14 @@ def report(
 ) -> None:
     """Write the class report, and a page of feedback for each student, as HTML."""
     from graders.course.chapters import find_course
+    from graders.course.weights import require_known_weights
     from graders.reports.class_page import write_class_page
     from graders.reports.roll import read_roll
     from graders.reports.student_pages import write_student_pages
 
-    roll = read_roll(gradebook, find_course(), chapters or [])
+    course = find_course()
+    require_known_weights(course)
+    roll = read_roll(gradebook, course, chapters or [])
     folder = output or gradebook.parent / "reports"
     if only is not Part.students:
         typer.echo(f"The class report, for you alone: {write_class_page(roll, folder)}")

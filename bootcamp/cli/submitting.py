@@ -6,8 +6,9 @@ import typer
 
 from bootcamp.cli.real_secrets import real_credentials
 from bootcamp.errors import InputError
-from graders.course.chapters import Chapter, Course, find_course
+from graders.course.chapters import Chapter, Course, find_course, working_course
 from graders.course.notebooks import Notebook, read_notebook
+from graders.course.working_copy import saved_notebook
 from graders.handins import submit
 from graders.handins.credentials import exposed
 from graders.handins.git import without_login
@@ -16,11 +17,15 @@ from graders.handins.remotes import course_remote, push_file
 from graders.runner.single import check_notebook
 from graders.scorecard.records import Scorecard
 
+_NAME_IN_THE_MANUAL = "YOUR-NAME"
+
 
 def hand_in(name: str, github: str, path: Path | None, into: Path | None, not_secret: bool) -> None:
-    course, student = find_course(), submit.github_name(github)
+    if github.upper() == _NAME_IN_THE_MANUAL:
+        raise InputError(f"Put your own GitHub user name in place of {github}.")
+    course, student = find_course() if path else working_course(), submit.github_name(github)
     chapter = course.chapter(name)
-    path = path or chapter.notebook
+    path = path or saved_notebook(chapter)
     notebook = read_notebook(path, chapter.settings.limits)
     submit.require_chapter(course, chapter, notebook, path)
     if not not_secret:

@@ -11,7 +11,7 @@ from graders import live
 from graders.answers.calls import Discard
 from graders.authoring.lesson import lesson_notebook
 from graders.authoring.oddities import constant_answers, garbled
-from graders.authoring.specimens import Specimen, read_specimens
+from graders.authoring.specimens import Specimen, read_specimens, specimens_file
 from graders.course.chapters import Chapter
 from graders.rules import Exercise
 from graders.rules.exercise import Rule
@@ -35,13 +35,19 @@ class Audit:
 
 def audit(chapter: Chapter, seeds: Sequence[int]) -> list[Audit]:
     """Audit every exercise of a chapter under each seed."""
-    solved, starter = (_variables(chapter, solved) for solved in (True, False))
+    exercises = chapter.exercises()
+    (solved, checked), (starter, _) = (_run(chapter, solved) for solved in (True, False))
+    _require_known(chapter, checked)
     audits = []
-    for exercise in chapter.exercises():
+    for exercise in exercises:
         specimens = read_specimens(chapter, exercise)
         solution, stub = (found.get(exercise.variable) for found in (solved, starter))
         faults = dict.fromkeys(_gaps(chapter, exercise, specimens), "")
-        for seed in seeds:
+        if exercise.id not in checked:
+            faults[f'the lesson never calls check("{exercise.id}", ...)'] = ""
+        if exercise.variable not in solved:
+            faults[f"the lesson does not define `{exercise.variable}`"] = ""
+        for seed in seeds if exercise.variable in solved else ():
             for fault, result in _faults(exercise, specimens, solution, stub, seed):
                 faults.setdefault(fault, f"seed {seed}, {result}")
         wrong = sum(specimen.breaks is not None for specimen in specimens)
@@ -49,11 +55,24 @@ def audit(chapter: Chapter, seeds: Sequence[int]) -> list[Audit]:
     return audits
 
 
-def _variables(chapter: Chapter, solved: bool) -> dict[str, Any]:
-    """What the notebook defines, from running its cells here with its checks switched off."""
+def _require_known(chapter: Chapter, checked: list[str]) -> None:
+    """The lesson's answer cells and checks each name an exercise that has rules."""
+    roles = [cell["metadata"].get("bootcamp", {}) for cell in lesson_notebook(chapter)["cells"]]
+    known = [exercise.id for exercise in chapter.exercises()]
+    for name in [*(role["answer"] for role in roles if "answer" in role), *checked]:
+        if name not in known:
+            raise InputError(
+                f"{chapter.lesson} names {name!r}, but the rules have no Exercise with that id. "
+                f"They have: {', '.join(known) or 'none'}."
+            )
+
+
+def _run(chapter: Chapter, solved: bool) -> tuple[dict[str, Any], list[str]]:
+    """What the notebook defines and which ids it checks, from running it here without judging."""
+    checked: list[str] = []
     variables: dict[str, Any] = {"__name__": "__main__", "display": lambda *shown: None}
     cells = lesson_notebook(chapter, solved=solved)["cells"]
-    live.hand_over = lambda name, answer: None
+    live.hand_over = lambda name, answer: checked.append(name)
     try:
         for number, cell in enumerate(cells, 1):
             if cell["cell_type"] == "code":
@@ -65,14 +84,15 @@ def _variables(chapter: Chapter, solved: bool) -> dict[str, Any]:
         raise InputError(f"{chapter.id}: {which} cell {number} raised {error!r}") from error
     finally:
         live.hand_over = None
-    return variables
+    return variables, checked
 
 
 def _gaps(chapter: Chapter, exercise: Exercise, specimens: list[Specimen]) -> Iterator[str]:
     """What is missing, whatever the seed."""
     broken = [specimen.breaks for specimen in specimens if specimen.breaks]
     if len(specimens) - len(broken) < FEWEST_RIGHT or len(broken) < FEWEST_WRONG:
-        yield f"it needs at least {FEWEST_RIGHT} right and {FEWEST_WRONG} wrong specimens"
+        path = specimens_file(chapter, exercise)
+        yield f"it needs at least {FEWEST_RIGHT} right and {FEWEST_WRONG} wrong specimens in {path}"
     if not 2 <= len(exercise.hints) <= 3:
         yield "it needs two or three hints"
     cells = lesson_notebook(chapter)["cells"]

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from bootcamp.errors import InputError
@@ -22,13 +23,26 @@ class Specimen:
     def answer(self, exercise: Exercise) -> Any:
         """A fresh copy of the answer, with no state left from an earlier judging."""
         variables: dict[str, Any] = {"__name__": "__main__"}
-        exec(compile(self.source, f"<specimen: {self.name}>", "exec"), variables)
+        which = f"The specimen '{self.name}' of {exercise.id}"
+        try:
+            exec(compile(self.source, f"<specimen: {self.name}>", "exec"), variables)
+        except SyntaxError as error:
+            line = (error.text or "").strip()
+            raise InputError(f"{which} has a syntax error, {error.msg}, in: {line}") from error
+        except Exception as error:
+            raise InputError(f"{which} raised {error!r} as it was defined.") from error
+        if exercise.variable not in variables:
+            raise InputError(f"{which} does not define `{exercise.variable}`.")
         return variables[exercise.variable]
+
+
+def specimens_file(chapter: Chapter, exercise: Exercise) -> Path:
+    return chapter.specimens / f"{exercise.id.partition('-')[2]}.py"
 
 
 def read_specimens(chapter: Chapter, exercise: Exercise) -> list[Specimen]:
     """Each `# %%` section of `specimens/e2.py`, with the text above the first put before it."""
-    path = chapter.specimens / f"{exercise.id.partition('-')[2]}.py"
+    path = specimens_file(chapter, exercise)
     if not path.is_file():
         return []
     shared, *sections = re.split(r"^# %% *", path.read_text(encoding="utf-8"), flags=re.MULTILINE)
@@ -38,6 +52,12 @@ def read_specimens(chapter: Chapter, exercise: Exercise) -> list[Specimen]:
         if not (match := _HEADING.fullmatch(heading)):
             raise InputError(
                 f"{path}: '# %% {heading}' should read 'right: name' or 'wrong RULE: name'."
+            )
+        rules = [rule.name for rule in exercise.rules]
+        if match["rule"] and match["rule"] not in rules:
+            raise InputError(
+                f"{path}: '# %% {heading}' names no rule of {exercise.id}. "
+                f"Its rules are: {', '.join(rules) or 'none'}."
             )
         specimens.append(Specimen(match["name"], match["rule"], shared + body))
     return specimens

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bootcamp import kit
 from bootcamp.errors import InputError
+from graders.authoring.build import is_built
 from graders.authoring.lesson import notebook_bytes
 from graders.classroom import wheel
 from graders.classroom.merge import merged
@@ -27,9 +28,12 @@ def init_course(folder: Path, names: Sequence[str], author: Course) -> Iterator[
     offered = {c.id: c for c in [*Course(kit.ROOT, author.settings).chapters(), *own]}
     chosen = [pick_chapter(list(offered.values()), name) for name in names] or offered.values()
     _require_ours(folder)
-    _write_project(folder)
     present = {chapter.id: chapter for chapter in Course(folder, author.settings).chapters()}
-    for name in sorted({chapter.id for chapter in chosen} | (present.keys() & offered.keys())):
+    due = sorted({chapter.id for chapter in chosen} | (present.keys() & offered.keys()))
+    for name in due:
+        _require_ready(offered[name])
+    _write_project(folder)
+    for name in due:
         source = offered[name]
         target = present.get(name) or replace(
             source, folder=folder / "sessions" / source.folder.name
@@ -47,6 +51,18 @@ def _require_ours(folder: Path) -> None:
     pyproject = folder / "pyproject.toml"
     if folder == kit.ROOT or (pyproject.exists() and not _is_class_folder(pyproject)):
         raise InputError(f"{folder} holds another project. Name a new folder for the class.")
+
+
+def _require_ready(chapter: Chapter) -> None:
+    """A slip should stop the author here, not the class later."""
+    if not chapter.lesson.is_file():
+        return
+    chapter.exercises()
+    if not is_built(chapter):
+        raise InputError(
+            f"The lesson of {chapter.id} has changed since its notebook was built. "
+            f"Run `uv run bootcamp build {chapter.id}` first."
+        )
 
 
 def _is_class_folder(pyproject: Path) -> bool:

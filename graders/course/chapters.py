@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -55,21 +54,9 @@ class Chapter:
 
     def exercises(self) -> list[Exercise]:
         """From `graders/checks/`, or from a `checks/` folder in a course that adds chapters."""
-        from graders import checks
-        from graders.rules import Exercise
+        from graders.course.rule_files import load_exercises
 
-        own = self.own_checks
-        if own.is_dir() and str(own) not in checks.__path__:
-            checks.__path__.append(str(own))
-        name = f"{checks.__name__}.{self.id}"
-        try:
-            members = vars(importlib.import_module(name)).values()
-        except ModuleNotFoundError as error:
-            if error.name != name:
-                raise
-            raise InputError(f"{self.id} has no rules: checks/{self.id}.py is missing.") from None
-        found = {member.id: member for member in members if isinstance(member, Exercise)}
-        return sorted(found.values(), key=lambda exercise: (len(exercise.id), exercise.id))
+        return load_exercises(self.id, self.own_checks)
 
     def exercise(self, name: str) -> Exercise:
         exercises = {exercise.id: exercise for exercise in self.exercises()}
@@ -94,9 +81,12 @@ class Course:
 
 
 def pick_chapter(chapters: list[Chapter], name: str) -> Chapter:
-    """The chapter called `ch09`, `CH09` or `9`, or by its folder's name."""
+    """The chapter called `ch09`, `CH09` or `9`, or by the path of its folder or notebook."""
+    path = Path(name)
     for chapter in chapters:
-        if chapter.id == chapter_id(Path(name).name):
+        if chapter.id == chapter_id(path.name):
+            return chapter
+        if name and path.resolve() in (chapter.folder, chapter.notebook):
             return chapter
     listed = ", ".join(f"{chapter.id} ({chapter.title})" for chapter in chapters)
     raise InputError(f"There is no chapter {name!r}. The chapters are: {listed or 'none'}.")
@@ -122,7 +112,10 @@ def working_course() -> Course:
     """The course whose notebooks may be edited, which the copy inside a wheel is not."""
     course = find_course()
     if not (course.root / "pyproject.toml").is_file():
-        raise InputError("This is not a course folder. Go into one, or run `bootcamp init DIR`.")
+        raise InputError(
+            "This is not a course folder. Use `cd` to go into the one that your instructor gave "
+            "you, which holds `sessions`. To make one for a class: `bootcamp init DIR`."
+        )
     return course
 
 

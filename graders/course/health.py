@@ -28,7 +28,8 @@ def notebook_ailments(chapters: Sequence[Chapter]) -> Iterator[Ailment]:
         try:
             read_notebook(chapter.notebook, chapter.settings.limits)
         except InputError as error:
-            fix = f"Or start again, keeping a backup: `uv run bootcamp reset {chapter.id}`."
+            reset = f"`uv run bootcamp reset {chapter.id}`"
+            fix = f"Mend it or put your copy back. Failing that, {reset} starts it again."
             yield Ailment(f"{chapter.id}: {error}", fix)
 
 

@@ -8,6 +8,16 @@ from graders.course.files import back_up, write_whole
 from graders.course.notebooks import read_notebook
 
 
+def saved_notebook(chapter: Chapter) -> Path:
+    """The working copy's path, or else how to get one back."""
+    if not chapter.notebook.exists():
+        raise InputError(
+            f"{chapter.notebook} is missing. If you moved or renamed it, put it back. "
+            f"For a fresh starter: `uv run bootcamp reset {chapter.id}`."
+        )
+    return chapter.notebook
+
+
 def is_edited(chapter: Chapter) -> bool:
     """Whether the working copy holds anything that its starter does not."""
     if not chapter.notebook.exists():

@@ -66,3 +66,56 @@ def test_the_audit_names_each_kind_of_fault(chapter):
         "a rule crashes",
     ]:
         assert fault in done.stdout
+
+
+SECOND = '\nother = Exercise(id="ch20-e1", title="", variable="other", hints=[])\n@middle.rule()'
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("rules", "= Exercise(", "= Exercize(", "ch20.py, line 7: NameError"),
+        ("rules", "Draw) -> None:", "Draw)", "ch20.py, line 18: SyntaxError"),
+        ("rules", 'id="ch20-e1"', 'id="ch02-e1"', "should read 'ch20-eN'"),
+        ("rules", "\n@middle.rule()", SECOND, "two exercises have the id 'ch20-e1'"),
+        ("rules", 'variable="median"', 'variable="medain"', "does not define `medain`"),
+        ("specimens", "sum(left) /", "sum(left /", "'trims both ends' of ch20-e1 has a syntax"),
+        ("specimens", "median = s", "medain = s", "upper middle' of ch20-e1 does not define"),
+        ("specimens", "= statistics.median_low", "= low", "raised NameError"),
+        ("specimens", "wrong even: rounds", "wrong evn: rounds", "Its rules are: odd, even"),
+        ("lesson", 'answer="ch20-e1"', 'answer="ch20-e2"', "names 'ch20-e2', but the rules"),
+        ("lesson", 'check("ch20-e1"', 'check("ch20-e2"', "names 'ch20-e2', but the rules"),
+        ("lesson", 'check("ch20-e1", median)', "median", 'never calls check("ch20-e1"'),
+    ],
+)
+def test_an_authors_slip_is_named_without_a_traceback(chapter, file, old, new, said):
+    paths = {
+        "rules": chapter.own_checks / "ch20.py",
+        "specimens": chapter.specimens / "e1.py",
+        "lesson": chapter.lesson,
+    }
+    edit(paths[file], old, new)
+    done = bootcamp("audit", "--seeds", 1, cwd=chapter.folder)
+    assert done.returncode
+    assert said in done.stdout + done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_a_solution_whose_markers_are_misspelt_is_not_built_into_the_starter(chapter):
+    edit(chapter.lesson, "# SOLUTION", "# Solution")
+    edit(chapter.lesson, "# END", "# End")
+    with pytest.raises(InputError, match="students would be given all of it"):
+        build(chapter)
+    assert "sorted" not in chapter.starter.read_text(encoding="utf-8")
+
+
+def test_init_hands_out_neither_an_unbuilt_lesson_nor_rules_that_do_not_load(chapter, tmp_path):
+    def complaint():
+        return bootcamp("init", tmp_path / "class", "--chapters", 20, cwd=tmp_path).stderr
+
+    edit(chapter.lesson, "a long way", "far")
+    assert "bootcamp build ch20" in complaint()
+    build(chapter)
+    edit(chapter.own_checks / "ch20.py", "title=", "titel=")
+    assert "The rules of ch20 do not load" in complaint()
+    assert not (tmp_path / "class").exists()

@@ -12,6 +12,7 @@ import pytest
 from support.notebooks import COURSE, as_bytes, bootcamp, code, lesson, position, save
 
 from bootcamp import kit
+from bootcamp.errors import InputError
 from graders.authoring.specimens import read_specimens
 from graders.classroom.init import init_course
 from graders.classroom.merge import merged
@@ -168,3 +169,38 @@ def test_a_new_chapter_on_another_subject_is_audited_checked_and_handed_out(fold
 def test_class_folders_pin_packages_as_the_kit_does():
     project = tomllib.loads((kit.ROOT / "pyproject.toml").read_text(encoding="utf-8"))
     assert project["tool"]["uv"]["exclude-newer"] == kit.TESTED_UNTIL
+
+
+def test_a_deleted_notebook_comes_with_the_way_back(folder):
+    ch09(folder).notebook.unlink()
+    for command in (["check", "ch09"], ["submit", "ch09", "--github", "student-1"]):
+        assert "bootcamp reset ch09" in bootcamp(*command, cwd=folder).stderr
+
+
+def test_the_manuals_placeholder_is_not_taken_for_a_name(folder):
+    done = bootcamp("submit", "ch09", "--github", "YOUR-NAME", cwd=folder)
+    assert "your own GitHub user name" in done.stderr
+    assert not (folder / "submissions").exists()
+
+
+def test_a_chapter_may_be_named_by_its_own_notebook_but_not_by_a_copy(folder, monkeypatch):
+    monkeypatch.chdir(ch09(folder).folder)
+    course = find_course()
+    assert course.chapter("notebook.ipynb").id == course.chapter(".").id == "ch09"
+    with pytest.raises(InputError, match="There is no chapter"):
+        course.chapter("notebook-Copy1.ipynb")
+
+
+@pytest.mark.parametrize(
+    ("name", "command", "said"),
+    [
+        ("ch09-e22", ["export"], "has no 'ch09-e22'. Use: ch09-e1, ch09-e2"),
+        ("ch9-e2", ["report"], "has no 'ch9-e2'"),
+        ("redact", ["collect", "."], "is not an id"),
+        ("ch10-e1", ["export"], "There is no gradebook"),  # its chapter may be added later
+    ],
+)
+def test_a_misspelt_weight_stops_the_marking(folder, name, command, said):
+    with (folder / "pyproject.toml").open("a", encoding="utf-8") as settings:
+        settings.write(f"weights.{name} = 3\n")
+    assert said in bootcamp(*command, cwd=folder).stderr
