@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from bootcamp.redaction import Redactor
 from bootcamp.traces import Event
 from bootcamp.traces.formats import TraceStream
-from bootcamp.traces.gaps import each_missing_number, gap_sentences
+from bootcamp.traces.gaps import counts_events, each_missing_number, gap_sentences
 from bootcamp.traces.large_tree import LargeTree
 from bootcamp.traces.spilling import Seen
 from bootcamp.traces.totals import Totals, counted_part, totals_in_tree_order
@@ -14,7 +14,6 @@ from bootcamp.traces.tree import is_orphan
 from graders.scorecard.text import printable
 
 _DEEPEST_INDENT = 12
-_MOST_LOST = 100
 _SHOWN = ("seq", "duration_ms")
 _without_credentials = Redactor(emails=False)  # a terminal gets shared, in class and in pictures
 
@@ -37,8 +36,7 @@ def trace_lines(trace: TraceStream, full: bool) -> Iterator[str]:
         for event, depth in tree:
             row = _safe(_row(event, depth, timed))
             yield row if full or len(row) <= width else row[: width - 3] + "..."
-        # Someone else's `seq` may be a clock or a counter for the whole log, and prove no gap.
-        counted = 0 < highest <= total.spans + _MOST_LOST
+        counted = counts_events(highest, total.spans)
         numbers = each_missing_number(event for event, _ in tree) if counted else ()
         lost = (e["parent"] for e, depth in tree if is_orphan(e, depth)) if total.orphans else ()
         yield from map(_safe, gap_sentences(numbers, filter(seen.is_new, lost)))

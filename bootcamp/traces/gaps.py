@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 from bootcamp.traces.events import Event
 from bootcamp.traces.tree import NO_ID
 
+_MOST_LOST = 100
+
 
 def missing_numbers(events: Iterable[Event]) -> list[int]:
     """The `seq` numbers that a run used and its trace lacks.
@@ -29,6 +31,11 @@ def each_missing_number(events: Iterable[Event]) -> Iterator[int]:
         yield len(seen)
 
 
+def counts_events(highest: int, present: int) -> bool:
+    """Someone else's `seq` may be a clock, or a counter for the whole log, and prove no gap."""
+    return 0 < highest <= present + _MOST_LOST
+
+
 def orphans(events: Iterable[Event]) -> list[Event]:
     """The events whose `parent` is not in the trace."""
     present = list(events)
@@ -39,7 +46,8 @@ def orphans(events: Iterable[Event]) -> list[Event]:
 def describe_gaps(events: Iterable[Event]) -> list[str]:
     """A sentence for each event known to be lost, from its number or from its children."""
     present = list(events)
-    numbers = missing_numbers(present) if any("seq" in event for event in present) else []
+    highest = max((event.get("seq", 0) for event in present), default=0)
+    numbers = missing_numbers(present) if counts_events(highest, len(present)) else []
     parents = dict.fromkeys(event["parent"] for event in orphans(present))
     return list(gap_sentences(numbers, parents))
 

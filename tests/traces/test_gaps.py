@@ -20,3 +20,7 @@ def test_a_lost_parent_is_named_once():
 
 def test_a_trace_without_numbers_raises_no_alarm():
     assert describe_gaps([{"kind": "llm_call"}]) == []
+
+
+def test_a_seq_that_is_a_clock_proves_no_gap():
+    assert describe_gaps([{"kind": "request", "seq": 1_800_000_000_000}]) == []
