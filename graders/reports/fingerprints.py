@@ -30,7 +30,11 @@ _TOKEN = re.compile(
 
 def fingerprints(source: str) -> list[int]:
     """One for each run of tokens, in order. They can be compared within this process only."""
-    tokens = list(map(_plain, filter(None, _TOKEN.findall(source))))
+    tokens: list[str] = []
+    quotes = ""
+    for line in source.split("\n"):
+        found, quotes = _read_line(quotes, line)
+        tokens += found
     runs = zip(*(tokens[start:] for start in range(TOKENS_IN_A_FINGERPRINT)), strict=False)
     return list(map(hash, runs))
 
@@ -55,6 +59,23 @@ def _stretches(source: str, shared: Collection[int]) -> list[list[int]]:
                 stretches.append([start, end])
             stretches[-1][1] = end
     return stretches
+
+
+@lru_cache(maxsize=2**16)
+def _read_line(quotes: str, line: str) -> tuple[tuple[str, ...], str]:
+    """Its plain tokens, and the quotes of a docstring that is open after it, as `quotes` before.
+
+    A class writes the same lines again and again, so each is read once.
+    """
+    tokens = _tokens(text := f"{quotes}\n{line}\n")
+    if '"""' not in text and "'''" not in text:
+        return tokens, ""
+    # A `$` after the line is a token only once the docstring is closed.
+    return tokens, next(end for end in ("", '"""', "'''") if _tokens(f"{text}{end}$") != tokens)
+
+
+def _tokens(text: str) -> tuple[str, ...]:
+    return tuple(map(_plain, filter(None, _TOKEN.findall(text))))
 
 
 @lru_cache(maxsize=2**16)

@@ -7,7 +7,7 @@ from support.classroom import edits_in, of_cells
 from graders.course.notebooks import Cell
 from graders.reports import similarity
 from graders.reports.answers import LONGEST_ANSWER, MOST_OWN_CELLS, AnswerFinder
-from graders.reports.fingerprints import fingerprints, highlighted
+from graders.reports.fingerprints import TOKENS_IN_A_FINGERPRINT, _tokens, fingerprints, highlighted
 from graders.reports.similarity import similar_groups
 
 ORIGINAL = '''\
@@ -156,3 +156,12 @@ def test_only_so_much_of_a_huge_notebook_is_read(course):
 def test_prose_is_no_answer(course):
     cells = [Cell(1, "markdown", "double = 1", ""), Cell(2, "code", "double = 2", "")]
     assert AnswerFinder(course.chapter("ch71")).answers(cells) == {"ch71-e1": "double = 2"}
+
+
+def test_reading_by_lines_gives_the_tokens_of_reading_the_whole():
+    draw, pieces = random.Random(0), [*"\"'\\#\n\n\r (.f$=", '"""', "'''", "import "]
+    for _ in range(2000):
+        source = "".join(draw.choices(pieces, k=60))
+        tokens = _tokens(source)
+        runs = [tokens[n - TOKENS_IN_A_FINGERPRINT : n] for n in range(len(tokens) + 1)]
+        assert fingerprints(source) == list(map(hash, runs[TOKENS_IN_A_FINGERPRINT:]))
