@@ -99,6 +99,7 @@ def _graded_by_nbgrader(gradebook: Path) -> int:
 def main(
     count: Annotated[int, typer.Option(help="Hand-ins in the class.")] = 200,
     sample: Annotated[int, typer.Option(help="How many of them each peer grades.")] = 200,
+    otter_sample: Annotated[int, typer.Option(help="The same, for otter.")] = 30,
     large: Annotated[int, typer.Option(help="Hand-ins in the large class; 0 skips it.")] = 2000,
 ) -> None:
     def row(name: str, graded: int, seconds: float) -> None:
@@ -117,16 +118,17 @@ def main(
         if large:
             seconds, peak = with_memory(ours(folder / "large", large))
             row(f"a large class (peak {peak:.0f} MB)", large, seconds)
-        generated = list(generate_class(CHAPTER, count))[:sample]
-        hand_ins = {name: json.loads(content) for name, content in generated}
-        for name, prepare, lanes in [
-            ("`nbgrader autograde`", nbgrader, 1),
-            ("`nbgrader autograde`, two processes", nbgrader, 2),
-            ("plain nbclient, two processes", nbclient, 2),
-            ("`otter run`, two processes", otter, 2),
-            ("`otter run`", otter, 1),
-        ] * bool(hand_ins):
-            row(name, len(hand_ins), peer_seconds(prepare, folder / "peer", hand_ins, lanes))
+        generated = [(name, json.loads(text)) for name, text in generate_class(CHAPTER, count)]
+        # otter starts afresh for each notebook, so a sample of the class gives the same rate.
+        for name, prepare, lanes, size in [
+            ("`nbgrader autograde`", nbgrader, 1, sample),
+            ("`nbgrader autograde`, two processes", nbgrader, 2, sample),
+            ("plain nbclient, two processes", nbclient, 2, sample),
+            ("`otter run`", otter, 1, otter_sample),
+            ("`otter run`, two processes", otter, 2, otter_sample),
+        ]:
+            if hand_ins := dict(generated[:size]):
+                row(name, len(hand_ins), peer_seconds(prepare, folder / "peer", hand_ins, lanes))
 
 
 if __name__ == "__main__":

@@ -101,8 +101,8 @@ def demo(
     typer.echo(f"A made-up class has handed in to {handins}\n")
     # These notebooks are the course's own, so they need no sandbox, and so no Linux.
     _collect(course, [str(handins)], gradebook, jobs, confined=False)
-    typer.echo(f'\nNext, try: bootcamp report --gradebook "{gradebook}"')
-    typer.echo(f'and then:  bootcamp export --format csv --gradebook "{gradebook}"')
+    typer.echo(f'\nNext, try: uv run bootcamp report --gradebook "{gradebook}"')
+    typer.echo(f'and then:  uv run bootcamp export --format csv --gradebook "{gradebook}"')
 
 
 def _collect(

@@ -28,7 +28,7 @@ def judge(exercise: Exercise, source: Source, seed: int, rules: Sequence[Rule] =
         place = traceback.extract_tb(error.__traceback__)[-1]
         why = (
             f"A rule crashed with {type(error).__name__} in {place.name}, line {place.lineno}. "
-            "That is the grader's fault, not yours: tell your instructor."
+            "The fault is in the rule, not in the answer: the course's author needs to know."
         )
         crash = Verdict("grader", "The rules run.", "broken", why=why)
         return result_of(exercise, "grader_error", (crash,))

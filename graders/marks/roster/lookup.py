@@ -23,6 +23,7 @@ def find_student(students: Sequence[Student], typed: str) -> Student:
         raise InputError(f"{typed!r} could be {_listed(found)}. Give one of these in full.")
     names = {folded(student.name): student for student in students}
     close = [names[name] for name in difflib.get_close_matches(wanted, names)]
+    close = close or [student for name, student in names.items() if wanted and wanted in name]
     advice = f"Did you mean {_listed(close)}?" if close else "`bootcamp roster CSV` adds a class."
     raise InputError(f"There is no student {typed!r}. {advice}")
 

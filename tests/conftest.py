@@ -1,0 +1,3 @@
+from bootcamp.cli import cache_bytecode
+
+cache_bytecode()
