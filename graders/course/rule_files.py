@@ -2,6 +2,7 @@
 
 import importlib
 import re
+import sys
 import traceback
 from pathlib import Path
 
@@ -15,12 +16,17 @@ def load_exercises(chapter: str, own_checks: Path) -> list[Exercise]:
     if own_checks.is_dir() and str(own_checks) not in checks.__path__:
         checks.__path__.append(str(own_checks))
     name = f"{checks.__name__}.{chapter}"
+    # Bytecode is matched to its source by size and whole seconds, so it can miss a correction.
+    was_uncached = sys.dont_write_bytecode
+    sys.dont_write_bytecode |= own_checks.is_dir()
     try:
         module = importlib.import_module(name)
     except Exception as error:
         if isinstance(error, ModuleNotFoundError) and error.name == name:
             raise InputError(f"{chapter} has no rules: checks/{chapter}.py is missing.") from None
         raise InputError(f"The rules of {chapter} do not load. {_slip(error)}") from error
+    finally:
+        sys.dont_write_bytecode = was_uncached
     found: dict[str, Exercise] = {}
     for member in vars(module).values():
         if not isinstance(member, Exercise):
