@@ -1,12 +1,12 @@
 """Auditing on every core, since each seed stands alone."""
 
 import multiprocessing
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 
 from graders.authoring.audit import Audit, audit
+from graders.cores import usable_cores
 from graders.course.chapters import Chapter
 
 _SEEDS_WORTH_A_PROCESS = 5
@@ -14,10 +14,10 @@ _SEEDS_WORTH_A_PROCESS = 5
 
 def audit_all(chapters: Sequence[Chapter], seeds: int) -> Iterator[Audit]:
     """Each exercise's audit, in order, over seeds 0 to `seeds` - 1."""
-    cores = os.cpu_count() or 1
+    cores = usable_cores()
     size = max(_SEEDS_WORTH_A_PROCESS, -(-seeds // cores))
     shares = [range(start, min(start + size, seeds)) for start in range(0, seeds, size)]
-    with ProcessPoolExecutor(mp_context=multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(cores, mp_context=multiprocessing.get_context("spawn")) as pool:
         try:
             work = [
                 [pool.submit(audit, chapter, share) for share in shares] for chapter in chapters

@@ -12,7 +12,8 @@ from graders.gradebook import grades
 from graders.gradebook.attempts import file_content
 from graders.gradebook.grades import Work
 from graders.gradebook.store import Gradebook
-from graders.scorecard.records import Problem, Scorecard
+from graders.runner.ungraded import unreadable
+from graders.scorecard.records import Scorecard
 
 SECONDS_BETWEEN_SAVES = 0.5
 
@@ -44,7 +45,7 @@ def grade_outstanding(
     """Grade what has no grade under these rules, and say how many notebooks had to be run."""
     chapters = {chapter.id: chapter for chapter in course.chapters()}
     works = grades.outstanding(book, rules)
-    refused = [(w, _unreadable(chapters[w.chapter], w.cause)) for w in works if w.cause]
+    refused = [(w, unreadable(chapters[w.chapter], w.cause)) for w in works if w.cause]
     grades.save(book, refused, fill=fill)
     if runnable := [work for work in works if not work.cause]:
         with closing(_run(book, chapters, runnable, how)) as results:
@@ -89,10 +90,3 @@ def _save_as_they_come(
                 unsaved, saved_at = [], time.monotonic()
     finally:
         grades.save(book, unsaved, fill=fill)
-
-
-def _unreadable(chapter: Chapter, cause: str) -> Scorecard:
-    from graders.rules.judge import result_of
-
-    results = tuple(result_of(exercise, "not_attempted") for exercise in chapter.exercises())
-    return Scorecard(chapter.id, results, (Problem(None, "unreadable", cause),))

@@ -2,13 +2,14 @@
 
 import secrets
 from contextlib import closing
+from dataclasses import replace
 from pathlib import Path
 
 from graders.course.chapters import Chapter, Course
 from graders.handins.finding import NOT_A_NOTEBOOK, HandIn, Unplaced, find_handins
 from graders.handins.sources import one_students_folder
-from graders.rules.judge import result_of
 from graders.runner.launchers import CannotStart
+from graders.runner.ungraded import unreadable
 from graders.runner.worker import Worker
 from graders.scorecard.records import Problem, Scorecard
 from graders.scorecard.text import printable
@@ -65,8 +66,7 @@ def _why_not(found: HandIn | Unplaced, chapter: Chapter) -> str:
 
 
 def _nothing_to_grade(chapter: Chapter, passed_over: list[Problem]) -> Scorecard:
-    results = tuple(result_of(exercise, "not_attempted") for exercise in chapter.exercises())
-    missing = Problem(None, "unreadable", f"No notebook with work on {chapter.id} was found.")
+    card = unreadable(chapter, f"No notebook with work on {chapter.id} was found.")
     # A repository is full of other files, which must not crowd out the one that matters.
     passed_over.sort(key=lambda p: (NOT_A_NOTEBOOK in p.message, chapter.id not in p.message))
-    return Scorecard(chapter.id, results, (missing, *passed_over[:MOST_FILES_NAMED]))
+    return replace(card, problems=(*card.problems, *passed_over[:MOST_FILES_NAMED]))

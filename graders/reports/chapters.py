@@ -1,7 +1,6 @@
 """Everything that the class report says about one chapter, from one reading of its answers."""
 
 import multiprocessing
-import os
 from collections import defaultdict
 from collections.abc import Mapping
 from concurrent.futures import ProcessPoolExecutor
@@ -9,6 +8,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from graders.cores import usable_cores
 from graders.course.chapters import Chapter
 from graders.gradebook import store
 from graders.gradebook.attempts import Attempt, read_edits
@@ -48,7 +48,7 @@ def study_chapters(roll: Roll) -> list[ChapterStudy]:
     study, chapters = partial(_study, roll.gradebook), roll.chapters
     attempts = list(map(roll.counted, chapters))
     worth = sum(map(len, attempts)) // NOTEBOOKS_WORTH_A_PROCESS
-    if (workers := min(worth, len(chapters), os.cpu_count() or 1)) < 2:
+    if (workers := min(worth, len(chapters), usable_cores())) < 2:
         return list(map(study, chapters, attempts))
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
         return list(pool.map(study, chapters, attempts))

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, Generic, TypeVar
 
+from graders.cores import usable_cores
 from graders.course.chapters import Chapter
 from graders.runner.launchers import CannotStart
 from graders.runner.worker import Worker
@@ -94,9 +95,8 @@ def _as_finished(
 def _fit_to_memory(workers: int | None, memory_mb: float) -> int:
     import psutil
 
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     room = int(psutil.virtual_memory().available / (memory_mb * 2**20))
-    return max(1, min(workers or cores or 1, room))
+    return max(1, min(workers or usable_cores(), room))
 
 
 def _start_worker(lifeline: Any) -> None:

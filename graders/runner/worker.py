@@ -31,19 +31,13 @@ class Worker:
         """A scorecard whatever the file holds, unless no kernel can be started at all."""
         from bootcamp.errors import InputError
         from graders.course.notebooks import parse_notebook
-        from graders.rules.judge import result_of
         from graders.runner.grading import Graded, grade_in_secret
-        from graders.scorecard.records import Problem, Scorecard, Status
-
-        def without_a_run(status: Status, kind: str, message: str) -> Graded:
-            results = tuple(result_of(exercise, status) for exercise in chapter.exercises())
-            scorecard = Scorecard(chapter.id, results, (Problem(None, kind, message),))
-            return Graded(scorecard, disturbed=status == "grader_error")
+        from graders.runner.ungraded import grader_failed, unreadable
 
         try:
             notebook = parse_notebook(content, chapter.settings.limits)
         except InputError as error:
-            return without_a_run("not_attempted", "unreadable", str(error))
+            return Graded(unreadable(chapter, str(error)), disturbed=False)
         if chapter.id not in self._warmed:
             self._warmed.add(chapter.id)
             warm_up(self._launcher, chapter)
@@ -52,8 +46,7 @@ class Worker:
         except CannotStart:
             raise
         except Exception as error:  # one odd notebook must not stop the class
-            cause = f"The grader failed with {type(error).__name__}."
-            return without_a_run("grader_error", "grader", cause)
+            return Graded(grader_failed(chapter, error), disturbed=True)
         if _DISK_FULL in str(graded.scorecard):
             _require_room(chapter)
         return graded

@@ -1,6 +1,7 @@
 """All the layers of confinement, in the order that they must go on."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -35,7 +36,7 @@ class Sandbox:
             landlock.restrict(self.abi, self.readable, [str(scratch), os.devnull])
         else:
             file_modes.restrict(self.readable, scratch)
-        libc.prctl(libc.SET_PARENT_DEATH_SIGNAL, 9)  # a change of user clears it
+        libc.prctl(libc.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)  # a change of user clears it
         if self.abi < landlock.SIGNAL_SCOPE_ABI:
             seccomp.load(seccomp.signal_filter(os.getpid()))
         seccomp.load(self.filter)
