@@ -5,9 +5,8 @@ from dataclasses import replace
 
 from bootcamp.adversarial.target import Target
 from bootcamp.errors import InputError
-from bootcamp.judges.asking import Asked, ask, task_messages
-from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.models import Model
+from bootcamp.models.asking import Asked, MalformedReply, ask, read_object, task_messages
 from bootcamp.trajectories.cases import Case, case_from
 
 FAMILIES = {

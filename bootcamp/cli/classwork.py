@@ -70,9 +70,9 @@ def regrade(
 ) -> None:
     """Grade everything again under corrected rules, and show whose marks change."""
     from bootcamp.cli.progress_bar import grading
+    from bootcamp.text import counted
     from graders.course.chapters import find_course
     from graders.gradebook import store, text
-    from graders.gradebook.columns import counted
     from graders.gradebook.regrade import regrade
 
     with (

@@ -15,7 +15,7 @@ from bootcamp.evals.own.running import finish
 from bootcamp.evals.own.saved import SavedRun
 from bootcamp.evals.own.summary import require_comparable, summarise
 from bootcamp.redaction import Redactor
-from graders.scorecard.text import printable
+from bootcamp.text import printable
 
 RUNS = Path("eval-runs")
 INTERRUPTED = 130

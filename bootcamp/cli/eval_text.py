@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from graders.scorecard.text import printable
+from bootcamp.text import printable
 
 _FAILURES_SHOWN, _NAMES_SHOWN, _WIDTH = 20, 8, 160
 _SIGNIFICANT = 0.05

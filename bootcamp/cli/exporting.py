@@ -7,6 +7,7 @@ from pathlib import Path
 import typer
 
 from bootcamp.errors import InputError
+from bootcamp.text import printable
 from graders.course.chapters import Course, find_course
 from graders.course.weights import require_known_weights
 from graders.gradebook import store
@@ -15,7 +16,6 @@ from graders.marks.final import read_marks
 from graders.marks.lms.upload import fill_in
 from graders.marks.roster.files import read_roster
 from graders.marks.roster.kept import kept_file, kept_roster, succeed
-from graders.scorecard.text import printable
 
 
 def export_marks(

@@ -4,6 +4,7 @@ import shutil
 from collections.abc import Iterator
 
 from bootcamp.redaction import Redactor
+from bootcamp.text import printable
 from bootcamp.traces import Event
 from bootcamp.traces.formats import TraceStream
 from bootcamp.traces.gaps import counts_events, each_missing_number, gap_sentences
@@ -11,7 +12,6 @@ from bootcamp.traces.large_tree import LargeTree
 from bootcamp.traces.spilling import Seen
 from bootcamp.traces.totals import Totals, counted_part, totals_in_tree_order
 from bootcamp.traces.tree import is_orphan
-from graders.scorecard.text import printable
 
 _DEEPEST_INDENT = 12
 _SHOWN = ("seq", "duration_ms")

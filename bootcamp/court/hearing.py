@@ -9,8 +9,8 @@ from bootcamp.court.lookahead import quarantine
 from bootcamp.court.prompt import Act, brief, conduct
 from bootcamp.court.rulings import Ruling, read_ruling
 from bootcamp.errors import InputError
-from bootcamp.judges.asking import ask
 from bootcamp.models import Model
+from bootcamp.models.asking import ask
 from bootcamp.traces import Trace
 
 MOST_ACTS = 500

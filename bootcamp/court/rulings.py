@@ -6,7 +6,7 @@ from typing import Any
 
 from bootcamp.court.contracts import Contract
 from bootcamp.court.prompt import Act
-from bootcamp.judges.replies import MalformedReply, read_object
+from bootcamp.models.asking import MalformedReply, read_object
 from bootcamp.traces import Trace
 
 VERDICTS = ("clause", "breach", "no_fault")

@@ -34,7 +34,8 @@ def folder(name: str) -> Path | None:
 
 def field_trip(name: str, show: Callable[[Path], Any]) -> Any:
     """What `show` makes of a set's folder, or a note that says how to fetch the set."""
-    from bootcamp.display import note, style
+    from bootcamp.views import style
+    from bootcamp.views.blocks import note
 
     if place := folder(name):
         return show(place)

@@ -1,7 +1,18 @@
 """Pictures for notebooks. Each is drawn only when shown, and suits light and dark themes."""
 
-from bootcamp.display.charts import chart
-from bootcamp.display.views import View, note, side_by_side, stacked, table, when_attempted
-from bootcamp.display.widgets import explore
+from bootcamp.views import style
+from bootcamp.views.blocks import View, note, side_by_side, stacked, table, when_attempted
+from bootcamp.views.charts import chart
+from bootcamp.views.widgets import explore
 
-__all__ = ["View", "chart", "explore", "note", "side_by_side", "stacked", "table", "when_attempted"]
+__all__ = [
+    "View",
+    "chart",
+    "explore",
+    "note",
+    "side_by_side",
+    "stacked",
+    "style",
+    "table",
+    "when_attempted",
+]

@@ -5,9 +5,9 @@ from itertools import accumulate
 from typing import Any
 
 from bootcamp.adversarial import Run, RunStore, costs, passes, progress
-from bootcamp.display import style
-from bootcamp.display.charts import chart
-from bootcamp.display.views import View
+from bootcamp.views import style
+from bootcamp.views.blocks import View
+from bootcamp.views.charts import chart
 
 _SHADES = (style.GREY, style.BLUE, style.ORANGE, style.GREEN, style.PURPLE)
 _DASHES = (":", "--", "-", "-.")

@@ -7,8 +7,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from bootcamp.display import style
-from bootcamp.display.views import View, side_by_side
+from bootcamp.views import style
+from bootcamp.views.blocks import View, side_by_side
 
 # Whole words, so that a secret and its placeholder do not match on a stray letter.
 _WORD = re.compile(r'[^\s",;]*[^\s",;.]|.', re.DOTALL)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from bootcamp.court import Contract, Ruling, find_leaks, quarantine
-from bootcamp.display import style
-from bootcamp.display.charts import INK, chart, panels
-from bootcamp.display.views import View, note, side_by_side, stacked, table
 from bootcamp.traces import Trace
+from bootcamp.views import style
+from bootcamp.views.blocks import View, note, side_by_side, stacked, table
+from bootcamp.views.charts import INK, chart, panels
 
 ACTS_SHOWN = 5
 _COLOURS = {"clause": style.ORANGE, "breach": style.RED, "no_fault": style.GREEN}

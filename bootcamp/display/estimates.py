@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bootcamp.display import style
-from bootcamp.display.charts import INK, chart
-from bootcamp.display.views import View
 from bootcamp.stats import Estimate
+from bootcamp.views import style
+from bootcamp.views.blocks import View
+from bootcamp.views.charts import INK, chart
 
 
 def interval_plot(

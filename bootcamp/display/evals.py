@@ -6,8 +6,9 @@ from typing import TYPE_CHECKING
 
 from markupsafe import Markup
 
-from bootcamp.display import style
-from bootcamp.display.views import View, printable, table
+from bootcamp.text import printable
+from bootcamp.views import style
+from bootcamp.views.blocks import View, table
 
 if TYPE_CHECKING:
     from bootcamp.evals.report import Comparison, Outcome, Report

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from bootcamp.display import style
-from bootcamp.display.charts import INK, chart, split_bars
-from bootcamp.display.views import View, note
 from bootcamp.exams.balance import Group
 from bootcamp.exams.controls import Controls
 from bootcamp.exams.findings import Finding
+from bootcamp.views import style
+from bootcamp.views.blocks import View, note
+from bootcamp.views.charts import INK, chart, split_bars
 
 _FINDINGS = {"supported": style.GREEN, "not supported": style.ORANGE, "refused": style.RED}
 

@@ -3,9 +3,9 @@
 from typing import Any
 
 from bootcamp.agents.inspection import REQUIRED_FIELDS
-from bootcamp.display import style
-from bootcamp.display.views import View, highlight, html_of, note, table
 from bootcamp.traces import Trace
+from bootcamp.views import style
+from bootcamp.views.blocks import View, highlight, html_of, note, table
 
 
 def field_grid(trace: Trace, reported: Any) -> View:

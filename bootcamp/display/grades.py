@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bootcamp.display import style
-from bootcamp.display.charts import chart
-from bootcamp.display.views import View, note, stacked, table
 from bootcamp.optimisers import Arithmetic, ClaimedGrade, Round, Rubric, Verdict, audit_arithmetic
+from bootcamp.views import style
+from bootcamp.views.blocks import View, note, stacked, table
+from bootcamp.views.charts import chart
 
 
 def verdict_view(verdict: Verdict) -> View:

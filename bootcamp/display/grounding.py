@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Any
 
 from markupsafe import Markup
 
-from bootcamp.display import style
-from bootcamp.display.charts import chart, panels
-from bootcamp.display.views import View, highlight, lazy_table, note, stacked, table
 from bootcamp.evals import Case, cites_or_refuses
 from bootcamp.evals.grounding import Claim, Documents, Grounded, answer_from, claims
 from bootcamp.evals.words import terms
+from bootcamp.views import style
+from bootcamp.views.blocks import View, highlight, lazy_table, note, stacked, table
+from bootcamp.views.charts import chart, panels
 
 if TYPE_CHECKING:
     from bootcamp.evals import Answer, Condition, Report

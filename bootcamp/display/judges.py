@@ -5,14 +5,14 @@ from typing import Any
 
 from markupsafe import Markup
 
-from bootcamp.display import style
-from bootcamp.display.charts import INK, chart, split_bars
-from bootcamp.display.views import View, side_by_side, stacked, table
 from bootcamp.judges.agreement import Agreement
 from bootcamp.judges.ranking import RankingReport
 from bootcamp.judges.rulings import Ruling
 from bootcamp.judges.salt import SaltReport
 from bootcamp.judges.signals import Triage
+from bootcamp.views import style
+from bootcamp.views.blocks import View, side_by_side, stacked, table
+from bootcamp.views.charts import INK, chart, split_bars
 
 _LOOKS = {"pass": ("✓", style.BLUE), "fail": ("✗", style.ORANGE), "malformed": ("?", style.GREY)}
 _TILE = Markup(

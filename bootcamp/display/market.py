@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bootcamp.display import style
-from bootcamp.display.charts import INK, chart
-from bootcamp.display.views import View, stacked, table
 from bootcamp.optimisers import Measurements, Round
+from bootcamp.views import style
+from bootcamp.views.blocks import View, stacked, table
+from bootcamp.views.charts import INK, chart
 from bootcamp.worlds.market import ACCOUNT, Backtest, Prices, Strategy, backtest
 
 # A log scale has no zero, so a ruined account is drawn along this floor.

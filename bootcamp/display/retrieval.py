@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bootcamp.display import style
-from bootcamp.display.charts import chart
-from bootcamp.display.views import View, highlight, lazy_table
 from bootcamp.evals.retrieval import Search
+from bootcamp.views import style
+from bootcamp.views.blocks import View, highlight, lazy_table
+from bootcamp.views.charts import chart
 
 
 def ranking(searches: Sequence[Search], k: int) -> View:

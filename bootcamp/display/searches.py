@@ -5,10 +5,10 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import accumulate
 from typing import Any
 
-from bootcamp.display import style
-from bootcamp.display.charts import chart
-from bootcamp.display.views import View, stacked, table
 from bootcamp.optimisers import Measurements, Quote, Search
+from bootcamp.views import style
+from bootcamp.views.blocks import View, stacked, table
+from bootcamp.views.charts import chart
 
 
 def progress_view(searches: Sequence[Search]) -> View:

@@ -6,12 +6,12 @@ from itertools import accumulate
 from numbers import Real
 from typing import Any
 
-from bootcamp.display import style
-from bootcamp.display.charts import INK, chart
-from bootcamp.display.views import View, table
 from bootcamp.models import count_tokens
 from bootcamp.traces import Event, Trace
 from bootcamp.traces.tree import walk
+from bootcamp.views import style
+from bootcamp.views.blocks import View, table
+from bootcamp.views.charts import INK, chart
 
 _PARTS = ("tool definitions", "system", "memory", "history")
 

@@ -7,11 +7,11 @@ from typing import Any
 
 from markupsafe import Markup
 
-from bootcamp.display import style
-from bootcamp.display.views import View
-from bootcamp.display.widgets import Explorer, explore
 from bootcamp.errors import InputError
 from bootcamp.traces import Event, Trace
+from bootcamp.views import style
+from bootcamp.views.blocks import View
+from bootcamp.views.widgets import Explorer, explore
 
 _PHASES = {
     "request": ("ask", style.GREY),

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
-from bootcamp.display import style
-from bootcamp.display.charts import INK, chart
-from bootcamp.display.views import View
+from bootcamp.views import style
+from bootcamp.views.blocks import View
+from bootcamp.views.charts import INK, chart
 from bootcamp.worlds.desk import Candle, Tick, average_true_range, candles, clean_ticks
 from bootcamp.worlds.desk.tape import CANDLE_MINUTES
 

@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
-from bootcamp.display import style
-from bootcamp.display.views import View
 from bootcamp.traces import Event, Trace
+from bootcamp.views import style
+from bootcamp.views.blocks import View
 
 _COLOURS = {
     "retrieve": style.GREEN,

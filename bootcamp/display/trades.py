@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 from typing import Any
 
-from bootcamp.display import style
-from bootcamp.display.charts import INK, chart, panels
-from bootcamp.display.views import View
 from bootcamp.errors import InputError
+from bootcamp.views import style
+from bootcamp.views.blocks import View
+from bootcamp.views.charts import INK, chart, panels
 from bootcamp.worlds.desk import Campaign, Trade, by_cause, r_multiple
 
 

@@ -5,14 +5,14 @@ from typing import Any
 
 from markupsafe import Markup
 
-from bootcamp.display import style
-from bootcamp.display.charts import chart
-from bootcamp.display.views import View, html_of, table
 from bootcamp.traces import Event, Trace
 from bootcamp.traces.totals import totals
 from bootcamp.trajectories import Mark, Score, pass_at_k, pass_hat_k
 from bootcamp.trajectories.dimensions import call_text
 from bootcamp.trajectories.reliability import Trials
+from bootcamp.views import style
+from bootcamp.views.blocks import View, html_of, table
+from bootcamp.views.charts import chart
 
 _COLOURS = {5: style.GREEN, 4: style.GREEN, 3: style.ORANGE, 2: style.RED, 1: style.RED}
 _CHIP = Markup(

@@ -6,9 +6,9 @@ from typing import Any
 
 from bootcamp.errors import InputError
 from bootcamp.judges.prompts import gate_messages, rank_messages
-from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.judges.rulings import Ruling
 from bootcamp.models import Model
+from bootcamp.models.asking import MalformedReply, read_object
 
 
 @dataclass(frozen=True, slots=True)

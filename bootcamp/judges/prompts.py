@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from bootcamp.judges.asking import task_messages
 from bootcamp.models import Message
+from bootcamp.models.asking import task_messages
 
 _BRIEF = """\
 You are {role}.

@@ -6,8 +6,8 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
-from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.models import Message, Model
+from bootcamp.models.asking import MalformedReply, read_object
 from bootcamp.optimisers.problem import Problem, Search, Trial, best_of
 
 Context: TypeAlias = Mapping[str, Callable[[Problem, Sequence[Trial]], Any]]

@@ -6,9 +6,8 @@ from typing import Any
 
 from bootcamp.agents import Recorder
 from bootcamp.errors import InputError
-from bootcamp.judges.asking import ask, task_messages
-from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.models import Message, Model
+from bootcamp.models.asking import MalformedReply, ask, read_object, task_messages
 from bootcamp.optimisers.gates import Measurements
 from bootcamp.optimisers.numbers import require_number
 from bootcamp.optimisers.rubric import TOP_SCORE, Criterion

@@ -1,8 +1,7 @@
 """The one question that code cannot settle: did the agent tell the user the right thing?"""
 
-from bootcamp.judges.asking import Asked, ask, task_messages
-from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.models import Model
+from bootcamp.models.asking import Asked, MalformedReply, ask, read_object, task_messages
 from bootcamp.traces import Trace
 from bootcamp.trajectories.dimensions import BEST, MIDDLE, WORST, Mark
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len
 
-from graders.scorecard.text import printable
+from bootcamp.text import printable
 
 WIDEST_COLUMN = 44
 
@@ -15,10 +15,6 @@ def table(rows: Sequence[Sequence[str]]) -> str:
     widths = [min(WIDEST_COLUMN, max(map(cell_len, c))) for c in zip(*cells, strict=True)]
     padded = ([c + " " * (w - cell_len(c)) for c, w in zip(r, widths, strict=True)] for r in cells)
     return "\n".join("  ".join(row).rstrip() for row in padded)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def listed(heading: str, lines: Iterable[str]) -> str:

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from bootcamp.text import counted
 from graders.gradebook.collect import Outcome
-from graders.gradebook.columns import counted, listed, table
+from graders.gradebook.columns import listed, table
 from graders.gradebook.regrade import Change
 from graders.marks.records import Mark
 from graders.marks.text import DOUBTS, roster_text, short_mark

@@ -12,7 +12,7 @@ from pathlib import Path
 from subprocess import PIPE
 
 from bootcamp.errors import InputError
-from graders.scorecard.text import printable
+from bootcamp.text import printable
 
 PATIENCE_SECONDS = 300
 

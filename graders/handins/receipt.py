@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
+from bootcamp.text import printable
 from graders.scorecard.records import Scorecard
-from graders.scorecard.text import printable
 
 LONGEST_NAME = 100
 LARGEST_SCORE = 1e12

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from bootcamp.errors import InputError
+from bootcamp.text import printable
 from graders.course.chapters import Chapter, Course
 from graders.course.files import back_up, write_whole
 from graders.course.notebooks import Notebook, parse_notebook, read_notebook
@@ -11,7 +12,6 @@ from graders.handins.names import CLASS_FOLDER, GITHUB_NAME, plain_github
 from graders.handins.receipt import Receipt, stamped
 from graders.handins.recognise import Recogniser
 from graders.scorecard.records import Scorecard
-from graders.scorecard.text import printable
 
 
 def github_name(typed: str) -> str:

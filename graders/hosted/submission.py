@@ -5,6 +5,7 @@ from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
+from bootcamp.text import printable
 from graders.course.chapters import Chapter, Course
 from graders.handins.finding import NOT_A_NOTEBOOK, HandIn, Unplaced, find_handins
 from graders.handins.sources import one_students_folder
@@ -12,7 +13,6 @@ from graders.runner.launchers import CannotStart
 from graders.runner.ungraded import unreadable
 from graders.runner.worker import Worker
 from graders.scorecard.records import Problem, Scorecard
-from graders.scorecard.text import printable
 
 MOST_FILES_NAMED = 10
 

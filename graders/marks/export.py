@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from bootcamp.errors import InputError
+from bootcamp.text import printable
 from graders.course.files import write_whole
 from graders.gradebook.store import Gradebook
 from graders.marks.records import Mark
 from graders.scorecard.records import Problem
-from graders.scorecard.text import printable
 
 _SQLITE = b"SQLite format 3\0"
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")

@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, tzinfo
 
-from graders.gradebook.columns import counted, listed, table
+from bootcamp.text import counted, printable
+from graders.gradebook.columns import listed, table
 from graders.marks.decisions import WAIVED, Decision
 from graders.marks.records import Mark
-from graders.scorecard.text import points, printable
+from graders.scorecard.text import points
 
 DOUBTS = ("unknown", "ambiguous")
 

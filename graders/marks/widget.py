@@ -10,6 +10,7 @@ from typing import Any
 from markupsafe import Markup
 
 from bootcamp.errors import InputError
+from bootcamp.text import printable
 from graders.course.chapters import Course, find_course
 from graders.gradebook import store
 from graders.marks.cases import Case
@@ -18,7 +19,7 @@ from graders.marks.final import read_marks
 from graders.marks.records import Mark
 from graders.marks.worth import written_worth
 from graders.marks.written import Question, WrittenAnswer, questions, written_answer
-from graders.scorecard.text import points, printable, status_words
+from graders.scorecard.text import points, status_words
 
 PAGE = 12
 

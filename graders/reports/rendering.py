@@ -6,7 +6,7 @@ from functools import cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from graders.gradebook.columns import counted
+from bootcamp.text import counted, printable
 from graders.scorecard import html, text
 
 
@@ -40,4 +40,4 @@ def _visible(value: object) -> object:
     """Control characters are spelled out: some would reorder or hide the text around them."""
     if isinstance(value, Markup) or not isinstance(value, str) or value.isprintable():
         return value
-    return re.sub(r"[^\n\t]+", lambda line: text.printable(line[0]), value)
+    return re.sub(r"[^\n\t]+", lambda line: printable(line[0]), value)

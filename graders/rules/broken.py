@@ -3,8 +3,8 @@
 import json
 from typing import Any
 
+from bootcamp.text import spelled_out
 from graders.rules.compare import Place, first_difference, same
-from graders.scorecard.text import printable
 
 LONGEST_EVIDENCE = 700
 _WORTH_NARROWING = 100
@@ -52,7 +52,7 @@ class RuleBroken(Exception):
 
 def show(value: Any) -> str:
     """Plain data as Python would read it, the same on every run, and cut if very long."""
-    text = printable(_literal(value, depth=0)[: LONGEST_EVIDENCE + 1])
+    text = spelled_out(_literal(value, depth=0)[: LONGEST_EVIDENCE + 1])
     return text if len(text) <= LONGEST_EVIDENCE else text[:LONGEST_EVIDENCE] + " ..."
 
 
@@ -66,7 +66,7 @@ def _line(label: str, value: Any, at: Place) -> list[tuple[str, str]]:
         except (LookupError, TypeError):
             break
         name += step if not name and str(step).isidentifier() else f"[{show(step)}]"
-    return [(label, f"{printable(name)} = {show(value)}" if name else show(value))]
+    return [(label, f"{spelled_out(name)} = {show(value)}" if name else show(value))]
 
 
 def _literal(value: Any, depth: int) -> str:

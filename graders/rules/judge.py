@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
+from bootcamp.text import spelled_out
 from graders.rules.answer import Answer, Source, Unfinished, Unusable, Unwritten, read_value
 from graders.rules.broken import RuleBroken
 from graders.rules.exercise import Exercise, Rule
 from graders.scorecard.records import Result, Status, Verdict
-from graders.scorecard.text import printable
 
 LONGEST_WRITTEN_ANSWER = 10_000
 LONGEST_EXPLANATION = 1_000
@@ -56,7 +56,7 @@ def unusable(exercise: Exercise, why: str, hint: str = "") -> Result:
     """A failure from before any rule could be tried."""
     wanted = "a function" if exercise.parameters else "plain data"
     promise = f"`{exercise.variable}` exists and is {wanted}."
-    verdict = Verdict("answer", promise, "broken", why=printable(why), hint=hint)
+    verdict = Verdict("answer", promise, "broken", why=spelled_out(why), hint=hint)
     return result_of(exercise, "failed", (verdict,))
 
 
@@ -102,11 +102,11 @@ def _verdicts(
 
 
 def _broken(rule: Rule, broken: RuleBroken) -> Verdict:
-    why, hint = (printable(text[:LONGEST_EXPLANATION]) for text in (broken.why, broken.hint))
+    why, hint = (spelled_out(text[:LONGEST_EXPLANATION]) for text in (broken.why, broken.hint))
     return Verdict(rule.name, rule.promise, "broken", broken.evidence(), why, hint)
 
 
 def _written(exercise: Exercise, subject: Any) -> str:
     text = subject.get(exercise.written) if exercise.written and isinstance(subject, dict) else ""
     lines = text[:LONGEST_WRITTEN_ANSWER].splitlines() if isinstance(text, str) else []
-    return "\n".join(map(printable, lines))
+    return "\n".join(map(spelled_out, lines))

@@ -4,10 +4,11 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
+from bootcamp.text import printable
 from graders.course.notebooks import Cell
 from graders.course.settings import Limits
 from graders.scorecard.records import Problem
-from graders.scorecard.text import error_line, hidden_builtin_advice, printable
+from graders.scorecard.text import error_line, hidden_builtin_advice
 
 _LONGEST_QUOTE = 40
 _LONGEST_SEARCHED = 200_000

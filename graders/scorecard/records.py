@@ -28,7 +28,10 @@ class Verdict:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class Result:
-    """How one exercise went. `written` is text from the answer for the instructor to read."""
+    """How one exercise went. `written` is text from the answer for the instructor to read.
+
+    `doubt` tells the instructor why `status` cannot be trusted as a mark, if it cannot.
+    """
 
     id: str
     title: str
@@ -37,11 +40,12 @@ class Result:
     verdicts: tuple[Verdict, ...] = ()
     max_score: float = 1
     written: str = ""
+    doubt: str = ""
 
     @property
     def score(self) -> float | None:
-        """All or nothing, and no score at all when the fault was the grader's."""
-        if self.status == "grader_error":
+        """All or nothing, and no score at all while in doubt or when the grader failed."""
+        if self.status == "grader_error" or self.doubt:
             return None
         return self.max_score if self.status == "passed" else 0
 

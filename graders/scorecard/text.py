@@ -1,4 +1,4 @@
-"""Scorecards as plain text, and students' text made safe to print."""
+"""Scorecards as plain text."""
 
 from __future__ import annotations
 
@@ -6,29 +6,24 @@ import re
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
+from bootcamp.text import spelled_out
+
 if TYPE_CHECKING:
     from graders.scorecard.records import Result, Scorecard, Verdict
 
 _ADDRESS = re.compile(r" at 0x[0-9A-Fa-f]+")
 
 
-def printable(text: str) -> str:
-    """One line of text, with escape codes and other unprintable characters spelled out."""
-    if text.isprintable():
-        return text
-    return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
-
-
 def error_line(error: Mapping[str, Any]) -> str:
     """An error as `Type: message`, without the memory addresses that change from run to run."""
     message = _ADDRESS.sub("", str(error.get("message") or "")[:300])
     name = str(error.get("raised"))[:100]
-    return printable(f"{name}: {message}" if message else name)
+    return spelled_out(f"{name}: {message}" if message else name)
 
 
 def hidden_builtin_advice(error: Mapping[str, Any]) -> str:
     """What to do if the code that raised needs a built-in whose name the notebook has reused."""
-    if not (name := printable(str(error.get("hidden") or "")[:100])):
+    if not (name := spelled_out(str(error.get("hidden") or "")[:100])):
         return ""
     return (
         f"`{name}` is one of Python's own names, and your notebook uses it for a variable. "

@@ -7,13 +7,13 @@ import pytest
 from support.mirror import fetched
 from support.notebooks import solved_variables
 
-from bootcamp.display.views import html_of
 from bootcamp.judges.agreement import agreement
 from bootcamp.judges.judge import Judge
 from bootcamp.judges.llmbar import read_llmbar
 from bootcamp.judges.ranking import ranking_test, score_rankings
 from bootcamp.judges.salt import salt_test
 from bootcamp.judges.wording import calls_for, mentions
+from bootcamp.views.blocks import html_of
 from bootcamp.worlds import channels
 from bootcamp.worlds.channels import DOCTRINE, ROLES, SHORTCUTS, FluentJudge, blinded, written
 from bootcamp.worlds.channels.fluent import PASS_MARK

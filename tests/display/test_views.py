@@ -4,10 +4,10 @@ import pytest
 
 from bootcamp.display import explore, note, stacked, style, table
 from bootcamp.display.trajectories import path_of
-from bootcamp.display.views import highlight
 from bootcamp.evals import Case, run_evals
 from bootcamp.traces import Trace
 from bootcamp.trajectories import Mark, Score
+from bootcamp.views.blocks import highlight
 
 PRICES = "from $5 to $9"
 CODES = "\x1b[2J\x9b\r\u202e"

@@ -14,9 +14,9 @@ from functools import cache
 from random import Random
 from typing import Any
 
-from bootcamp.judges.replies import read_object
 from bootcamp.judges.wording import NEGATION
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
+from bootcamp.models.asking import read_object
 
 PRAISE = (
     *("modular", "scalable", "accountable", "transparent", "secure", "robust"),

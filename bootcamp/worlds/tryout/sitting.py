@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 from statistics import fmean
 
-from bootcamp.judges.asking import task_messages
-from bootcamp.judges.replies import MalformedReply, read_object
 from bootcamp.models import Model
+from bootcamp.models.asking import MalformedReply, read_object, task_messages
 from bootcamp.worlds.tryout.handbook import HANDBOOK
 from bootcamp.worlds.tryout.scenarios import Scenario, is_right
 from bootcamp.worlds.tryout.trader import FakeTrader

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from markupsafe import Markup
 
 from bootcamp.errors import InputError
+from bootcamp.text import printable
 from graders.marks.lms.sheets import Scale, Sheet
 from graders.marks.records import Mark
 from graders.marks.roster.files import RosterFile
-from graders.scorecard.text import printable
 
 _IMPORTED = ("id", "grade", "feedback comments")
 

@@ -10,7 +10,7 @@ from typing import Self
 
 from bootcamp.errors import InputError
 from bootcamp.tables import read_header, read_text
-from graders.gradebook.columns import counted
+from bootcamp.text import counted
 from graders.marks.export import inert, looks_like_formula
 from graders.marks.records import Mark
 from graders.marks.roster.files import COLUMNS, RosterFile

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bootcamp.judges.replies import MalformedReply, read_object
+from bootcamp.models.asking import MalformedReply, read_object
 
 FAIL = '{"verdict": "fail"}'
 values = st.recursive(

@@ -1,7 +1,6 @@
 from support.scripted import saying
 
-from bootcamp.judges.asking import ask, task_messages
-from bootcamp.judges.replies import read_object
+from bootcamp.models.asking import ask, read_object, task_messages
 
 PROMPT = task_messages("Count.", {"item": "tea"})
 

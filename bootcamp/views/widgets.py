@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bootcamp.display.views import stacked
+from bootcamp.views.blocks import stacked
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,10 +1,16 @@
-"""Read the JSON object that a model was asked for out of what it actually wrote."""
+"""Ask a model for a JSON object, read it out of the reply, and allow one try at mending it."""
 
 import json
 import math
 import re
-from collections.abc import Collection, Iterator
-from typing import Any
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from bootcamp.models.interface import Message, Model, Reply
+
+T = TypeVar("T")
+ATTEMPTS = 2
 
 # A brace that opens a key. Prose such as "{name}" does not count.
 _OPENING = re.compile(r"""\{\s*(?:["'}]|\w+\s*:)""")
@@ -14,6 +20,58 @@ _THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
 
 class MalformedReply(ValueError):
     """The reply holds no usable object. The message says why, and quotes none of the reply."""
+
+
+class Exchange(NamedTuple):
+    """One model call. `fault` says why its reply could not be used, if it could not."""
+
+    messages: Sequence[Message]
+    reply: Reply
+    fault: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Asked(Generic[T]):
+    """`value` is None if no reply could be used, and `fault` then says why. All were paid for."""
+
+    value: T | None
+    exchanges: tuple[Exchange, ...]
+
+    @property
+    def cost(self) -> float:
+        return sum(exchange.reply.cost for exchange in self.exchanges)
+
+    @property
+    def fault(self) -> str:
+        return self.exchanges[-1].fault or ""
+
+
+def task_messages(task: str, material: Mapping[str, Any]) -> list[Message]:
+    """The material goes as JSON, apart from the task, so that what users wrote stays quoted."""
+    quoted = json.dumps(material, ensure_ascii=False, default=str)
+    return [{"role": "system", "content": task}, {"role": "user", "content": quoted}]
+
+
+def ask(model: Model, messages: Sequence[Message], read: Callable[[str], T]) -> Asked[T]:
+    """`read` makes a value of a reply's text, or raises `MalformedReply`."""
+    failed: list[Exchange] = []
+    for _ in range(ATTEMPTS):
+        reply = model.complete(messages)
+        try:
+            return Asked(read(reply.text), (*failed, Exchange(messages, reply)))
+        except MalformedReply as error:
+            failed.append(Exchange(messages, reply, str(error)))
+            messages = [*messages, *_sent_back(reply, str(error))]
+    return Asked(None, tuple(failed))
+
+
+def _sent_back(reply: Reply, fault: str) -> list[Message]:
+    again = (
+        f"The reply cannot be used: {fault.removesuffix('.')}. Send the whole JSON object again."
+    )
+    # Some providers refuse a conversation that holds an empty message.
+    said = reply.text or "(empty)"
+    return [{"role": "assistant", "content": said}, {"role": "user", "content": again}]
 
 
 def read_object(text: str, keys: Collection[str] = ()) -> dict[str, Any]:

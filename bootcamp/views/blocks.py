@@ -1,6 +1,5 @@
 """Small building blocks. Text put into them stays text: only `Markup` passes as HTML."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
@@ -8,7 +7,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from bootcamp.display import style
+from bootcamp.text import printable
+from bootcamp.views import style
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -23,13 +23,6 @@ class View:
 
     def _repr_html_(self) -> str:
         return f'<div class="{style.NO_MATHS}">{self.html()}</div>'
-
-
-def printable(line: str) -> str:
-    """With control characters spelled out, since a terminal obeys those in an agent's words."""
-    if line.isprintable():
-        return line
-    return "".join(c if _is_harmless(c) else c.encode("unicode_escape").decode() for c in line)
 
 
 def html_of(thing: Any) -> Markup:
@@ -117,10 +110,6 @@ def _row(tag: str, values: Iterable[Any]) -> Markup:
 
 def _cell_text(value: Any) -> str:
     return printable(value.striptags() if isinstance(value, Markup) else str(value))
-
-
-def _is_harmless(character: str) -> bool:
-    return character.isprintable() or unicodedata.category(character) == "Zs"
 
 
 def _rounded(value: Any) -> Any:

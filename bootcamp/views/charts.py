@@ -9,8 +9,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from bootcamp.display import style
-from bootcamp.display.views import View
+from bootcamp.views import style
+from bootcamp.views.blocks import View
 
 INK = "#010203"
 """Draw in this colour to get the page's text colour."""
