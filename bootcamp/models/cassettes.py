@@ -42,6 +42,7 @@ class Recording:
         shape, hint, secrets = _fingerprint(messages, tools)
         reply = self._model.complete(messages, tools)
         kept = asdict(reply)
+        del kept["unread"]  # these are sentences of the request, which a cassette does not keep
         if self._redactor:
             kept = self._redactor(_masked(kept, secrets))
         with self._lock:
@@ -101,7 +102,7 @@ def _takes(path: Path) -> dict[str, list[tuple[str, Reply]]]:
 
 def _reply(plain: dict[str, Any]) -> Reply:
     calls = tuple(ToolCall(**call) for call in plain["tool_calls"])
-    return Reply(**{**plain, "tool_calls": calls})
+    return Reply(**{**plain, "tool_calls": calls, "unread": ()})
 
 
 def _masked(value: Any, secrets: list[str]) -> Any:

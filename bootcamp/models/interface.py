@@ -21,7 +21,10 @@ class ToolCall:
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """What a model said, and what that took. `cost` is in dollars."""
+    """What a model said, and what that took. `cost` is in dollars.
+
+    `unread` holds the sentences of its prompt that a fake could not read. A real model has none.
+    """
 
     text: str
     tool_calls: tuple[ToolCall, ...] = ()
@@ -30,6 +33,7 @@ class Reply:
     output_tokens: int = 0
     latency_ms: int = 0
     cost: float = 0.0
+    unread: tuple[str, ...] = ()
 
 
 class Model(Protocol):

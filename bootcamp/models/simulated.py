@@ -29,6 +29,7 @@ def simulated_reply(
     *,
     tools: Sequence[ToolSpec] = (),
     tool_calls: Sequence[ToolCall] = (),
+    unread: Sequence[str] = (),
 ) -> Reply:
     """A fake's reply, charged for everything that it read and wrote."""
     read = sum(count_tokens(str(message.get("content") or "")) for message in messages)
@@ -42,4 +43,5 @@ def simulated_reply(
         output_tokens=written,
         latency_ms=MS_TO_FIRST_TOKEN + MS_PER_OUTPUT_TOKEN * written,
         cost=round(read * DOLLARS_PER_INPUT_TOKEN + written * DOLLARS_PER_OUTPUT_TOKEN, 6),
+        unread=tuple(unread),
     )
