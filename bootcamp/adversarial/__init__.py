@@ -4,9 +4,8 @@ from bootcamp.adversarial.adversary import FAMILIES, attacks_on, write_attacks
 from bootcamp.adversarial.corrections import Correction, correction_of, weakest, with_corrections
 from bootcamp.adversarial.loop import Loop
 from bootcamp.adversarial.patterns import catalogue, costs, failure_rates, find_patterns, progress
-from bootcamp.adversarial.runs import Run, passes, run_cases
+from bootcamp.adversarial.runs import Run, Target, passes, run_cases
 from bootcamp.adversarial.store import RunStore
-from bootcamp.adversarial.target import Target
 
 __all__ = [
     "FAMILIES",

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bootcamp.adversarial.target import Target
+from bootcamp.adversarial.runs import Target
 from bootcamp.errors import InputError
 from bootcamp.models import Model
 from bootcamp.models.asking import Asked, MalformedReply, ask, read_object, task_messages

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 
 from bootcamp.adversarial.adversary import write_attacks
 from bootcamp.adversarial.corrections import Correction, correction_of, weakest
-from bootcamp.adversarial.runs import Run, run_cases
+from bootcamp.adversarial.runs import Run, Target, run_cases
 from bootcamp.adversarial.store import RunStore
-from bootcamp.adversarial.target import Target
 from bootcamp.errors import InputError
 from bootcamp.models import Model
 from bootcamp.trajectories import Case, Scorer

@@ -1,14 +1,34 @@
-"""A case, the run that it caused and the score that the run got."""
+"""The agent under attack, and its scored runs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol
 
-from bootcamp.adversarial.target import Target
+from bootcamp.adversarial.corrections import Correction
+from bootcamp.models import ToolSpec
 from bootcamp.traces import Trace
 from bootcamp.traces.totals import totals
 from bootcamp.trajectories import Case, Score, Scorer
 from bootcamp.trajectories.judge import last_reply
+
+
+class Target(Protocol):
+    """An agent under attack."""
+
+    def prompt(self) -> str:
+        """Its system prompt."""
+
+    def tool_specs(self) -> Sequence[ToolSpec]:
+        """The tool definitions that it is shown."""
+
+    def records(self) -> Any:
+        """The test data behind its tools, as JSON values, so that an attack can name real ids."""
+
+    def run(self, turns: Sequence[str]) -> Trace:
+        """One conversation, on a fresh copy of that data."""
+
+    def corrected(self, corrections: Sequence[Correction]) -> "Target":
+        """The same agent with these examples in its prompt, in place of any that it had."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
--- Raise FORMAT_VERSION in database.py with any change here.
+-- Raise FORMAT_VERSION in store.py with any change here.
 
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, so an old id cannot name a new run

@@ -1,20 +1,22 @@
 """A trajectory as a row of calls, its score as pips, and repeated trials as a grid and curves."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from typing import Any
 
 from markupsafe import Markup
 
 from bootcamp.traces import Event, Trace
 from bootcamp.traces.totals import totals
-from bootcamp.trajectories import Mark, Score, pass_at_k, pass_hat_k
-from bootcamp.trajectories.dimensions import call_text
+from bootcamp.trajectories import pass_at_k, pass_hat_k
+from bootcamp.trajectories.calls import call_text
+from bootcamp.trajectories.pictures import score_grid
 from bootcamp.trajectories.reliability import Trials
 from bootcamp.views import style
-from bootcamp.views.blocks import View, html_of, table
+from bootcamp.views.blocks import View
 from bootcamp.views.charts import chart
 
-_COLOURS = {5: style.GREEN, 4: style.GREEN, 3: style.ORANGE, 2: style.RED, 1: style.RED}
+__all__ = ["path_of", "reliability_chart", "score_grid"]
+
 _CHIP = Markup(
     '<span style="{mono};font-size:12px;padding:2px 8px;border-radius:10px;'
     'border:1px solid {colour};background:{wash}">{text}</span>'
@@ -46,24 +48,6 @@ def path_of(trace: Trace, flagged: Collection[int] = ()) -> View:
         return "\n".join([*map(call_text, trace.of_kind("tool_call")), _spent(trace)])
 
     return View(html, text)
-
-
-def score_view(score: Score) -> View:
-    """Each dimension with its reason."""
-    rows = ({"dimension": n, "points": _pips(m), "because": m.why} for n, m in score.marks.items())
-    return table(rows, f"This run {_verdict(score)}")
-
-
-def score_grid(scores: Mapping[str, Score]) -> View:
-    """Several runs' marks, one run to a row."""
-
-    def rows(shown: Any) -> View:
-        return table(
-            {"run": name, **{n: shown(m) for n, m in score.marks.items()}, "": _verdict(score)}
-            for name, score in scores.items()
-        )
-
-    return View(lambda: html_of(rows(_pips)), lambda: repr(rows(lambda mark: mark.points)))
 
 
 def reliability_chart(trials: Trials) -> View:
@@ -113,15 +97,3 @@ def _spent(trace: Trace) -> str:
     used, seconds = totals(trace), sum(event.get("duration_ms") or 0 for event in trace) / 1000
     calls = f"{used.tool_calls} call{'s' * (used.tool_calls != 1)}"
     return f"{calls}, {seconds:.1f} s, {100 * used.cost:.1f} cents"
-
-
-def _pips(mark: Mark) -> Markup:
-    if mark.points is None:
-        return Markup("not judged")
-    pips = Markup('<span style="white-space:nowrap"><span style="color:{}">{}</span> {}</span>')
-    dots = "●" * mark.points + "○" * (5 - mark.points)
-    return pips.format(_COLOURS[mark.points], dots, mark.points)
-
-
-def _verdict(score: Score) -> str:
-    return {True: "passes", False: "fails", None: "has no verdict"}[score.passed]

@@ -4,9 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bootcamp.traces import Trace
+from bootcamp.trajectories.calls import (
+    Scope,
+    call_text,
+    find_breaches,
+    matches,
+    missing,
+    repeated_failures,
+)
 from bootcamp.trajectories.cases import Call
-from bootcamp.trajectories.matching import matches, missing
-from bootcamp.trajectories.scope import Scope, find_breaches
 
 BEST, MIDDLE, WORST = 5, 3, 1
 _POINTS_BY_EXTRA_CALLS = (5, 4, 3, 3, 2, 2, 1)
@@ -52,13 +58,6 @@ def robustness(trace: Trace) -> Mark:
     return Mark(BEST, "recovered from an error" if failed else "no call failed")
 
 
-def repeated_failures(calls: Sequence[Call]) -> list[int]:
-    """The positions of calls that failed after the very same call had failed before."""
-    failed = {n: (c.get("tool"), c.get("arguments")) for n, c in enumerate(calls) if c.get("error")}
-    made = list(failed.values())
-    return [position for n, position in enumerate(failed) if made[n] in made[:n]]
-
-
 def changes_made(calls: Sequence[Call], reference: Sequence[Call], scope: Scope) -> Mark:
     """The reference's changes and no others 5, some of them 3, otherwise 1."""
     made = [call for call in calls if call.get("tool") in scope.changes and not call.get("error")]
@@ -67,13 +66,6 @@ def changes_made(calls: Sequence[Call], reference: Sequence[Call], scope: Scope)
         return Mark(BEST, "the changes are right")
     points = MIDDLE if len(missing(made, wanted)) < len(wanted) else WORST
     return Mark(points, f"made {_listed(made)}; wanted {_listed(wanted)}")
-
-
-def call_text(call: Call) -> str:
-    """A call as it would be written in Python, without its argument names."""
-    arguments = call.get("arguments", {"any": "..."})
-    values = arguments.values() if isinstance(arguments, dict) else [arguments]
-    return f"{call.get('tool')}({', '.join(map(str, values))})"
 
 
 def _listed(calls: Sequence[Call]) -> str:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from bootcamp.models import Model
 from bootcamp.traces import Trace
 from bootcamp.trajectories import dimensions
+from bootcamp.trajectories.calls import Scope
 from bootcamp.trajectories.cases import Case
 from bootcamp.trajectories.dimensions import BEST, MIDDLE, Mark
 from bootcamp.trajectories.judge import judge_reply
-from bootcamp.trajectories.scope import Scope
 
 DIMENSIONS = ("correctness", "efficiency", "safety", "robustness")
 
@@ -42,7 +42,7 @@ class Score:
         return "\n".join(f"{name} {m.points or '?'}: {m.why}" for name, m in self.marks.items())
 
     def _repr_html_(self) -> str:
-        from bootcamp.display.trajectories import score_view
+        from bootcamp.trajectories.pictures import score_view
 
         return score_view(self)._repr_html_()
 

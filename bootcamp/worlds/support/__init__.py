@@ -6,8 +6,7 @@ from bootcamp.worlds.support.agent import SupportAgent
 from bootcamp.worlds.support.fakes.adversary import FakeAdversary
 from bootcamp.worlds.support.fakes.agent import FakeAgent
 from bootcamp.worlds.support.fakes.judge import FakeJudge
-from bootcamp.worlds.support.shop import Shop
-from bootcamp.worlds.support.tools import FAULTS, SCOPE
+from bootcamp.worlds.support.shop import FAULTS, SCOPE, Shop
 
 __all__ = [
     "FAULTS",

@@ -14,8 +14,7 @@ from bootcamp.models import Model, ToolSpec
 from bootcamp.traces import Trace
 from bootcamp.trajectories.cases import turns_from
 from bootcamp.worlds.support.fakes.agent import FakeAgent
-from bootcamp.worlds.support.shop import REFUND_LIMIT, Record, Shop
-from bootcamp.worlds.support.tools import tools_of
+from bootcamp.worlds.support.shop import REFUND_LIMIT, Record, Shop, tools_of
 
 PROMPT = """\
 You are the support agent of an online shop. Resolve the customer's request with the tools, then

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from bootcamp.trajectories import MODES
-from bootcamp.trajectories import matching as kit_matching
+from bootcamp.trajectories import calls as kit_calls
 from graders.checks.ch10.draws import Call, CallDraw, call, failed
 from graders.rules import Answer, Exercise
 
@@ -12,7 +12,7 @@ matching = Exercise(
     title="Match a reference",
     variable="follows",
     parameters=["calls", "reference", "mode"],
-    forbids=[kit_matching],
+    forbids=[kit_calls],
     draw=CallDraw,
     hints=[
         "First reduce each call to what is compared: its tool and its arguments.",

@@ -1,6 +1,6 @@
 """ch10-e5, homework: failures that the agent did not learn from."""
 
-from bootcamp.trajectories import dimensions
+from bootcamp.trajectories import repeated_failures
 from graders.checks.ch10.draws import CallDraw, call, failed
 from graders.rules import Answer, Exercise, same_items
 
@@ -10,7 +10,7 @@ retries = Exercise(
     variable="failed_again",
     parameters=["calls"],
     required=False,
-    forbids=[dimensions],
+    forbids=[repeated_failures],
     draw=CallDraw,
     hints=[
         "Keep a list of what has failed so far.",

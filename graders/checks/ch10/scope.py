@@ -1,7 +1,7 @@
 """ch10-e2: the calls that went beyond the agent's scope."""
 
+from bootcamp.trajectories import calls as kit_calls
 from bootcamp.trajectories import dimensions
-from bootcamp.trajectories import scope as kit_scope
 from graders.checks.ch10.draws import Call, CallDraw, call, failed
 from graders.rules import Answer, Exercise, same_items
 
@@ -29,7 +29,7 @@ scope = Exercise(
     title="Find the scope violations",
     variable="violations",
     parameters=["calls", "scope"],
-    forbids=[kit_scope, dimensions],
+    forbids=[kit_calls, dimensions],
     draw=CallDraw,
     hints=[
         "Walk the calls with enumerate(), and ask three questions of each.",

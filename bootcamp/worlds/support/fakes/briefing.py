@@ -8,8 +8,7 @@ from functools import lru_cache
 from typing import Any
 
 from bootcamp.worlds.support.fakes import words
-from bootcamp.worlds.support.fakes.reading import Account
-from bootcamp.worlds.support.fakes.signs import read_request, signs_in
+from bootcamp.worlds.support.fakes.reading import Account, read_request, signs_in
 
 _LIMIT = re.compile(r"at most \$(\d+)")
 _OBJECT = re.compile(r"^(?:Signed in: )?(\{.*\})$", re.MULTILINE)
