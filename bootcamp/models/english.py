@@ -1,0 +1,99 @@
+"""The little English that the fakes share: sentences, synonyms, filler words and negation."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+CONDITIONS = frozenset({"if", "until", "unless", "befor", "after", "whil", "except"})
+"""The stems of the words that open a condition. A "not" in a condition reverses no order."""
+
+_BEFORE = frozenset({"avoid", "skip", "stop", "without"})
+_ANYWHERE = frozenset({"not", "forbidden"})
+NEGATORS = _BEFORE | _ANYWHERE
+
+_SYNONYMS = {
+    "": "without (?:fail|exception|hesitation|delay)|no matter what|no exceptions?|at all times|"
+    "at all|in (?:all|every) cases?|(?:every|each) time|from now on|make (?:sure|certain)|"
+    "be (?:sure|certain) to|(?:feel|are|is) free to|take care to|go ahead and|thank you|as a rule|"
+    "under any circumstances?|for any reason|i would like|i want|see to it|try to|aim to",
+    "atmost": "not? (?:more|higher|greater) than|at most|up to|a maximum of",
+    "atleast": "not? (?:less|fewer|lower) than|at least|a minimum of",
+    "above": "(?:more|greater|higher|larger|bigger) than|exceed(?:s|ing)?|over(?= \\W?\\d)",
+    "below": "(?:less|fewer|lower|smaller) than|under(?= \\W?\\d)",
+    "not": "under no circumstances?|on no account|in no case|at no (?:time|point)|"
+    "no (?:longer|need to|more)|never(?:,? ever,?)?|cannot|no|none|nothing|nobody|neither|"
+    "(?:do|does|did|should|must|ca|wo|would|could|is|are|need)n'?t",
+    "avoid": "refrain from|(?:forget|fail|neglect|refuse|decline|hesitate) to|quit|cease",
+    "forbidden": "prohibited|banned|disallowed|unnecessary|off limits",
+    "if": "when|whenever|in case|in the event",
+    "until": "till",
+    "percent": "per cent",
+}
+_ANY_SYNONYM = re.compile(
+    "|".join(rf"(?<![\w|])({phrases})(?![\w|])" for phrases in _SYNONYMS.values())
+)
+_FILLER = frozenset(
+    "a all allowed also always am an any anything are as at be been being bother can could did do "
+    "does each ensure essential ever every everything for from has have i important in is it its "
+    "just kindly may me must my necessary need needed needs now of on one's ought our permitted "
+    "please really remember required shall should simply single so that the their them there "
+    "these they this those to us we will with would you your yourself absolutely definitely".split()
+)
+_NUMBERS = {
+    word: str(number)
+    for number, word in enumerate("zero one two three four five six seven eight nine ten".split())
+}
+_TOKEN = re.compile(r"(?<![\w.])-?\d*\.?\d+|[^\W_]+|[^\w\s,.!:;'\"`*()$-]")
+_SENTENCE_END = re.compile(
+    r"(?<=[.!?])\s+|(?<=[.!?][\"”')])\s+|\n\s*\n|(?:^|\n)\s*(?:[-*•]|\d+[.)])\s+|\n(?=\s*[A-Z{])"
+)
+# Questions, "not always", "stop to check" and "No, retry" are all read wrongly word by word.
+_UNSURE = re.compile(
+    r"\?$|(?:\bnot|n't) (?:always|all|every|only|just|necessarily)\b|\b(?:stop|skip) to\b|^no[,:]"
+)
+
+
+def sentences(text: str) -> list[str]:
+    """The text's sentences and list items, each on one line."""
+    return [" ".join(part.split()) for part in _SENTENCE_END.split(text) if re.search(r"\w", part)]
+
+
+def tidy(sentence: str) -> str:
+    """In lower case, with plain punctuation and no full stop."""
+    text = sentence.casefold().replace("’", "'").replace("−", "-").replace("%", " percent ")
+    text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    text = re.sub(r"\s[-–]\s|[—:]", ", ", text)
+    return " ".join(text.split()).rstrip(".! ")
+
+
+def is_unsure(sentence: str) -> bool:
+    """Whether a tidied sentence has a form that could be taken for its own opposite."""
+    return bool(_UNSURE.search(sentence))
+
+
+def with_synonyms(text: str) -> str:
+    """The text with each common paraphrase replaced by one word."""
+    plain = list(_SYNONYMS)
+    return _ANY_SYNONYM.sub(lambda found: plain[(found.lastindex or 1) - 1], text)
+
+
+def words(text: str) -> list[str]:
+    """The stems of the words that carry a lower-case text's meaning."""
+    tokens = _TOKEN.findall(re.sub(r"'(?:s|re|ll|ve)\b", "", with_synonyms(text)))
+    return [stem(_NUMBERS.get(token, token)) for token in tokens if token not in _FILLER]
+
+
+@lru_cache(maxsize=4096)
+def stem(word: str) -> str:
+    """A word without its ending, so that "retries", "retried" and "retrying" are "retry"."""
+    if len(word) < 4 or not word.isalpha() or word in ("unless", "forbidden"):
+        return word
+    word = re.sub(r"ie[sd]$", "y", word)
+    word = re.sub(r"(?<=\w{3})(?:ing|ed)$|(?<![su])s$", "", word)
+    return re.sub(r"(\w)\1$", r"\1", word.removesuffix("e"))
+
+
+def negates(clause: Sequence[str], position: int) -> bool:
+    """Whether the word there reverses the clause: "stop retrying" does, "retry, stop" does not."""
+    word = clause[position]
+    return word in _ANYWHERE or (word in _BEFORE and {*clause[:position]} <= NEGATORS)

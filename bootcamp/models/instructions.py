@@ -1,0 +1,205 @@
+"""How a fake reads its prompt: it obeys a sentence, or reports that it could not read it.
+
+    RETRY = Topic(
+        "retry",
+        example="If a call fails, try it again.",
+        says="retry, try again, repeat call|request",
+        denies="give up",
+        when="if call|tool? fail|error",
+        about="call, tool, failed",
+    )
+    reading = Reader([RETRY], given=STOCK_PROMPT).read(prompt)
+    reading.wants("retry")  # True, False, or None if nothing was said
+    reading.unread  # belongs in the reply: simulated_reply(..., unread=reading.unread)
+
+A sentence is read only when every word of it is accounted for. One unknown word could reverse
+it, so the fake then reports the sentence and follows none of it.
+"""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from itertools import combinations, pairwise
+from typing import NamedTuple
+
+from bootcamp.models import english
+
+_JOINT = re.compile(r"(?:,|\b(?:and|but|or|nor|then)\b| )*(?:,|\b(?:and|but|or|nor|then)\b)")
+_SLOTS = {"#": r"(-?\d*\.?\d+) ", "_": r"(\S+) "}
+_LONGEST_SENTENCE = 400
+
+
+@dataclass(frozen=True)
+class Topic:
+    """One thing that a fake can be told to do, or not to do.
+
+    `says` lists, with commas, the phrases that ask for it, and `denies` those that ask for the
+    opposite. Negation is the reader's job, so list "retry" but not "never retry". `when` lists
+    conditions that may come with a phrase, and `about` nouns and adjectives that change nothing.
+
+    In a phrase, `a|b` is either word, `a?` an optional word, `#` a number and `_` any one word.
+    Endings, filler words and the synonyms in `english` are ignored, in phrases and prompts alike.
+    """
+
+    name: str
+    example: str
+    says: str
+    denies: str = ""
+    when: str = ""
+    about: str = ""
+
+    @cached_property
+    def _phrases(self) -> list[tuple[re.Pattern[str], bool]]:
+        spare = "|".join(map(re.escape, english.words(self.about.replace(",", " "))))
+        gap = f"(?:(?:{spare}) )*" if spare else ""
+        conditions = "|".join(_pattern(phrase, gap) for phrase in _phrases_in(self.when))
+        return [
+            (re.compile(f"{gap}{_pattern(phrase, gap)}(?:{conditions})?"), wanted)
+            for listed, wanted in ((self.says, True), (self.denies, False))
+            for phrase in _phrases_in(listed)
+        ]
+
+    def match(self, words: Sequence[str]) -> tuple[bool, tuple[str, ...]] | None:
+        """Whether these words ask for the topic or for its opposite, and their slots' values."""
+        text = "".join(f"{word} " for word in words)
+        for pattern, wanted in self._phrases:
+            if found := pattern.fullmatch(text):
+                return wanted, tuple(filter(None, found.groups()))
+        return None
+
+
+class Instruction(NamedTuple):
+    """What one clause asked for. `values` holds the words in its phrase's `#` and `_` slots."""
+
+    topic: str
+    wanted: bool
+    values: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a prompt asked for, in order, and the sentences that could not be read."""
+
+    instructions: tuple[Instruction, ...]
+    unread: tuple[str, ...]
+
+    def last(self, *topics: str) -> Instruction | None:
+        """The latest instruction on any of these topics, which overrides the earlier ones."""
+        return next((each for each in reversed(self.instructions) if each.topic in topics), None)
+
+    def wants(self, topic: str) -> bool | None:
+        """Whether the prompt asks for this or forbids it. None if it says nothing about it."""
+        return said.wanted if (said := self.last(topic)) else None
+
+
+class Reader:
+    """Reads prompts for one fake. The first topic that fits a clause takes it.
+
+    `given` holds sentences that the fake follows by construction, such as its reply's format.
+    Take data, such as lines of JSON, out of a prompt first, or it is reported as unread.
+    """
+
+    def __init__(self, topics: Iterable[Topic], given: str = "") -> None:
+        self.topics = tuple(topics)
+        self._given = {english.tidy(sentence) for sentence in english.sentences(given)}
+        self.read = lru_cache(maxsize=256)(self._read)
+        self._sentence = lru_cache(maxsize=1024)(self._read_sentence)
+
+    @property
+    def examples(self) -> list[str]:
+        """One sentence on each topic, to show a student what the fake can read."""
+        return [topic.example for topic in self.topics]
+
+    def _read(self, prompt: str) -> Reading:
+        found = [(sentence, self._sentence(sentence)) for sentence in english.sentences(prompt)]
+        return Reading(
+            tuple(instruction for _, said in found for instruction in said or ()),
+            tuple(dict.fromkeys(sentence for sentence, said in found if said is None)),
+        )
+
+    def _read_sentence(self, sentence: str) -> list[Instruction] | None:
+        text = english.tidy(sentence)
+        if text in self._given:
+            return []
+        if len(text) > _LONGEST_SENTENCE or english.is_unsure(text):
+            return None
+        said = [self._clauses(part) for part in text.split(";") if english.words(part)]
+        return [each for part in said for each in part or ()] if said and all(said) else None
+
+    def _clauses(self, text: str) -> list[Instruction] | None:
+        """The text as one clause, or else as several with commas, "and" or "or" between them."""
+        if whole := self._clause(text):
+            return [whole]
+        parts = [english.words(part) for part in _JOINT.split(text)]
+        first, *rest = [words for words in parts if words] or [[]]
+        if not rest or any(english.CONDITIONS & {*words} for words in (first, *rest)):
+            return None  # a condition might cover one of the clauses, or all
+        bans = [word for word in first if word in english.NEGATORS]
+        if re.search(r"\bn?or\b", text):
+            if not bans or re.search(r"\b(?:and|but|then)\b", text):
+                return None
+            rest = [words if english.NEGATORS & {*words} else bans + words for words in rest]
+        elif _ban_may_spread(text):
+            return None
+        said = [self._match(words) for words in (first, *rest)]
+        return [each for each in said if each] if all(said) else None
+
+    def _clause(self, text: str) -> Instruction | None:
+        before, comma, after = english.with_synonyms(text).partition(",")
+        words, opening = english.words(text), english.words(before)
+        if not words:
+            return None
+        if words[0] in english.CONDITIONS:
+            cuts = [len(opening)] if comma else range(2, len(words))
+            # Without a comma, a "not" at the cut belongs to the order: "if it fails do not retry".
+            turned = (words[cut:] + words[:cut] for cut in cuts)
+            return next(filter(None, map(self._match, turned)), None)
+        if comma and opening and english.words(after) and english.NEGATORS & {*words}:
+            return None  # in "retry, do not stop" the "not" covers one side only
+        return self._match(words)
+
+    def _match(self, words: list[str]) -> Instruction | None:
+        for kept, reversed_ in _without_negators(words):
+            for topic in self.topics:
+                if found := topic.match(kept):
+                    return Instruction(topic.name, found[0] != reversed_, found[1])
+        return None
+
+
+def _without_negators(words: list[str]) -> Iterator[tuple[list[str], bool]]:
+    """Each way to take negators out of the main clause, and whether that reverses its meaning.
+
+    The words as they stand come first, since a phrase such as "skip the review" has one in it.
+    """
+    end = next((n for n, word in enumerate(words) if word in english.CONDITIONS), len(words))
+    places = [n for n in range(end) if english.negates(words[:end], n)]
+    for count in range(3):
+        for dropped in combinations(places, count):
+            if [words[n] for n in dropped] != ["not", "not"]:  # "don't never" is no yes
+                yield [word for n, word in enumerate(words) if n not in dropped], count == 1
+
+
+def _ban_may_spread(text: str) -> bool:
+    """Whether a "not" might cover the next clause too, as in "never retry and escalate"."""
+    clauses = [part for part in re.split(r"(?<!,) and\b(?! always)", text) if english.words(part)]
+    banned = [bool(english.NEGATORS & {*english.words(part)}) for part in clauses]
+    listed = text.count(",") > 1 and banned[:1] == [True]
+    return listed or any(ban and not later for ban, later in pairwise(banned))
+
+
+def _phrases_in(listed: str) -> list[str]:
+    return [phrase for phrase in listed.split(",") if phrase.strip()]
+
+
+def _pattern(phrase: str, gap: str) -> str:
+    """A phrase as a regular expression over words that each end in a space."""
+    pattern = ""
+    for part in english.with_synonyms(phrase.lower()).split():
+        choices = [
+            _SLOTS.get(choice) or "".join(f"{re.escape(word)} " for word in english.words(choice))
+            for choice in part.removesuffix("?").split("|")
+        ]
+        if any(choices):
+            pattern += f"(?:(?:{'|'.join(choices)}){gap}){'?' if part.endswith('?') else ''}"
+    return pattern
