@@ -6,8 +6,7 @@ from statistics import fmean
 from typing import Any, TypeVar
 
 from bootcamp.errors import InputError
-from bootcamp.stats import Difference, paired_t
-from bootcamp.stats.samples import numbers
+from bootcamp.stats import Difference, numbers, paired_t
 
 Case = TypeVar("Case")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from bootcamp import journals
 from bootcamp.errors import InputError
 from bootcamp.exams.findings import Entry, Finding, weigh
-from bootcamp.stats.samples import numbers
+from bootcamp.stats import numbers
 
 
 class StudyLog:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bootcamp.errors import InputError
 from bootcamp.judges.rulings import Ruling
-from bootcamp.stats.samples import outcomes, require_pairs
+from bootcamp.stats import outcomes, require_pairs
 
 
 @dataclass(frozen=True, slots=True, repr=False)

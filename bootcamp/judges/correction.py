@@ -2,13 +2,11 @@
 
 import math
 from collections.abc import Iterable
-from statistics import NormalDist
 
 from bootcamp.errors import InputError
 from bootcamp.judges.agreement import Agreement, as_booleans
 from bootcamp.judges.rulings import Ruling
-from bootcamp.stats import Estimate
-from bootcamp.stats.samples import require_confidence
+from bootcamp.stats import Estimate, normal_reach, require_confidence
 
 
 def corrected_pass_rate(
@@ -28,7 +26,7 @@ def corrected_pass_rate(
         )
     floor, ceiling = 1 - measured.true_negative_rate, measured.true_positive_rate
     rate = _clipped((sum(said) / len(said) - floor) / (ceiling - floor))
-    low, high = _plausible_rates(said, measured, NormalDist().inv_cdf((1 + confidence) / 2))
+    low, high = _plausible_rates(said, measured, normal_reach(confidence))
     if high <= 0 or low >= 1:
         raise InputError(
             f"The judge passed {sum(said) / len(said):.0%}, and its error rates allow only "

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from bootcamp.stats import clustered_error, intervals
+from bootcamp import stats
+from bootcamp.stats import clustered_error
 from graders.rules import Answer, Draw, Exercise, same
 
 Runs = list[dict[str, Any]]
@@ -27,7 +28,7 @@ clusters = Exercise(
     variable="task_error",
     parameters=["runs"],
     required=False,
-    forbids=[intervals],
+    forbids=[stats],
     draw=Trials,
     hints=[
         "Find the mean of all the scores first. Then keep one running total for each task.",
