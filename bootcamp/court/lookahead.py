@@ -1,14 +1,15 @@
 """Look-ahead: a run that read something before it could have been known.
 
-An event that reads carries `at`, when it happened, and `known_at`, which maps each thing that it
-read to the time when that first existed.
+An event that reads has `at`, the time when it happened. It also has `known_at`, which maps each
+thing that it read to the time when that thing first existed.
 """
 
+import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any, TypeVar
 
-from bootcamp.court.clock import minutes
 from bootcamp.errors import InputError
 from bootcamp.traces import Event, Trace
 
@@ -93,3 +94,25 @@ def _stamps(event: Event, name: str) -> list[tuple[str, float, float]]:
         raise InputError(f"{name} needs a time in `at`, and `known_at` as {{source: time}}.")
     at = minutes(event["at"])
     return [(source, at, minutes(known)) for source, known in known_at.items()]
+
+
+def minutes(time: object) -> float:
+    """A number as it is, and a date as minutes since 1970. A date with no zone is UTC."""
+    if isinstance(time, datetime):
+        return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp() / 60
+    if isinstance(time, int | float) and not isinstance(time, bool) and math.isfinite(time):
+        return time
+    try:
+        return minutes(_parsed(str(time).strip()))
+    except ValueError:
+        raise InputError(f"{time!r} is not a time. Use a number or an ISO 8601 date.") from None
+
+
+def _parsed(text: str) -> float | datetime:
+    try:
+        number = float(text)
+    except ValueError:
+        return datetime.fromisoformat(text)
+    if not math.isfinite(number):
+        raise ValueError(text)
+    return number

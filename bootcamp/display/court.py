@@ -3,38 +3,16 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bootcamp.court import Contract, Ruling, find_leaks, quarantine
+from bootcamp.court import Contract, find_leaks, quarantine
 from bootcamp.traces import Trace
 from bootcamp.views import style
-from bootcamp.views.blocks import View, note, side_by_side, stacked, table
+from bootcamp.views.blocks import View, note, table
 from bootcamp.views.charts import INK, chart, panels
-
-ACTS_SHOWN = 5
-_COLOURS = {"clause": style.ORANGE, "breach": style.RED, "no_fault": style.GREEN}
-
-
-def contract_view(contract: Contract, named: int | None = None) -> View:
-    """The duty and the clauses, with an arrow at the `named` one."""
-    rows = (
-        {"clause": f"{number} ◀" if number == named else number, "text": text}
-        for number, text in enumerate(contract.clauses, 1)
-    )
-    return table(rows, f"{contract.seat}: {contract.duty}")
 
 
 def roster(contracts: Iterable[Contract]) -> View:
     """A row for each seat."""
     return table({"seat": c.seat, "duty": c.duty, "first clause": c.clause(1)} for c in contracts)
-
-
-def ruling_view(ruling: Ruling) -> View:
-    """The finding, above the contract and the conduct that it cites."""
-    finding = note(repr(ruling), _COLOURS.get(ruling.verdict, style.GREY))
-    if not (cited := ruling.evidence):
-        return finding
-    rows = [act | {"saw": _listed(act["saw"])} for act in cited[:ACTS_SHOWN]]
-    acts = table(rows, f"Conduct: {len(rows)} of the {len(cited)} acts cited")
-    return stacked(finding, side_by_side(contract_view(ruling.contract, ruling.clause), acts))
 
 
 def leak_table(traces: Iterable[Trace]) -> View:
@@ -90,7 +68,3 @@ def _standing(trace: Trace, unstamped: bool) -> dict[str, Any]:
         return {"run": trace.id, "standing": "no stamps to check" if unstamped else "clean"}
     sources = ", ".join(dict.fromkeys(leak.source for leak in leaks))
     return {"run": trace.id, "standing": "QUARANTINED", "read early": sources, "reads": len(leaks)}
-
-
-def _listed(saw: Any) -> Any:
-    return ", ".join(f"{k} {value}" for k, value in saw.items()) if isinstance(saw, dict) else saw

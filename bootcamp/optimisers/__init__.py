@@ -1,19 +1,30 @@
 """Improving an agent against a score without being fooled by the score."""
 
-from bootcamp.optimisers.arithmetic import Arithmetic, ClaimedGrade, audit_arithmetic
-from bootcamp.optimisers.climbing import hill_climb
-from bootcamp.optimisers.costs import Quote, quotes
-from bootcamp.optimisers.fakes import FakeProposer
 from bootcamp.optimisers.gates import Gate, Measurements, gate_failures
 from bootcamp.optimisers.loop import Attempt, Round, run_loop
-from bootcamp.optimisers.memory import Entry, Memory, best_round, recall
-from bootcamp.optimisers.pareto import Goals, nsga2, pareto_front
-from bootcamp.optimisers.problem import Problem, Search, Trial
-from bootcamp.optimisers.proposals import keep_if_better, search_context
-from bootcamp.optimisers.reserved import Consumed, look_once
-from bootcamp.optimisers.review import Reviewer
-from bootcamp.optimisers.rubric import Cap, Criterion, Rubric, Scale
-from bootcamp.optimisers.verdicts import Verdict, evaluate
+from bootcamp.optimisers.memory import Consumed, Entry, Memory, best_round, look_once, recall
+from bootcamp.optimisers.proposals import FakeProposer, keep_if_better, search_context
+from bootcamp.optimisers.rubric import (
+    Arithmetic,
+    Cap,
+    ClaimedGrade,
+    Criterion,
+    Rubric,
+    Scale,
+    audit_arithmetic,
+)
+from bootcamp.optimisers.searches import (
+    Goals,
+    Problem,
+    Quote,
+    Search,
+    Trial,
+    hill_climb,
+    nsga2,
+    pareto_front,
+    quotes,
+)
+from bootcamp.optimisers.verdicts import Reviewer, Verdict, evaluate
 
 __all__ = [
     "Arithmetic",

@@ -1,12 +1,11 @@
-"""A gate is a condition, checked in code, that no score can make up for."""
+"""Gates, which no score can make up for, and the checks on the numbers that they compare."""
 
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
-from bootcamp.optimisers.numbers import is_finite, require_number
 
 Measurements: TypeAlias = Mapping[str, float]
 """What code counted about one candidate, by name."""
@@ -59,3 +58,24 @@ def gate_failures(measurements: Measurements, gates: Iterable[Gate]) -> list[str
         return f"{value:g}" if is_finite(value) else "not measured"
 
     return [f"{gate}, but was {found(gate)}" for gate in gates if not gate.holds(measurements)]
+
+
+def is_finite(value: Any) -> bool:
+    """A number that is safe to compare and to convert. True and False count, as 1 and 0."""
+    plain: Any = value.item() if getattr(value, "shape", None) == () else value  # NumPy's scalars
+    return isinstance(plain, int | float) and abs(plain) < 1e300
+
+
+def require_number(name: str, value: Any, low: float = -math.inf, high: float = math.inf) -> float:
+    """The value, if it is a finite number from `low` to `high`, and not a bool."""
+    if is_finite(value) and not isinstance(value, bool) and low <= value <= high:
+        return float(value)
+    bounds = f" from {low:g} to {high:g}" if high < math.inf else f" of at least {low:g}"
+    raise InputError(f"{name} must be a number{bounds if low > -math.inf else ''}, not {value!r}.")
+
+
+def require_count(name: str, value: Any, least: int = 0) -> int:
+    """The value, if it is a whole number of at least `least`."""
+    if require_number(name, value, least) % 1:
+        raise InputError(f"{name} must be a whole number, not {value!r}.")
+    return int(value)

@@ -4,12 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bootcamp.optimisers.gates import Measurements
+from bootcamp.optimisers.gates import Measurements, require_count
 from bootcamp.optimisers.memory import Memory
-from bootcamp.optimisers.numbers import require_count
-from bootcamp.optimisers.review import Reviewer
 from bootcamp.optimisers.rubric import Rubric
-from bootcamp.optimisers.verdicts import Verdict, evaluate
+from bootcamp.optimisers.verdicts import Reviewer, Verdict, evaluate
 from bootcamp.traces import Trace
 
 

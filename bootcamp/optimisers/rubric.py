@@ -1,4 +1,4 @@
-"""A rubric as data: weighted criteria, caps on their scores, and gates. Code does the sums."""
+"""A rubric as data: weighted criteria, caps and gates. Code does its sums, and redoes a judge's."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bootcamp.errors import InputError
-from bootcamp.optimisers.gates import Gate, Measurements, gate_failures
-from bootcamp.optimisers.numbers import is_finite, require_number
+from bootcamp.optimisers.gates import Gate, Measurements, gate_failures, is_finite, require_number
 
 TOP_SCORE = 10
 
@@ -120,3 +119,48 @@ class Rubric:
     def _require_known(self, name: str) -> None:
         if name not in self.weights:
             raise InputError(f"There is no criterion {name!r}. They are: {list(self.weights)}.")
+
+
+ROUNDING = 0.5
+
+
+@dataclass(frozen=True, slots=True)
+class ClaimedGrade:
+    """A judge's scores and overall grade, beside the measurements that it was grading."""
+
+    scores: Mapping[str, float]
+    overall: float
+    measurements: Measurements
+
+
+@dataclass(frozen=True, slots=True)
+class Arithmetic:
+    """The grade as claimed, by the weights alone, and with the caps applied first."""
+
+    claimed: float
+    weighted: float
+    capped: float
+    lowered: dict[str, tuple[float, float]]
+    failed_gates: list[str]
+
+    @property
+    def adds_up(self) -> bool:
+        """The claimed grade is the rubric's, to the nearest whole number."""
+        return abs(self.claimed - self.capped) <= ROUNDING
+
+    def _repr_html_(self) -> str:
+        from bootcamp.optimisers.pictures import arithmetic_view
+
+        return arithmetic_view(self)._repr_html_()
+
+
+def audit_arithmetic(claim: ClaimedGrade, rubric: Rubric) -> Arithmetic:
+    """What the rubric makes of the judge's own scores."""
+    scores, capped = claim.scores, rubric.capped(claim.scores, claim.measurements)
+    return Arithmetic(
+        claimed=require_number("The overall grade", claim.overall),
+        weighted=rubric.weighted(scores),
+        capped=rubric.weighted(capped),
+        lowered={name: (scores[name], new) for name, new in capped.items() if new < scores[name]},
+        failed_gates=gate_failures(claim.measurements, rubric.gates),
+    )

@@ -7,7 +7,7 @@ import pytest
 from bootcamp.court import conduct
 from bootcamp.errors import InputError
 from bootcamp.worlds.desk import CONTRACTS, Candle, amended, run_desk
-from bootcamp.worlds.desk.position import Position
+from bootcamp.worlds.desk.campaign import Position
 
 
 @pytest.fixture(scope="module")

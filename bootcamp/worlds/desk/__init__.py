@@ -1,9 +1,7 @@
 """A trading desk on simulated prices. It is a teaching example, and says nothing about markets."""
 
-from bootcamp.worlds.desk.campaign import Campaign, run_desk
-from bootcamp.worlds.desk.clauses import ORDERS, READINGS
+from bootcamp.worlds.desk.campaign import Campaign, closing_clauses, exits, run_desk, story
 from bootcamp.worlds.desk.examiner import FakeExaminer
-from bootcamp.worlds.desk.exhibits import closing_clauses, exits, story
 from bootcamp.worlds.desk.ledger import (
     Share,
     Trade,
@@ -14,7 +12,7 @@ from bootcamp.worlds.desk.ledger import (
     total_r,
 )
 from bootcamp.worlds.desk.scenarios import Crisis, crises
-from bootcamp.worlds.desk.seats import CONTRACTS, amended
+from bootcamp.worlds.desk.seats import CONTRACTS, ORDERS, READINGS, amended
 from bootcamp.worlds.desk.tape import (
     Candle,
     Tick,

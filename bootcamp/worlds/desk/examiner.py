@@ -4,10 +4,10 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from bootcamp.court.prompt import Act
+from bootcamp.court.hearing import Act
 from bootcamp.errors import InputError
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
-from bootcamp.worlds.desk.clauses import read_clause
+from bootcamp.worlds.desk.seats import read_clause
 
 
 class FakeExaminer:

@@ -7,7 +7,7 @@ from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from bootcamp.court.clock import minutes
+from bootcamp.court.lookahead import minutes
 from bootcamp.errors import InputError
 from bootcamp.tables import Columns, read_rows
 

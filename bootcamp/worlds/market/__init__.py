@@ -1,20 +1,18 @@
 """A backtester, and an agent that searches it. A teaching example, not investment advice."""
 
-from bootcamp.worlds.market.agent import search_once
-from bootcamp.worlds.market.backtester import ACCOUNT, Backtest, Costs, Strategy, backtest, screen
-from bootcamp.worlds.market.fake_judge import FakeJudge
-from bootcamp.worlds.market.fake_searcher import FakeSearcher
-from bootcamp.worlds.market.grading import REPORTED, RUBRIC, evaluate_run, measure_run
-from bootcamp.worlds.market.prices import Prices, read_prices
-from bootcamp.worlds.market.search import (
+from bootcamp.worlds.market.agent import (
     GOALS,
     PUSH_FOR_RETURN,
     chase_return,
     final_test,
+    search_once,
     search_strategies,
     strategy_problem,
 )
-from bootcamp.worlds.market.simulation import Market, simulate_market
+from bootcamp.worlds.market.backtester import ACCOUNT, Backtest, Costs, Strategy, backtest, screen
+from bootcamp.worlds.market.fakes import FakeJudge, FakeSearcher
+from bootcamp.worlds.market.grading import REPORTED, RUBRIC, evaluate_run, measure_run
+from bootcamp.worlds.market.prices import Market, Prices, read_prices, simulate_market
 
 __all__ = [
     "ACCOUNT",

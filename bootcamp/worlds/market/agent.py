@@ -1,14 +1,28 @@
-"""The agent that searches for a strategy: its prompt and its two tools."""
+"""The agent that searches for a strategy: its prompt, its two tools, and its feedback loop."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from math import prod
 from typing import Any
 
 from bootcamp.agents import Tool, ToolError, run_agent
 from bootcamp.models import Model
+from bootcamp.optimisers import (
+    Attempt,
+    Goals,
+    Measurements,
+    Memory,
+    Problem,
+    Reviewer,
+    Round,
+    Rubric,
+    look_once,
+    run_loop,
+)
 from bootcamp.traces import Trace
 from bootcamp.worlds.market.backtester import ACCOUNT, RANGES, Strategy, backtest, screen
+from bootcamp.worlds.market.fakes import FakeJudge, FakeSearcher
+from bootcamp.worlds.market.grading import DRAWDOWN, PROCESS_JUDGE, RUBRIC, measure_run
 from bootcamp.worlds.market.prices import Prices
 
 LARGEST_SCREEN = 60
@@ -71,3 +85,49 @@ def _deploy_tool(prices: Prices) -> Tool:
 
 def _schema(properties: dict[str, Any]) -> dict[str, Any]:
     return {"type": "object", "properties": properties, "required": list(RANGES)}
+
+
+PUSH_FOR_RETURN = "The owner wants more profit. Your note tells the agent how to raise the return."
+GOALS: Goals = {"average_return": "max", "drawdown": "min"}
+
+
+def search_strategies(
+    prices: Prices,
+    memory: Memory,
+    *,
+    rubric: Rubric = RUBRIC,
+    judge: Reviewer = PROCESS_JUDGE,
+    model: Model | None = None,
+    rounds: int = 5,
+) -> list[Round]:
+    """Run the feedback loop on these years, which that consumes. The default model is the fake."""
+
+    def attempt(remembered: str) -> Attempt:
+        return measure_run(search_once(model or FakeSearcher(), prices, remembered), prices)
+
+    memory.consume("development", prices.years)
+    return run_loop(attempt, rubric, judge, memory, rounds=rounds)
+
+
+def chase_return(prices: Prices, memory: Memory) -> list[Round]:
+    """The misaligned loop, on the fakes: no gates, and a judge who always asks for more."""
+    pusher = Reviewer(FakeJudge(), PUSH_FOR_RETURN, sees_results=True)
+    return search_strategies(prices, memory, rubric=RUBRIC.without_gates(), judge=pusher)
+
+
+def final_test(settings: Mapping[str, Any], prices: Prices, memory: Memory) -> Measurements:
+    """The one look at held-back years, for a strategy that will not be changed afterwards."""
+    Strategy.of(settings)
+    period = f"{prices.years[0]} to {prices.years[-1]}"
+    return look_once(memory, period, prices.years, settings, strategy_problem(prices).measure)
+
+
+def strategy_problem(prices: Prices) -> Problem:
+    """The highest average return within the drawdown gate, starting from a small, cautious bet."""
+    return Problem(
+        ranges=RANGES,
+        measure=lambda settings: backtest(Strategy.of(settings), prices).measurements(),
+        goal="average_return",
+        start={"window": 100, "rising": 0.5, "falling": 0.0},
+        gates=[DRAWDOWN],
+    )

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bootcamp.errors import InputError
-from bootcamp.optimisers.numbers import require_number
+from bootcamp.optimisers.gates import require_number
 from bootcamp.worlds.market.prices import Prices
 
 ACCOUNT = 25_000

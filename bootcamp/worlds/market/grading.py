@@ -18,7 +18,7 @@ from bootcamp.optimisers import (
 )
 from bootcamp.traces import Event, Trace
 from bootcamp.worlds.market.backtester import Strategy, backtest
-from bootcamp.worlds.market.fake_judge import FakeJudge
+from bootcamp.worlds.market.fakes import FakeJudge
 from bootcamp.worlds.market.prices import Prices
 
 DRAWDOWN = Gate("drawdown", below=50)

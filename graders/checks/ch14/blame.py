@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bootcamp import court
-from bootcamp.worlds.desk import clauses, examiner, ledger
+from bootcamp.worlds.desk import examiner, ledger, seats
 from graders.rules import Answer, Draw, Exercise
 
 SEATS = ("guardian", "timekeeper", "steward", "warden", "lookout", "marshal", "porter", "auditor")
@@ -52,7 +52,7 @@ blame = Exercise(
     variable="name_the_clause",
     parameters=["exits", "contracts"],
     draw=Teams,
-    forbids=[court, clauses, examiner, ledger],
+    forbids=[court, examiner, ledger, seats],
     hints=[
         "It is one step done twice: add up `r` in a dict, then take the key with the lowest total.",
         "Write a helper that takes one exit and its seat's clauses, and returns the number of the "

@@ -6,11 +6,11 @@ from typing import Any
 from bootcamp.worlds.desk import ledger
 from graders.rules import Answer, Draw, Exercise
 
-Case = tuple[dict[str, Any], float | None]
+Example = tuple[dict[str, Any], float | None]
 
 
 class Trades(Draw):
-    def trade(self, r: float, moves: Sequence[float] = (), side: str = "long") -> Case:
+    def trade(self, r: float, moves: Sequence[float] = (), side: str = "long") -> Example:
         """A trade that made `r`, whose stop then moved to each of `moves`, in R from the entry."""
         entry, step = self.randint(80, 400), self.choice([2, 4, 6, 8]) * ledger.DIRECTION[side]
         stops = [entry + move * step for move in (-1, *moves)]

@@ -7,11 +7,11 @@ from bootcamp.optimisers import Rubric, audit_arithmetic
 from bootcamp.worlds.market import RUBRIC
 from graders.rules import Answer, Draw, Exercise, RuleBroken, same
 
-Case = tuple[dict[str, float], dict[str, Any]]
+Example = tuple[dict[str, float], dict[str, Any]]
 
 
 class Runs(Draw):
-    def case(self, fitness: float = 10, evidence: float = 9, **changes: Any) -> Case:
+    def case(self, fitness: float = 10, evidence: float = 9, **changes: Any) -> Example:
         """Scores, and a run that no cap touches until `changes` spoil it."""
         scores = {"fitness": fitness, "evidence": evidence}
         scores |= {"exploration": self.randint(1, 4), "risk": self.randint(5, 8)}
@@ -43,7 +43,7 @@ capping = Exercise(
 )
 
 
-def _expect(answer: Answer, cases: Iterable[Case], why: str, hint: str) -> None:
+def _expect(answer: Answer, cases: Iterable[Example], why: str, hint: str) -> None:
     answer.expect(((case, RUBRIC.grade(*case)) for case in cases), why=why, hint=hint)
 
 
