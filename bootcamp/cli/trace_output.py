@@ -1,6 +1,7 @@
-"""Where `bootcamp trace convert` and `redact` put what they write."""
+"""What the `bootcamp trace` commands print and write. No escape code in a trace is obeyed."""
 
 import re
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -8,8 +9,67 @@ from pathlib import Path
 
 from bootcamp.errors import InputError
 from bootcamp.redaction import Redactor
+from bootcamp.text import printable
+from bootcamp.traces import Event, Trace
+from bootcamp.traces.gaps import describe_gaps
 from bootcamp.traces.redacting import redact_file
+from bootcamp.traces.totals import Totals, totals
+from bootcamp.traces.tree import is_orphan, walk
 from graders.course.files import write_whole
+
+_DEEPEST_INDENT = 12
+_without_credentials = Redactor(emails=False)  # a terminal gets shared, in class and in pictures
+
+
+def trace_lines(trace: Trace, full: bool) -> Iterator[str]:
+    """A heading, a line for each event under its parent, and a line for each gap."""
+    width = max(40, shutil.get_terminal_size((120, 0)).columns)
+    timed = any(event.get("duration_ms") for event in trace)
+    yield _safe(_heading(trace, totals(trace)))
+    for position, depth in walk(trace.events):
+        row = _safe(_row(trace[position], depth, timed))
+        yield row if full or len(row) <= width else row[: width - 3] + "..."
+    yield from map(_safe, describe_gaps(trace))
+
+
+def summary_text(total: Totals) -> str:
+    """A line for each figure."""
+    figures = {
+        "traces": total.traces,
+        "spans": total.spans,
+        "  parent missing": total.orphans,
+        "  with an error": total.errors,
+        "model calls": total.llm_calls,
+        "tool calls": total.tool_calls,
+    }
+    rows = {name: f"{figure:,}" for name, figure in figures.items()}
+    rows["input tokens"] = f"{total.input_tokens:,}" if total.input_tokens else "not recorded"
+    rows["output tokens"] = f"{total.output_tokens:,}" if total.output_tokens else "not recorded"
+    rows["cost"] = f"${total.cost:,.4f}" if total.cost else "not recorded"
+    return "\n".join(f"{name:<17}{figure:>14}" for name, figure in rows.items())
+
+
+def _heading(trace: Trace, total: Totals) -> str:
+    counts = {"span": total.spans, "model call": total.llm_calls, "tool call": total.tool_calls}
+    facts = [f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items()]
+    if total.input_tokens or total.output_tokens:
+        facts.append(f"{total.input_tokens:,} tokens in, {total.output_tokens:,} out")
+    if "reward" in trace.meta:
+        facts.append(f"reward {trace.meta['reward']}")
+    return f"Trace {trace.id}: {', '.join(facts)}"
+
+
+def _row(event: Event, depth: int, timed: bool) -> str:
+    duration = "" if event.get("duration_ms") is None else f"{event['duration_ms']:,.0f} ms"
+    marks = "[parent missing] " * is_orphan(event, depth) + "[failed] " * bool(event.get("error"))
+    indent = "  " * (1 + min(depth, _DEEPEST_INDENT))
+    line = f"{indent}{marks}{event.get('kind')}: {event.get('detail', '')}"
+    return f"{duration:>10}{line}" if timed else line
+
+
+def _safe(line: str) -> str:
+    return printable(_without_credentials(line))
+
 
 # JSON must escape the usual control characters, but may hold these, which terminals obey too.
 _CONTROLS = re.compile("[\x7f-\x9f]")

@@ -33,16 +33,16 @@ def show(
     full: Annotated[bool, typer.Option("--full", help="Do not cut long lines short.")] = False,
 ) -> None:
     """Print each trace as a tree, and say which spans are missing."""
-    from bootcamp.cli.trace_text import trace_lines
+    from bootcamp.cli.trace_output import trace_lines
     from bootcamp.errors import InputError
-    from bootcamp.traces.formats import stream_traces
+    from bootcamp.traces.formats import read_traces
 
     shown = 0
-    for stream in stream_traces(file, check_cycles=False):
-        if only in (None, stream.id):
+    for run in read_traces(file):
+        if only in (None, run.id):
             if shown:
                 print()
-            for line in trace_lines(stream, full):
+            for line in trace_lines(run, full):
                 print(line)
             shown += 1
     if not shown:
@@ -58,12 +58,11 @@ def summary(
     import json
     from dataclasses import asdict
 
-    from bootcamp.cli.trace_text import summary_text
-    from bootcamp.traces.formats import stream_traces
+    from bootcamp.cli.trace_output import summary_text
+    from bootcamp.traces.formats import read_traces
     from bootcamp.traces.totals import Totals, totals
 
-    streams = stream_traces(file, check_cycles=False)
-    total = sum((totals(stream.events, stream.subject) for stream in streams), Totals())
+    total = sum(map(totals, read_traces(file)), Totals())
     typer.echo(json.dumps(asdict(total)) if as_json else summary_text(total))
 
 
@@ -75,10 +74,9 @@ def convert(
 ) -> None:
     """Write the traces in another format. Secrets stay in: use `redact` before sharing."""
     from bootcamp.cli.trace_output import write_out
-    from bootcamp.traces.formats import native, stream_traces
-    from bootcamp.traces.formats.otlp import exporting
+    from bootcamp.traces.formats import exporting, native, read_traces
 
-    traces = stream_traces(file)
+    traces = read_traces(file)
     saved = file.stat().st_mtime_ns
     write_out(exporting.lines(traces, saved) if to is Format.OTLP else native.lines(traces), output)
 

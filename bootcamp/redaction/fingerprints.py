@@ -5,8 +5,8 @@ import json
 import re
 from typing import Any, NamedTuple
 
-from bootcamp.redaction.escapes import unescape
-from bootcamp.redaction.search import find_secrets
+from bootcamp.redaction.findings import unescape
+from bootcamp.redaction.redactor import find_secrets
 
 _PLACEHOLDER = re.compile(r"\[[A-Z_]+_[0-9a-f]{12}\]")
 

@@ -1,11 +1,78 @@
-"""Secrets that only their name gives away, in text: JSON at any depth, code, headers, settings."""
+"""Credentials that only a name such as `password` gives away: in JSON, code, headers, settings."""
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from typing import NamedTuple
 
-from bootcamp.redaction import names
-from bootcamp.redaction.escapes import end_of_string
-from bootcamp.redaction.findings import Finding
+from bootcamp.redaction.findings import Finding, end_of_string
+
+STEMS = ("pass", "pwd", "secret", "key", "token", "authorization", "cookie", "credential")
+"""Every telling name ends in one of these, or in one and a few more letters."""
+
+DESCRIPTIVE = frozenset(
+    {"type", "title", "description", "format", "pattern", "$ref", "minLength", "maxLength", "key"}
+)
+"""Keys that describe a secret without giving it, as in a tool's JSON Schema."""
+
+LONGEST_NAME = 40
+
+
+class Label(NamedTuple):
+    """What a name says about its value. A doubtful name, like `token`, has harmless uses too."""
+
+    kind: str
+    doubtful: bool = False
+
+
+_ENDINGS = (
+    (re.compile(r"(page|next|continuation|cursor|sync)token$"), None),
+    (re.compile(r"pass(word|wd|phrase)s?(confirm|confirmation)?$"), Label("password")),
+    (re.compile(r"(db|pg|sql|redis|smtp|mail|admin|user)pass$"), Label("password")),
+    (re.compile(r"apikeys?$"), Label("api_key")),
+    (re.compile(r"(secret|access|private|subscription|signing)key$"), Label("secret")),
+    (re.compile(r"(access|refresh|auth|api|session|bearer|security)token$"), Label("secret")),
+    (re.compile(r"(secret|authorization|cookie|credential)s?$"), Label("secret")),
+    (re.compile(r"token$"), Label("secret", doubtful=True)),
+    (re.compile(r"pwd$"), Label("password", doubtful=True)),
+)
+_SCHEME = re.compile(r"(?:bearer|basic|token|digest) +", re.IGNORECASE)
+_STAND_IN = re.compile(
+    r"[*.…\s]*+|x{3,}|\[[A-Z_]+[0-9a-f]*\]|<[\w -]+>|\$?\{+[\w. ]+\}+|\$[A-Z_]+|REDACTED"
+)
+_OPAQUE = re.compile(r"(?!/)(?:(?=\D*+\d)\S{8,}|[\w.~+/=-]{20,})", re.ASCII)
+_A_NAME = re.compile(r"--.*|[a-z]+(?:_[a-z]*+\d*+)++")
+
+
+def label_of(name: str) -> Label | None:
+    """The same for `apiKey`, `X-API-Key` and `OPENAI_API_KEY`; nothing for `max_tokens`."""
+    return _label_of_ending(name[-LONGEST_NAME:])
+
+
+def label_of_pair(name: str, value: str) -> Label | None:
+    """For neighbours in a list: a header or a flag and its value, or just two names."""
+    label = label_of(name)
+    return label._replace(doubtful=True) if label and not _A_NAME.fullmatch(value) else None
+
+
+def secret_starts(label: Label, value: str) -> int | None:
+    """Where the secret begins in a labelled value, which is after any `Bearer `, if it has one."""
+    start = scheme.end() if (scheme := _SCHEME.match(value)) else 0
+    if is_stand_in(value[start:]) or (label.doubtful and not _OPAQUE.fullmatch(value, start)):
+        return None
+    return start
+
+
+def is_stand_in(value: str) -> bool:
+    """Whether this is blank, masked, a template's slot or an earlier run's placeholder."""
+    return _STAND_IN.fullmatch(value) is not None
+
+
+@lru_cache(maxsize=4096)
+def _label_of_ending(name: str) -> Label | None:
+    letters = re.sub(r"[\s_.-]", "", name.lower())
+    return next((label for ending, label in _ENDINGS if ending.search(letters)), None)
+
 
 _QUOTE = r"""(?:\\*+"|')"""
 # After a name comes `:` or `=`; or it is one half of a pair, as in OTLP's {"key":, "value":}.
@@ -18,8 +85,8 @@ _LINK = (
     r"|(?P<element>>)(?=[^<\"\n]{1,200}+</))(?:b(?='))?"
 )
 # The many `"key":` of an OTLP file are passed over without leaving the regular expression.
-_NAMES = [re.compile(rf'{stem}(?<!"key){_LINK}') for stem in names.STEMS]
-_FLAG = re.compile(rf"--([a-z-]{{3,{names.LONGEST_NAME}}}+) ++(?![-$])")
+_NAMES = [re.compile(rf'{stem}(?<!"key){_LINK}') for stem in STEMS]
+_FLAG = re.compile(rf"--([a-z-]{{3,{LONGEST_NAME}}}+) ++(?![-$])")
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 _PIECE = re.compile(
     rf"[\s,:]*+(?:(?P<quote>{_QUOTE})|(?P<number>-?\d[\d.eE+-]*+(?!\w))|(?P<open>[\[{{])|(?P<close>[\]}}])"
@@ -52,9 +119,9 @@ def labelled_secrets(text: str, lowered: str) -> Iterator[Finding]:
         position = 0
         while link := pattern.search(lowered, position):
             position = link.end()
-            before = lowered[max(0, link.start() - names.LONGEST_NAME) : link.end("end")]
+            before = lowered[max(0, link.start() - LONGEST_NAME) : link.end("end")]
             name = before[len(before.rstrip(_NAME_CHARACTERS)) :]
-            if label := names.label_of(name):
+            if label := label_of(name):
                 if link["pair"]:
                     yield from _second_of_pair(text, link, name)
                     continue
@@ -65,9 +132,9 @@ def labelled_secrets(text: str, lowered: str) -> Iterator[Finding]:
                     position = max(position, secret.end)
 
 
-def _secrets(text: str, label: names.Label, values: Iterable[Finding]) -> Iterator[Finding]:
+def _secrets(text: str, label: Label, values: Iterable[Finding]) -> Iterator[Finding]:
     for value in values:
-        start = names.secret_starts(label, text[value.start : value.end])
+        start = secret_starts(label, text[value.start : value.end])
         if start is not None:
             yield value._replace(kind=label.kind, start=value.start + start)
 
@@ -75,7 +142,7 @@ def _secrets(text: str, label: names.Label, values: Iterable[Finding]) -> Iterat
 def _flags(text: str, lowered: str) -> Iterator[Finding]:
     """As in `--password VALUE`. A plain word there is more often prose about the flag."""
     for flag in _FLAG.finditer(lowered):
-        if label := names.label_of(flag[1]):
+        if label := label_of(flag[1]):
             if opening := _OPENING.match(text, flag.end()):
                 yield from _secrets(text, label, [_quoted(text, opening)])
             elif (word := _BARE.match(text, flag.end())) and not _WORDS.fullmatch(word[0]):
@@ -87,7 +154,7 @@ def _second_of_pair(text: str, link: re.Match[str], name: str) -> Iterator[Findi
     is_flag = name.startswith("--")
     if is_flag or _PAIR_OPENS.search(text, max(0, name_start - _LONGEST_INDENT), name_start):
         start, end = link.end(), _string_end(text, link.end(), link["quote"])
-        label = names.label_of_pair(name, text[start:end])
+        label = label_of_pair(name, text[start:end])
         if label and (_ITEM_ENDS if is_flag else _PAIR_CLOSES).match(text, end):
             yield from _secrets(text, label, [Finding("", start, end)])
 
@@ -122,12 +189,12 @@ def _leaves(text: str, position: int, quote: str) -> Iterator[Finding]:
             end = _string_end(text, position, quote)
             if _COLON.match(text, end + len(quote)) and depth:
                 key = text[position:end]
-            elif key not in names.DESCRIPTIVE:
+            elif key not in DESCRIPTIVE:
                 yield Finding("", position, end)
             if not text.startswith(quote, end):
                 return
             position = end + len(quote)
-        elif piece["number"] and key not in names.DESCRIPTIVE:
+        elif piece["number"] and key not in DESCRIPTIVE:
             yield Finding("", *piece.span("number"), quote=quote)
         if not 0 < depth <= _DEEPEST:
             return

@@ -1,14 +1,74 @@
-"""Replacing secrets with placeholders that can be matched to each other but not guessed."""
+"""Finding every secret in a value, and replacing each with a placeholder that cannot be guessed."""
 
 import hmac
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from bootcamp.redaction import names
-from bootcamp.redaction.escapes import unescape
-from bootcamp.redaction.findings import Finding, JsonPath
-from bootcamp.redaction.search import find_secrets
+from bootcamp.redaction import labelled, shapes
+from bootcamp.redaction.findings import (
+    BACKSLASHES,
+    PERCENTS,
+    Escapes,
+    Finding,
+    JsonPath,
+    Offsets,
+    unescape,
+)
+from bootcamp.redaction.labelled import is_stand_in, labelled_secrets
+
+_SHORTEST = len("a@b.cd")
+
+
+def find_secrets(text: str, emails: bool = True) -> list[Finding]:
+    """The credentials in a text, and its email addresses, in order and never overlapping."""
+    if len(text) < _SHORTEST:
+        return []
+    plain = BACKSLASHES.undo(text)
+    return _placed(_find_in_plain(plain, emails), plain, text, BACKSLASHES)
+
+
+def _placed(found: list[Finding], plain: str, text: str, escapes: Escapes) -> list[Finding]:
+    """Findings in `plain`, moved to where they are in the text that it was read from."""
+    if not found or plain == text:
+        return found
+    original = Offsets(text, escapes).original
+    return [one._replace(start=original(one.start), end=original(one.end)) for one in found]
+
+
+def _credentials(text: str) -> list[Finding]:
+    lowered = text.encode("ascii", "replace").lower().decode()  # str.lower() can move positions
+    shaped = shapes.credentials(text, lowered)
+    found = [one for one in shaped if not is_stand_in(text[one.start : one.end])]
+    return [*found, *labelled_secrets(text, lowered)]
+
+
+def _find_in_plain(text: str, emails: bool) -> list[Finding]:
+    found = _credentials(text)
+    # Both readings count: decoding shows a URL inside a URL, but cuts a password at its `%26`.
+    if (decoded := PERCENTS.undo(text)) != text:
+        found += _placed(_credentials(decoded), decoded, text, PERCENTS)
+    if emails:
+        # What follows `user:password@` is a host, though it reads like the end of an address.
+        ends = {one.end for one in found}
+        found += [
+            address
+            for address in shapes.addresses(text)
+            if text.find("@", address.start, address.end) not in ends
+        ]
+    return _merged(found)
+
+
+def _merged(found: Iterable[Finding]) -> list[Finding]:
+    """Overlapping findings become one, of the kind that starts first."""
+    merged: list[Finding] = []
+    for one in sorted(found, key=lambda one: (one.start, -one.end)):
+        if not merged or one.start >= merged[-1].end:
+            merged.append(one)
+        elif one.end > merged[-1].end:
+            merged[-1] = merged[-1]._replace(end=one.end)
+    return merged
+
 
 _DIGEST_BYTES = 6
 
@@ -40,7 +100,7 @@ class Redactor:
         return Redacted(self._clean(value, (), None, found), found)
 
     def _clean(
-        self, value: Any, path: JsonPath, label: names.Label | None, found: list[Finding]
+        self, value: Any, path: JsonPath, label: labelled.Label | None, found: list[Finding]
     ) -> Any:
         if isinstance(value, dict):
             clean = {}
@@ -60,9 +120,9 @@ class Redactor:
         found += [secret._replace(path=path) for secret in secrets] if path else secrets
         return self._replace(str(value), secrets) if secrets else value
 
-    def _find(self, text: str, label: names.Label | None) -> list[Finding]:
+    def _find(self, text: str, label: labelled.Label | None) -> list[Finding]:
         secrets = find_secrets(text, self._emails)
-        if label and (start := names.secret_starts(label, text)) is not None:
+        if label and (start := labelled.secret_starts(label, text)) is not None:
             whole = Finding(label.kind, start, len(text))
             return secrets if [one.span for one in secrets] == [whole.span] else [whole]
         return secrets
@@ -82,15 +142,17 @@ class Redactor:
         return hmac.digest(self._key, spelling, "sha256")[:_DIGEST_BYTES].hex()
 
 
-def _pair_label(items: Sequence[Any], position: int) -> names.Label | None:
+def _pair_label(items: Sequence[Any], position: int) -> labelled.Label | None:
     name, value = items[position - 1] if position else None, items[position]
     if isinstance(name, str) and isinstance(value, str) and (len(items) == 2 or name[:2] == "--"):
-        return names.label_of_pair(name, value)
+        return labelled.label_of_pair(name, value)
     return None
 
 
-def _label(holder: dict[Any, Any], key: Any, inherited: names.Label | None) -> names.Label | None:
-    if key in names.DESCRIPTIVE:
+def _label(
+    holder: dict[Any, Any], key: Any, inherited: labelled.Label | None
+) -> labelled.Label | None:
+    if key in labelled.DESCRIPTIVE:
         return None
     name = holder.get("key", holder.get("name")) if key == "value" else key
-    return (names.label_of(name) if isinstance(name, str) else None) or inherited
+    return (labelled.label_of(name) if isinstance(name, str) else None) or inherited

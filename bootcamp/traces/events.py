@@ -62,6 +62,6 @@ class Trace:
         return "\n".join(self.lines())
 
     def _repr_html_(self) -> str:
-        from bootcamp.display.timeline import timeline
+        from bootcamp.traces.pictures import timeline
 
         return timeline(self)._repr_html_()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bootcamp.errors import InputError
 from bootcamp.redaction import Redacted, Redactor
-from bootcamp.traces.documents import read_documents
+from bootcamp.traces.formats.records import read_documents
 
 _BATCH = 256 * 1024  # one search over many short lines is much quicker than one for each
 

@@ -7,19 +7,16 @@ trust. A model call inside a tool or an agent is a new call, even below another 
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass, fields
 
 from bootcamp.traces.events import Event
-from bootcamp.traces.large_tree import LargeTree
-from bootcamp.traces.spilling import Stack
-from bootcamp.traces.tree import ANY_TRACE, is_orphan
+from bootcamp.traces.tree import ANY_TRACE, is_orphan, walk
 
 _STARTS_NEW_CALLS = ("tool_call", "agent")
 _CALLS = ("llm_call", *_STARTS_NEW_CALLS)
 _DECIMALS = 9
 _SUMMED = ("input_tokens", "output_tokens", "cost")
-_NEEDED = ("kind", "id", "parent", "tool", *_SUMMED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,44 +39,23 @@ class Totals:
 
 
 def totals(trace: Iterable[Event], subject: str = ANY_TRACE) -> Totals:
-    """Totals of a trace, or of any stream of its events. `subject` names it in an error."""
-    with LargeTree(subject) as tree:
-        return totals_in_tree_order(_in_tree_order(trace, tree))
-
-
-def counted_part(event: Event) -> Event:
-    """All that counting needs of an event, which is none of its text."""
-    part = {key: event[key] for key in _NEEDED if key in event}
-    return part | {"error": True} if event.get("error") else part
-
-
-def totals_in_tree_order(walked: Iterable[tuple[Event, int]]) -> Totals:
-    """From events with their depths, each followed by its children."""
-    spans = orphans = errors = depth_of_next = 0
-    with Stack[_Span]() as above:
-        span = _Span({}, None)
-        for event, depth in walked:
-            for _ in range(depth_of_next - depth):
-                span = span.close_into(above.pop())
-            above.push(span)
-            span, depth_of_next = _Span(event, span.call), depth + 1
-            spans += 1
-            orphans += is_orphan(event, depth)
-            errors += bool(event.get("error"))
-        for _ in range(depth_of_next):
+    """The totals of a trace, or of any events. `subject` names the trace in an error."""
+    events = list(trace)
+    orphans = 0
+    span = _Span({}, None)  # stands above the roots, and ends with the sums of them all
+    above: list[_Span] = []
+    for position, depth in walk(events, subject):
+        while len(above) > depth:
             span = span.close_into(above.pop())
+        above.append(span)
+        span = _Span(events[position], span.call)
+        orphans += is_orphan(events[position], depth)
+    while above:
+        span = span.close_into(above.pop())
+    errors = sum(bool(event.get("error")) for event in events)
     read, written, cost = (same + new for same, new in zip(span.same, span.new, strict=True))
     usage = round(read), round(written), round(cost, _DECIMALS)
-    return Totals(1, spans, orphans, span.llm_calls, span.tool_calls, *usage, errors)
-
-
-def _in_tree_order(trace: Iterable[Event], tree: LargeTree) -> Iterator[tuple[Event, int]]:
-    for event in trace:
-        if "id" in event or "parent" in event:
-            tree.add(counted_part(event))
-        else:
-            yield event, 0  # outside the tree, so it need not be kept
-    yield from tree
+    return Totals(1, len(events), orphans, span.llm_calls, span.tool_calls, *usage, errors)
 
 
 class _Span:
@@ -101,7 +77,7 @@ class _Span:
         self.new: list[float] = [0] * len(_SUMMED)
 
     def close_into(self, parent: _Span) -> _Span:
-        """Hand the sums up, taking the span's own figure only if nothing inside it has one."""
+        """Add this span's sums to its parent's. Its own figure counts if none inside it has one."""
         kind = self.kind
         parent.is_repeated |= self.call == parent.call if kind in _CALLS else self.is_repeated
         parent.llm_calls += self.llm_calls + (kind == "llm_call" and not self.is_repeated)

@@ -1,6 +1,6 @@
 """The tree that `id` and `parent` make of events. Nothing recurses, so any depth works."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from bootcamp.errors import InputError
@@ -29,12 +29,12 @@ def walk(events: Sequence[Event], subject: str = ANY_TRACE) -> Iterator[Node]:
         if below := children.pop(node.position, None):
             waiting += [Node(position, node.depth + 1) for position in below]
     if unreached := [position for below in children.values() for position in below]:
-        raise cycle_error(
-            subject,
-            min(unreached),
-            len(unreached),
-            parent_of=lambda position: positions[events[position]["parent"]],
-            name_of=lambda position: repr(events[position]["id"]),
+        parents = {position: positions[events[position]["parent"]] for position in unreached}
+        names = [repr(events[position]["id"]) for position in _cycle(parents)]
+        shown = " -> ".join([*names[:4], "..."] if len(names) > 5 else names)
+        raise InputError(
+            f"{subject} has a cycle of parents: {shown} -> {names[0]}. "
+            "No span can be its own ancestor."
         )
 
 
@@ -43,24 +43,13 @@ def is_orphan(event: Event, depth: int) -> bool:
     return depth == 0 and event.get("parent") not in NO_ID
 
 
-def cycle_error(
-    subject: str,
-    start: int,
-    unreached: int,
-    parent_of: Callable[[int], int],
-    name_of: Callable[[int], str],
-) -> InputError:
-    """Names the cycle above `start`, one of the `unreached` positions that no root leads to."""
-    for _ in range(unreached):  # enough steps to be inside the cycle
-        start = parent_of(start)
-    first = position = start
-    while (position := parent_of(position)) != start:
-        first = min(first, position)
-    cycle = [first]
-    while len(cycle) <= 5 and (position := parent_of(cycle[-1])) != first:
-        cycle.append(position)
-    names = [name_of(position) for position in cycle]
-    shown = " -> ".join([*names[:4], "..."] if len(names) > 5 else names)
-    return InputError(
-        f"{subject} has a cycle of parents: {shown} -> {names[0]}. No span can be its own ancestor."
-    )
+def _cycle(parents: dict[int, int]) -> list[int]:
+    """A cycle among positions that no root leads to, starting from its earliest member."""
+    visited: dict[int, int] = {}
+    position = min(parents)
+    while position not in visited:
+        visited[position] = len(visited)
+        position = parents[position]
+    cycle = list(visited)[visited[position] :]
+    first = cycle.index(min(cycle))
+    return cycle[first:] + cycle[:first]

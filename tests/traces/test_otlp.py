@@ -11,8 +11,7 @@ from bootcamp.agents.recorder import Recorder
 from bootcamp.agents.tools import Observation
 from bootcamp.models import Reply, ToolCall
 from bootcamp.traces import Trace
-from bootcamp.traces.formats import read_traces
-from bootcamp.traces.formats.otlp import exporting
+from bootcamp.traces.formats import exporting, read_traces
 from bootcamp.traces.totals import totals
 
 TRACE = "ab" * 16

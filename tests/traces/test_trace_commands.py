@@ -26,7 +26,7 @@ def public(pattern):
     return next(shared_data().glob(pattern))
 
 
-TEMPO = "mirror/agentevals-dev/*/*/samples/*.json"
+TEMPO = "mirror/agentevals-dev/*/*/samples/tempo*.json"
 TAU_BENCH = "mirror/sierra-research/*/*/*/gpt-4o-airline.json"
 
 

@@ -7,9 +7,11 @@ fields. OpenTelemetry, Anthropic, Gemini, Bedrock and Vercel each list them as p
 import json
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeAlias
 
-from bootcamp.models import Message
+from bootcamp.traces.events import Event
+
+Message: TypeAlias = dict[str, Any]
 
 _ROLES = {"model": "assistant", "ai": "assistant", "human": "user", "function": "tool"}
 _CALL_TYPES = ("tool_call", "tool-call", "tool_use", "function_call")
@@ -122,3 +124,19 @@ def _result(part: dict[str, Any]) -> Message:
     }
     name = first_of(part, "name", "toolName")
     return {**message, "name": str(name)} if name else message
+
+
+def detail_of(event: Event) -> str:
+    """An event's line for people: a model's words, a tool's exchange, or else the span's name.
+
+    It is never cut short, since redaction cannot recognise half a secret.
+    """
+    error = f"error: {event['error']}" if event.get("error") else ""
+    if event["kind"] == "tool_call":
+        call = f"{event['tool']}({as_text(event.get('arguments', ''))})"
+        outcome = error or as_text(event.get("result", ""))
+        return f"{call} -> {outcome}" if outcome else call
+    asked = ", ".join(call["name"] for call in event.get("tool_calls", ()))
+    said = event.get("response") or (asked and f"calls {asked}")
+    name = event.get("name", "")
+    return " -> ".join(filter(None, (name, error))) if error or not said else str(said)

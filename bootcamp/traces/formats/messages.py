@@ -1,19 +1,22 @@
 """A conversation as a trace: a list of chat messages, bare or under `messages`."""
 
-from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from bootcamp.models import Message
 from bootcamp.traces.events import Event, Trace
-from bootcamp.traces.formats.chat import as_number, calls_of, first_of, normalised
-from bootcamp.traces.formats.details import detail_of
+from bootcamp.traces.formats.chat import (
+    Message,
+    as_number,
+    calls_of,
+    detail_of,
+    first_of,
+    normalised,
+)
 from bootcamp.traces.formats.native import check_event
 from bootcamp.traces.formats.records import Record, TraceStream, read_as
 
 _KINDS = {"user": "request", "system": "instruction", "developer": "instruction"}
 _ITEMS = ("function_call", "function_call_output")
-_LONGEST_WAIT = 2_000  # events held back behind a call, in the hope of its result
 
 
 def from_messages(
@@ -27,7 +30,7 @@ def from_messages(
     transcript = _Transcript()
     for message in messages:
         transcript.add(message)
-    return Trace(id, tuple(transcript.release()), meta or {})
+    return Trace(id, transcript.events(), meta or {})
 
 
 def is_message(value: Any) -> bool:
@@ -51,21 +54,16 @@ def read_conversations(records: Iterable[Record]) -> Iterator[TraceStream]:
 
 def read_messages(records: Iterable[Record]) -> Iterator[TraceStream]:
     """One trace from a file that has a message on each line."""
-    yield TraceStream("run-1", _events(records), {})
-
-
-def _events(records: Iterable[Record]) -> Iterator[Event]:
     transcript = _Transcript()
     for record in records:
         with read_as("message", record):
             transcript.add(record.value)
-        yield from transcript.release(patience=_LONGEST_WAIT)
-    yield from transcript.release()
+    yield TraceStream("run-1", transcript.events(), {})
 
 
 class _Transcript:
     def __init__(self) -> None:
-        self._events: deque[Event] = deque()
+        self._events: list[Event] = []
         self._unanswered: dict[Any, list[Event]] = {}
 
     def add(self, message: Message) -> None:
@@ -82,21 +80,8 @@ class _Transcript:
                 kind = _KINDS.get(plain["role"], "message")
                 self._events.append({"kind": kind, "detail": plain["content"]})
 
-    def release(self, patience: int = 0) -> Iterator[Event]:
-        """Give up the events before the first unanswered call, and any more than `patience`."""
-        while self._events:
-            event = self._events[0]
-            if event["kind"] == "tool_call" and "result" not in event:
-                if len(self._events) <= patience:
-                    return
-                self._forget(event)
-            self._events.popleft()
-            yield {**event, "detail": event["detail"] or detail_of(event)}
-
-    def _forget(self, call: Event) -> None:
-        call_id = call.pop("call_id")
-        if (waiting := self._unanswered.get(call_id)) and waiting[0] is call:
-            self._take(call_id)
+    def events(self) -> tuple[Event, ...]:
+        return tuple(e | {"detail": e["detail"] or detail_of(e)} for e in self._events)
 
     def _take(self, call_id: Any) -> Event:
         waiting = self._unanswered[call_id]
@@ -121,9 +106,7 @@ class _Transcript:
         asked: dict[Any, list[Event]] = {}
         for call, request in zip(calls, plain.get("tool_calls", ()), strict=True):
             waiting = asked.setdefault(request["id"], [])
-            waiting.append(
-                self._call(call["name"], arguments=call["arguments"], call_id=request["id"])
-            )
+            waiting.append(self._call(call["name"], arguments=call["arguments"]))
         self._unanswered |= asked  # ids repeat in real logs, and then mean the latest turn's calls
 
     def _result(self, plain: Message) -> None:
@@ -133,7 +116,6 @@ class _Transcript:
             call_id = next(iter(self._unanswered), None) if call_id is None else None
         if call_id in self._unanswered:
             call = self._take(call_id)
-            del call["call_id"]
         else:
             call = self._call(plain.get("name", "unknown"))
         call["result"] = plain["content"]

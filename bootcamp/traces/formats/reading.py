@@ -8,19 +8,24 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
-from bootcamp.traces.documents import read_documents
-from bootcamp.traces.events import Event, Trace
-from bootcamp.traces.formats import messages, native, tau_bench
-from bootcamp.traces.formats.otlp import importing, spans
-from bootcamp.traces.formats.records import Record, TraceStream
-from bootcamp.traces.large_tree import LargeTree
+from bootcamp.traces.events import Trace
+from bootcamp.traces.formats import eval_logs, messages, native, otlp
+from bootcamp.traces.formats.records import (
+    LARGEST,
+    Document,
+    Record,
+    TraceStream,
+    read_documents,
+    too_large,
+)
+from bootcamp.traces.tree import walk
 
 Reader: TypeAlias = Callable[[Iterable[Record]], Iterator[TraceStream]]
 
 _FORMATS: tuple[tuple[Callable[[Any], bool], Reader], ...] = (
     (native.is_line, native.read),
-    (spans.is_export, importing.read),
-    (tau_bench.is_result, tau_bench.read),
+    (otlp.is_export, otlp.read),
+    (eval_logs.is_tau_bench, eval_logs.read_tau_bench),
     (messages.is_conversation, messages.read_conversations),
     (messages.is_message, messages.read_messages),
 )
@@ -28,30 +33,38 @@ _SHOWN = 5
 
 
 def read_traces(path: str | PathLike[str]) -> Iterator[Trace]:
-    """Each trace in a file. Only one is in memory at a time, if the file is JSON Lines."""
-    return (stream.whole() for stream in stream_traces(path))
+    """Each trace in a file. Raises InputError, with the place and the cause, for a bad file."""
+    for stream in stream_traces(path):
+        trace = Trace(stream.id, tuple(stream.events), stream.meta)
+        deque(walk(trace.events, stream.subject), maxlen=0)  # refuses a cycle of parents
+        yield trace
 
 
-def stream_traces(path: str | PathLike[str], *, check_cycles: bool = True) -> Iterator[TraceStream]:
-    """The same, an event at a time, for a trace that may itself be too large to hold.
+def stream_traces(path: str | PathLike[str]) -> Iterator[TraceStream]:
+    """Like `read_traces`, but the kit's own format is read an event at a time, as it is used."""
+    held, empty = 0, True
 
-    A caller that walks each tree meets any cycle itself, and can spare the check.
-    """
-    empty = True
-    for read, records in groupby(_records(Path(path)), _reader_of):
-        for stream in read(records):
-            empty = False
-            yield stream._replace(events=_without_cycles(stream)) if check_cycles else stream
+    def records() -> Iterator[Record]:
+        nonlocal held
+        for document in read_documents(Path(path)):
+            if (held := held + len(document.text)) > LARGEST:
+                raise too_large(Path(path), document.line)
+            yield from _records(document, Path(path))
+
+    for read, group in groupby(records(), _reader_of):
+        for stream in read(group):
+            yield stream
+            held, empty = 0, False
     if empty:
         raise InputError(f"{path} holds no traces.")
 
 
-def _records(path: Path) -> Iterator[Record]:
-    for line, _, value, blank in read_documents(path):
-        if isinstance(value, list) and not messages.is_conversation(value):
-            yield from (Record(item, path, line, n) for n, item in enumerate(value, start=1))
-        elif not blank and value != {}:  # protobuf's JSON for an export of nothing
-            yield Record(value, path, line)
+def _records(document: Document, path: Path) -> Iterator[Record]:
+    line, _, value, blank = document
+    if isinstance(value, list) and not messages.is_conversation(value):
+        yield from (Record(item, path, line, n) for n, item in enumerate(value, start=1))
+    elif not blank and value != {}:  # protobuf's JSON for an export of nothing
+        yield Record(value, path, line)
 
 
 def _reader_of(record: Record) -> Reader:
@@ -65,12 +78,3 @@ def _reader_of(record: Record) -> Reader:
         f"{record.place}: unknown format. Found {found}, not the kit's JSON Lines, OTLP JSON, "
         "chat messages or tau-bench results."
     )
-
-
-def _without_cycles(stream: TraceStream) -> Iterator[Event]:
-    with LargeTree(stream.subject) as tree:
-        for event in stream.events:
-            if "id" in event:
-                tree.add({"id": event["id"], "parent": event.get("parent")})
-            yield event
-        deque(tree, maxlen=0)

@@ -6,10 +6,9 @@ They may be JSON in one attribute, spread over numbered attributes, or in the sp
 import re
 from typing import Any, TypeAlias
 
-from bootcamp.models import Message
-from bootcamp.traces.formats.chat import as_text, calls_of, first_of, normalised, parsed
-from bootcamp.traces.formats.otlp.spans import Attributes
+from bootcamp.traces.formats.chat import Message, as_text, calls_of, first_of, normalised, parsed
 
+Attributes: TypeAlias = dict[str, Any]
 Logs: TypeAlias = list[tuple[str, Attributes]]
 
 _INPUT, _OUTPUT = "gen_ai.input.messages", "gen_ai.output.messages"

@@ -4,17 +4,26 @@ GenAI's current names come first, then its older ones and OpenLLMetry's, OpenInf
 the Vercel AI SDK's (`ai.`), Google ADK's (`gcp.`) and pydantic-ai's early ones.
 """
 
-from typing import Any
+from collections.abc import Iterator
+from typing import Any, NamedTuple
 
 from bootcamp.traces.events import Event
-from bootcamp.traces.formats.chat import as_number, as_text, first_of, parsed
-from bootcamp.traces.formats.details import detail_of
-from bootcamp.traces.formats.otlp import content
-from bootcamp.traces.formats.otlp.content import take
-from bootcamp.traces.formats.otlp.spans import Attributes, Span
+from bootcamp.traces.formats import span_content
+from bootcamp.traces.formats.chat import as_number, as_text, detail_of, first_of, parsed
+from bootcamp.traces.formats.native import check_event
+from bootcamp.traces.formats.records import TraceStream
+from bootcamp.traces.formats.span_content import Attributes, Logs, take
 
 OWN_FIELDS = "bootcamp.event"
 """The attribute in which an export keeps what GenAI has no name for."""
+
+OWN_TRACE = "bootcamp.trace"
+"""The resource attribute in which an export keeps a trace's own id and `meta`."""
+
+STARTED = "start_unix_nano"
+"""The key in `meta` for the moment from which `start_ms` counts."""
+
+NS_PER_MS = 1_000_000
 
 _OPERATIONS = (
     "gen_ai.operation.name",
@@ -58,6 +67,53 @@ _RESULT = (
 _NOT_A_CALL = "(merged"  # Google ADK's extra span over the results of parallel calls
 
 
+class Span(NamedTuple):
+    """Times are nanoseconds since 1970, or 0 if unknown. `logs` are the span's own events."""
+
+    trace: str
+    id: str
+    parent: str | None
+    name: str
+    start: int
+    end: int
+    error: str | None
+    attributes: Attributes
+    logs: Logs
+    resource: Attributes
+
+
+class SpanSorter:
+    """Sorts spans that come in any order into traces. A span that comes twice is kept once."""
+
+    def __init__(self) -> None:
+        self._headers: dict[str, TraceStream] = {}
+        self._events: dict[str, dict[str, tuple[int, Event]]] = {}
+
+    def add(self, span: Span, place: str = "") -> None:
+        event = to_event(span)
+        if span.end >= span.start > 0:
+            event["duration_ms"] = _ms(span.end - span.start)
+        if span.trace not in self._headers:
+            own = parsed(span.resource.get(OWN_TRACE)) or {"meta": {"resource": span.resource}}
+            id = str(own.get("id", span.trace))
+            self._headers[span.trace] = TraceStream(id, (), dict(own["meta"]), place)
+        events = self._events.setdefault(span.trace, {})
+        events.setdefault(span.id, (span.start, check_event(event)))
+
+    def traces(self) -> Iterator[TraceStream]:
+        """Each trace, with its events in the order in which they began."""
+        for trace, header in self._headers.items():
+            timed = sorted(self._events[trace].values(), key=lambda pair: pair[0])
+            origin = next((start for start, _ in timed if start > 0), 0)
+            events = [e | {"start_ms": _ms(start - origin)} if start else e for start, e in timed]
+            meta = header.meta | {STARTED: origin} if origin else header.meta
+            yield header._replace(events=events, meta=meta)
+
+
+def _ms(nanoseconds: int) -> float:
+    return round(nanoseconds / NS_PER_MS, 3)
+
+
 def to_event(span: Span) -> Event:
     """The span as an event, but for its start. Attributes not used here stay in `attributes`."""
     rest = dict(span.attributes)
@@ -66,7 +122,7 @@ def to_event(span: Span) -> Event:
     fields: Event = {"id": span.id, "parent": span.parent, "name": span.name, "error": span.error}
     fields |= {field: as_number(take(rest, *names)) for field, names in _NUMBERS.items()}
     if kind == "llm_call":
-        fields |= {"model": take(rest, *_MODEL), **content.model_call(rest, span.logs)}
+        fields |= {"model": take(rest, *_MODEL), **span_content.model_call(rest, span.logs)}
     elif kind == "tool_call":
         fields |= _tool_call(span, rest)
     event = {"kind": kind, "detail": "", **{k: v for k, v in fields.items() if v is not None}}
@@ -94,7 +150,7 @@ def _kind(span: Span) -> str:
 
 
 def _tool_call(span: Span, rest: Attributes) -> dict[str, Any]:
-    logged_arguments, logged_result = content.tool_exchange(rest, span.logs)
+    logged_arguments, logged_result = span_content.tool_exchange(rest, span.logs)
     arguments, result = take(rest, *_ARGUMENTS), take(rest, *_RESULT)
     return {
         "tool": as_text(take(rest, *_TOOL) or span.name.removeprefix("execute_tool ")),

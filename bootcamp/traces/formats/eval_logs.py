@@ -7,11 +7,11 @@ from bootcamp.traces.formats.messages import from_messages
 from bootcamp.traces.formats.records import Record, TraceStream, read_as
 
 
-def is_result(value: Any) -> bool:
+def is_tau_bench(value: Any) -> bool:
     return isinstance(value, dict) and "traj" in value
 
 
-def read(records: Iterable[Record]) -> Iterator[TraceStream]:
+def read_tau_bench(records: Iterable[Record]) -> Iterator[TraceStream]:
     """`meta` has `task_id`, `trial`, `reward`, and the task's `instruction`, `actions`, `outputs`.
 
     `actions` are the reference calls, each with `name` and `arguments`.

@@ -2,7 +2,7 @@
 
 from markupsafe import Markup
 
-from bootcamp.traces import Event, Trace
+from bootcamp.traces.events import Event, Trace
 from bootcamp.views import style
 from bootcamp.views.blocks import View
 
@@ -24,7 +24,7 @@ _BAR = Markup(
 
 
 def timeline(trace: Trace) -> View:
-    """Events without times get no bar."""
+    """The trace as a table. An event that has no time gets no bar."""
     return View(lambda: _table(trace), lambda: str(trace))
 
 

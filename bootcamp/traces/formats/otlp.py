@@ -1,15 +1,16 @@
-"""Spans out of their envelopes, with plain ids, times and attributes."""
+"""Reading OpenTelemetry's JSON (OTLP), and the spans that its Python SDK prints."""
 
 import base64
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any
 
 from bootcamp.traces.formats.chat import first_of
-
-Attributes: TypeAlias = dict[str, Any]
+from bootcamp.traces.formats.records import Record, TraceStream, read_as
+from bootcamp.traces.formats.span_content import Attributes
+from bootcamp.traces.formats.spans import Span, SpanSorter
 
 _RESOURCES = ("resourceSpans", "batches", "resource_spans")
 _SCOPES = ("scopeSpans", "instrumentationLibrarySpans", "scope_spans")
@@ -20,27 +21,22 @@ _BASE64_LENGTHS = (12, 24)
 _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
-class Span(NamedTuple):
-    """Times are nanoseconds since 1970, or 0 if unknown. `logs` are the span's own events."""
-
-    trace: str
-    id: str
-    parent: str | None
-    name: str
-    start: int
-    end: int
-    error: str | None
-    attributes: Attributes
-    logs: list[tuple[str, Attributes]]
-    resource: Attributes
-
-
 def is_export(value: Any) -> bool:
     """An OTLP document, or one span as the Python SDK's console exporter prints it."""
     if not isinstance(value, dict):
         return False
     keys = (*_RESOURCES, *_OTHER_SIGNALS)
     return any(key in _unwrapped(value) for key in keys) or _is_console_span(value)
+
+
+def read(records: Iterable[Record]) -> Iterator[TraceStream]:
+    """The traces of all the records, since a trace's spans can lie anywhere among them."""
+    sorter = SpanSorter()
+    for record in records:
+        with read_as("OTLP span", record):
+            for span in spans_of(record.value):
+                sorter.add(span, record.place)
+    return sorter.traces()
 
 
 def spans_of(document: dict[str, Any]) -> Iterator[Span]:

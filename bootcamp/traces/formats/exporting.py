@@ -7,13 +7,10 @@ from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Any
 
-from bootcamp.models import Message
 from bootcamp.traces.events import Event, Trace
-from bootcamp.traces.formats.chat import as_text, calls_of, normalised
-from bootcamp.traces.formats.otlp.conventions import OWN_FIELDS
-from bootcamp.traces.formats.otlp.importing import NS_PER_MS, OWN_TRACE, STARTED
+from bootcamp.traces.formats.chat import Message, as_text, calls_of, normalised
 from bootcamp.traces.formats.records import TraceStream
-from bootcamp.traces.spilling import Seen
+from bootcamp.traces.formats.spans import NS_PER_MS, OWN_FIELDS, OWN_TRACE, STARTED
 from bootcamp.traces.tree import NO_ID
 
 LINE_BYTES = 3_000_000  # stays under the 4 MiB that a Collector accepts by default over gRPC
@@ -65,13 +62,13 @@ def _resource(trace: Trace | TraceStream) -> dict[str, Any]:
 def _spans(trace: Trace | TraceStream, salt: str, started_ns: int) -> Iterator[dict[str, Any]]:
     origin = trace.meta[STARTED] if isinstance(trace.meta.get(STARTED), int) else started_ns
     trace_id, start = _hex_id(trace.id, 32, salt), origin
-    with Seen() as seen:
-        for position, event in enumerate(trace.events):
-            if event.get("start_ms") is not None:
-                start = origin + round(event["start_ms"] * NS_PER_MS)
-            own_id = event.get("id")
-            span_id = own_id if own_id is not None and seen.is_new(own_id) else f"event {position}"
-            yield {"traceId": trace_id, "spanId": _hex_id(span_id, 16), **_span(event, start)}
+    seen: set[object] = {None}
+    for position, event in enumerate(trace.events):
+        if event.get("start_ms") is not None:
+            start = origin + round(event["start_ms"] * NS_PER_MS)
+        span_id = f"event {position}" if event.get("id") in seen else event["id"]
+        seen.add(span_id)
+        yield {"traceId": trace_id, "spanId": _hex_id(span_id, 16), **_span(event, start)}
 
 
 def _span(event: Event, start: int) -> dict[str, Any]:

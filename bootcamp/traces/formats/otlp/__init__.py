@@ -1,1 +1,0 @@
-"""OpenTelemetry's JSON, in and out."""
