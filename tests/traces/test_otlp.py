@@ -6,12 +6,15 @@ import json
 import pytest
 from google.protobuf import json_format
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from bootcamp.agents.recorder import Recorder
 from bootcamp.agents.tools import Observation
 from bootcamp.models import Reply, ToolCall
 from bootcamp.traces import Trace
-from bootcamp.traces.formats import exporting, read_traces
+from bootcamp.traces.formats import exporting, from_spans, read_traces
 from bootcamp.traces.totals import totals
 
 TRACE = "ab" * 16
@@ -220,3 +223,19 @@ def test_an_export_parses_as_protobuf_and_reads_back(read, monkeypatch):
     assert (first.id, first.meta["case"], len(second)) == ("run", "late", 5)
     for before, after in zip(original, first, strict=True):
         assert before | {"id": after["id"]} == {key: after.get(key) for key in before}
+
+
+def test_the_sdks_finished_spans_make_one_trace():
+    provider, exporter = TracerProvider(), InMemorySpanExporter()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    start = provider.get_tracer("test").start_as_current_span
+    chat = {"gen_ai.operation.name": "chat", "gen_ai.usage.input_tokens": 5, "stop": ("a", "b")}
+    with start("wrapper", attributes=chat), start("client", attributes=chat):
+        pass
+    with pytest.raises(OSError), start("tool", attributes={"gen_ai.tool.name": "lookup"}):
+        raise OSError("timed out")
+    trace = from_spans(exporter.get_finished_spans(), "case-1")
+    used = totals(trace)
+    assert (used.spans, used.llm_calls, used.input_tokens, used.tool_calls) == (3, 1, 5, 1)
+    assert (trace.id, trace[0]["attributes"]["stop"]) == ("case-1", ["a", "b"])
+    assert trace[2]["error"] == "OSError: timed out"

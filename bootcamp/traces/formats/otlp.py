@@ -7,6 +7,7 @@ from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from typing import Any
 
+from bootcamp.traces.events import Trace
 from bootcamp.traces.formats.chat import first_of
 from bootcamp.traces.formats.records import Record, TraceStream, read_as
 from bootcamp.traces.formats.span_content import Attributes
@@ -129,3 +130,36 @@ def _value(typed: Any) -> Any:
         if kind.lower().endswith("value"):
             return value
     return None
+
+
+def from_spans(spans: Iterable[Any], id: str = "run", meta: dict[str, Any] | None = None) -> Trace:
+    """One trace from the finished spans (`ReadableSpan`) of OpenTelemetry's Python SDK.
+
+    They may come in any order, and from several of OpenTelemetry's traces.
+    """
+    sorter = SpanSorter()
+    for span in spans:
+        sorter.add(_finished_span(span))
+    events = next((tuple(stream.events) for stream in sorter.traces()), ())
+    return Trace(id, events, meta or {})
+
+
+def _finished_span(span: Any) -> Span:
+    def plain(attributes: Any) -> Attributes:
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in (attributes or {}).items()}
+
+    attributes = plain(span.attributes)
+    logs = [(log.name, plain(log.attributes)) for log in span.events]
+    status = {"code": span.status.status_code.name, "message": span.status.description}
+    return Span(
+        trace="",
+        id=f"{span.context.span_id:016x}",
+        parent=f"{span.parent.span_id:016x}" if span.parent else None,
+        name=span.name,
+        start=span.start_time or 0,
+        end=span.end_time or 0,
+        error=_error(status, attributes, logs),
+        attributes=attributes,
+        logs=logs,
+        resource={},
+    )
