@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -68,21 +69,56 @@ def build(
 
 @commands.command()
 def audit(
-    chapter: OneOrAll = None,
-    seeds: Annotated[int, typer.Option(min=1, help="How many seeds to try.")] = 10,
+    chapter: Annotated[
+        str | None, typer.Argument(help="A chapter or an exercise: ch09, ch09-e2. Default: all.")
+    ] = None,
+    seeds: Annotated[
+        int, typer.Option(min=0, help="How many seeds to try the specimens under.")
+    ] = 10,
+    mutants: Annotated[
+        int | None, typer.Option(min=0, help="Try only this many for each exercise. Default: all.")
+    ] = None,
+    survivors: Annotated[
+        bool, typer.Option("--survivors", help="List the mutants that never differ.")
+    ] = False,
 ) -> None:
-    """Prove the rules on right and wrong specimens."""
-    from graders.authoring.parallel import audit_all
+    """Prove the rules on specimens, and look for wrong answers that they pass."""
+    from graders.authoring.parallel import audit_mutants, audit_specimens
 
+    if not seeds and mutants == 0:
+        raise typer.BadParameter("With no seeds and no mutants, there is nothing to try.")
+    chapters, only = _lessons(chapter), ""
+    if chapter and (named := re.search(r"-e\d+$", chapter.lower())):
+        only = chapters[0].exercise(chapters[0].id + named[0]).id
     clean = True
-    for report in audit_all(_lessons(chapter), seeds):
+    for report in audit_specimens(chapters, seeds, only) if seeds else ():
         tried = f"{report.right} right and {report.wrong} wrong specimens, {seeds} seed"
-        tried += "s" if seeds > 1 else ""
-        typer.echo(f"{report.exercise}: {'FAULTY' if report.faults else 'clean'} ({tried})")
-        for fault, evidence in report.faults.items():
-            typer.echo(f"  {fault}\n{evidence}".strip("\n").replace("\n", "\n    "))
-        clean &= not report.faults
+        clean &= _report(report.exercise, tried + "s" * (seeds > 1), report.faults)
+    for found in audit_mutants(chapters, mutants, only) if mutants != 0 else ():
+        tried = (
+            f"{len(found.fates)} mutants: {found.count('killed')} killed, {found.count('hole')} "
+            f"wrong but passed, {found.count('never differs')} never differ on "
+            f"{found.inputs:,} inputs"
+        )
+        clean &= _report(found.exercise, tried if found.fates else "no mutants", found.faults)
+        for name in found.unnoticed:
+            _detail(f"note: no input of the contract shows the specimen '{name}' to be wrong")
+        for fate in found.fates if survivors else ():
+            if fate.kind == "never differs":
+                _detail("never differs", fate.change)
     raise typer.Exit(0 if clean else 1)
+
+
+def _report(exercise: str, tried: str, faults: dict[str, str]) -> bool:
+    """Print one part of an exercise's audit, and say whether it was clean."""
+    typer.echo(f"{exercise}: {'FAULTY' if faults else 'clean'} ({tried})")
+    for fault, evidence in faults.items():
+        _detail(fault, evidence)
+    return not faults
+
+
+def _detail(title: str, evidence: str = "") -> None:
+    typer.echo(f"  {title}\n{evidence}".strip("\n").replace("\n", "\n    "))
 
 
 def _lessons(name: str | None) -> list[Chapter]:

@@ -3,12 +3,13 @@
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import redirect_stdout
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bootcamp.errors import InputError
 from graders import live
 from graders.answers.calls import Discard
+from graders.authoring.holes import Fate
 from graders.authoring.lesson import lesson_notebook
 from graders.authoring.oddities import constant_answers, garbled
 from graders.authoring.specimens import Specimen, read_specimens, specimens_file
@@ -33,9 +34,26 @@ class Audit:
     faults: dict[str, str]
 
 
-def audit(chapter: Chapter, seeds: Sequence[int]) -> list[Audit]:
-    """Audit every exercise of a chapter under each seed."""
-    exercises = chapter.exercises()
+@dataclass(frozen=True, slots=True)
+class MutantAudit:
+    """What became of one exercise's mutants on `inputs` distinct inputs, and each fault.
+
+    `unnoticed` names the wrong specimens that those inputs do not show to be wrong.
+    """
+
+    exercise: str
+    inputs: int = 0
+    fates: tuple[Fate, ...] = ()
+    unnoticed: tuple[str, ...] = ()
+    faults: dict[str, str] = field(default_factory=dict)
+
+    def count(self, kind: str) -> int:
+        return sum(fate.kind == kind for fate in self.fates)
+
+
+def audit(chapter: Chapter, seeds: Sequence[int], only: str = "") -> list[Audit]:
+    """Audit a chapter's exercises, or `only` one, under each seed."""
+    exercises = [exercise for exercise in chapter.exercises() if only in ("", exercise.id)]
     (solved, checked), (starter, _) = (_run(chapter, solved) for solved in (True, False))
     _require_known(chapter, checked)
     audits = []

@@ -15,11 +15,21 @@ LONGEST_WRITTEN_ANSWER = 10_000
 LONGEST_EXPLANATION = 1_000
 
 
-def judge(exercise: Exercise, source: Source, seed: int, rules: Sequence[Rule] = ()) -> Result:
-    """The result of all of an exercise's rules, or of just the `rules` given."""
+def judge(
+    exercise: Exercise,
+    source: Source,
+    seed: int,
+    rules: Sequence[Rule] = (),
+    *,
+    first_failure: bool = False,
+) -> Result:
+    """The result of all of an exercise's rules, or of just the `rules` given.
+
+    With `first_failure`, no rule is tried after one has broken.
+    """
     try:
         subject = _subject(exercise, source)
-        verdicts = _verdicts(exercise, subject, seed, rules or exercise.rules)
+        verdicts = _verdicts(exercise, subject, seed, rules or exercise.rules, first_failure)
     except Unwritten:
         return result_of(exercise, "not_attempted")
     except RuleBroken as broken:
@@ -76,7 +86,7 @@ def _subject(exercise: Exercise, source: Source) -> Any:
 
 
 def _verdicts(
-    exercise: Exercise, subject: Any, seed: int, rules: Sequence[Rule]
+    exercise: Exercise, subject: Any, seed: int, rules: Sequence[Rule], first_failure: bool
 ) -> tuple[Verdict, ...]:
     verdicts = {rule.name: Verdict(rule.name, rule.promise, "skipped") for rule in rules}
     faults: set[str] = set()
@@ -94,7 +104,7 @@ def _verdicts(
             if not (isinstance(broken, Unusable) and broken.why in faults):
                 verdicts[rule.name] = _broken(rule, broken)
             faults.add(broken.why)
-            if isinstance(broken, Unfinished):
+            if first_failure or isinstance(broken, Unfinished):
                 break
         else:
             verdicts[rule.name] = Verdict(rule.name, rule.promise, "held")

@@ -1,0 +1,126 @@
+"""The audit's search for wrong answers that the rules pass, on a chapter that `new` wrote."""
+
+import ast
+import re
+
+import pytest
+from support.notebooks import bootcamp
+
+from graders.authoring.mutants import Program, mutants_of, needed_for, statements_of
+from graders.authoring.scaffold import new_chapter
+from graders.course.chapters import Course
+from graders.course.settings import Settings
+
+
+@pytest.fixture
+def chapter(tmp_path):
+    (tmp_path / "pyproject.toml").write_text("[tool.bootcamp]\n", encoding="utf-8")
+    course = Course(tmp_path, Settings())
+    new_chapter(course, "ch20")
+    return course.chapter("ch20")
+
+
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def audited(chapter, *options):
+    done = bootcamp("audit", "--seeds", 0, *options, cwd=chapter.folder)
+    assert "Traceback" not in done.stderr
+    return done.returncode, done.stdout + done.stderr
+
+
+def test_a_new_chapter_has_no_hole_and_its_counts_add_up(chapter):
+    code, said = audited(chapter, "ch20-e1", "--survivors")
+    counts = re.search(
+        r"clean \((\d+) mutants: (\d+) killed, 0 wrong but passed, (\d+) never", said
+    )
+    made, killed, alike = map(int, counts.groups())
+    assert (code, made) == (0, killed + alike)
+    assert killed > 100
+    assert said.count("  never differs\n") == alike
+
+
+def test_an_input_that_the_rules_leave_out_is_shown_as_a_hole(chapter):
+    edit(chapter.own_checks / "ch20.py", "([-1], -1), ", "")
+    code, said = audited(chapter)
+    assert code == 1
+    assert "+    return abs(" in said
+    assert "given     numbers = [-1]\n      got       1.0\n      expected  -1.0" in said
+
+
+HUNGRY = """
+# %% right: would loop, or fill the memory, after one slip
+def median(numbers):
+    padding, turns = [0], 0
+    while turns != 3:
+        padding += padding
+        turns += 1
+    return statistics.median_low(numbers) / 2 + statistics.median_high(numbers) / 2
+"""
+
+
+def test_mutants_that_loop_or_fill_the_memory_do_not_stop_the_audit(chapter):
+    path = chapter.specimens / "e1.py"
+    path.write_text("import statistics\n" + HUNGRY, encoding="utf-8")
+    code, said = audited(chapter, "--survivors")
+    assert (code, "clean" in said) == (0, True)
+    assert "while True" not in said
+    assert "+        padding = padding\n" in said
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "said"),
+    [
+        ('Contract("ch20-e1", numbers)', "", "declares no inputs, so nothing was mutated"),
+        ("ch20-e1", "ch20-e2", "not a function exercise of ch20"),
+        ("size + 1", "size", "the solution fails on an input that the contract allows"),
+        ("size + 1", "seize", "could not be made: NameError"),
+        ("numbers)]", "numbers, accepts=lambda *_: False)]", "does not accept the solution"),
+        ("numbers)]", "numbers, accepts=lambda *_: True)]", "takes every wrong specimen for right"),
+    ],
+)
+def test_a_fault_in_a_contract_is_named(chapter, old, new, said):
+    edit(chapter.lesson.with_name("contracts.py"), old, new)
+    code, printed = audited(chapter, "--mutants", 1)
+    assert code
+    assert said in printed
+
+
+@pytest.mark.parametrize(
+    ("right", "slipped"),
+    [
+        ("return a < b", "return a <= b"),
+        ("return a is None", "return not a"),
+        ("return 1 if a else 2", "return 1 if a is not None else 2"),
+        ("return a and b", "return b"),
+        ("return a[:b]", "return a[:b + 1]"),
+        ("return a[0]", "return a[-1]"),
+        ("return a / b", "return round(a / b, 2)"),
+        ("return sorted(a, key=b)", "return sorted(list(a)[::-1], key=b)"),
+        ("a += b", "a = b"),
+        ("a.setdefault(1, b)", "a[1] = b"),
+        ("for c in a:\n  b(c)", "for c in list(a)[:1]:\n  b(c)"),
+        ("for c in a:\n  if c: b(c)", "for c in a:\n  if c: b(c); break"),
+        (
+            "for c in a:\n  if c: return c\n return b",
+            "for c in a:\n  if c: return c\n  return b\n return b",
+        ),
+    ],
+)
+def test_each_ordinary_slip_is_made(right, slipped):
+    program, expected = (statements_of(f"def f(a, b):\n {body}") for body in (right, slipped))
+    made = [mutant.rewritten for mutant in mutants_of([Program("f", tuple(program))])]
+    assert expected[0] in [ast.unparse(ast.parse(text)) for text in made]
+    assert len(made) == len(set(made))
+
+
+def test_only_what_an_answer_depends_on_is_kept():
+    source = (
+        "import re\nslow = wait()\nTABLE = {}\nTABLE['a'] = 1\ndef helper(): return 1\n"
+        "def helper(): return TABLE\ndef answer(slow): return helper() + slow"
+    )
+    kept = "\n".join(needed_for("answer", statements_of(source)))
+    assert ("wait" in kept, "return 1" in kept, "TABLE['a']" in kept) == (False, False, True)
