@@ -30,7 +30,7 @@ def missing_fields(events: Iterable[Event]) -> dict[int, list[str]]:
 
 
 def first_wrong_step(events: Iterable[Event], limit_ms: float) -> int | None:
-    """The position of the first tool call that failed and was never made good by a retry.
+    """The position of the first tool call that failed and never worked on a later try.
 
     A call failed if it has an error, or if it ran into `limit_ms`, whatever it then returned.
     """

@@ -1,4 +1,4 @@
-"""The flight recorder: one event for each step, holding everything needed to replay it."""
+"""Recording a run: one event for each step, holding everything needed to replay it."""
 
 from collections.abc import Sequence
 from os import PathLike
@@ -12,7 +12,7 @@ from bootcamp.traces import Event, Trace
 class Recorder:
     """Collects one run's events on a clock that moves only by each step's duration.
 
-    `detail` is never cut short: half a secret is one that redaction cannot recognise.
+    `detail` is never cut short, because redaction cannot recognise half a secret.
     """
 
     def __init__(self, id: str = "run") -> None:
@@ -21,9 +21,10 @@ class Recorder:
         self.now_ms = 0
         self.cost = 0.0
         self._ending = {"outcome": "", "answer": ""}
+        self._unread: dict[str, None] = {}
 
     def request(self, text: str) -> None:
-        """What the user asked."""
+        """Record what the user asked."""
         self._add("request", text)
 
     def model_call(
@@ -33,9 +34,10 @@ class Recorder:
         reply: Reply,
         error: str | None = None,
     ) -> None:
-        """Everything that the model was shown, what it said, and what that took."""
+        """Record what the model was shown, what it said, and the time and money that it took."""
         calls = [{"name": c.name, "arguments": snapshot(c.arguments)} for c in reply.tool_calls]
         self.cost += reply.cost
+        self._unread |= dict.fromkeys(reply.unread)
         self._add(
             "llm_call",
             error or reply.text or "calls " + ", ".join(call.name for call in reply.tool_calls),
@@ -52,7 +54,7 @@ class Recorder:
         )
 
     def tool_call(self, call: ToolCall, seen: Observation) -> None:
-        """A tool's arguments, and its raw result or its error."""
+        """Record a tool's arguments, and its raw result or its error."""
         outcome = f"error: {seen.error}" if seen.error else seen.text
         self._add(
             "tool_call",
@@ -65,13 +67,17 @@ class Recorder:
         )
 
     def decision(self, outcome: str, detail: str, answer: str = "") -> None:
-        """How a turn ended."""
+        """Record how a turn ended."""
         self._ending = {"outcome": outcome, "answer": answer}
         self._add("decision", detail, outcome=outcome)
 
     def trace(self) -> Trace:
-        """The run so far. `meta` has the last turn's `outcome` and `answer`."""
-        return Trace(self.id, tuple(self.events), dict(self._ending))
+        """The run so far. `meta` has the last turn's `outcome` and `answer`.
+
+        If a fake could not read some sentences of its prompt, `meta["unread"]` lists them.
+        """
+        unread = {"unread": list(self._unread)} if self._unread else {}
+        return Trace(self.id, tuple(self.events), {**self._ending, **unread})
 
     def save(self, path: str | PathLike[str], *, redact: bool = True) -> None:
         """Add the run to a JSON Lines file. Secrets are replaced first, unless told otherwise."""

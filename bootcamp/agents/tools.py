@@ -1,14 +1,23 @@
-"""Tools, and running one so that whatever happens becomes an observation."""
+"""Tools: checking a model's arguments, and turning whatever a call does into an observation."""
 
 import json
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bootcamp.agents.arguments import argument_faults
 from bootcamp.errors import InputError
 from bootcamp.models import ToolCall, ToolSpec
+
+_TYPES: dict[str, tuple[type, ...]] = {
+    "string": (str,),
+    "integer": (int,),
+    "number": (int, float),
+    "boolean": (bool,),
+    "array": (list,),
+    "object": (dict,),
+    "null": (type(None),),
+}
 
 
 class ToolError(Exception):
@@ -68,7 +77,7 @@ class Toolbox:
         """Run a call. An unknown tool, bad arguments or an exception give an error to observe."""
         if (tool := self._tools.get(call.name)) is None:
             return _failed(f"unknown tool {call.name!r}; there are: {', '.join(self._tools)}")
-        if faults := "; ".join(argument_faults(call.arguments, tool.parameters)):
+        if faults := "; ".join(_argument_faults(call.arguments, tool.parameters)):
             return _failed(f"bad arguments for {tool.name}: {faults}")
         started = time.perf_counter()
         try:
@@ -84,12 +93,12 @@ as_json = json.JSONEncoder(ensure_ascii=False, default=str).encode
 
 
 def snapshot(value: Any) -> Any:
-    """A JSON copy, which a tool with state cannot change afterwards."""
+    """A copy made through JSON, so that later changes to the original do not reach the record."""
     return json.loads(as_json(value))
 
 
 def describe(error: Exception) -> str:
-    """An exception as one line that is never empty."""
+    """An exception as a message for the model. It is never empty."""
     expected = isinstance(error, ToolError) and str(error)
     return expected or f"{type(error).__name__}: {error}".removesuffix(": ")
 
@@ -104,3 +113,38 @@ def _duration(tool: Tool, started: float, error: Exception | None = None) -> int
     if isinstance(error, ToolTimeout):
         return error.after_ms
     return tool.latency_ms() if callable(tool.latency_ms) else tool.latency_ms
+
+
+def schema_of(types: Mapping[str, str]) -> dict[str, Any]:
+    """The schema of a tool that requires each of these arguments, by name and JSON type."""
+    properties = {name: {"type": kind} for name, kind in types.items()}
+    return {"type": "object", "properties": properties, "required": list(types)}
+
+
+def _argument_faults(arguments: Any, schema: Mapping[str, Any]) -> Iterator[str]:
+    """What is wrong with a call's arguments, in words that the model can act on.
+
+    Only the schema's top level is checked. jsonschema would go deeper, but is slow to import.
+    """
+    if not isinstance(arguments, dict):
+        yield "they must be a JSON object"
+        return
+    properties = schema.get("properties", {})
+    for name in schema.get("required", ()):
+        if name not in arguments:
+            yield f"{name} is missing"
+    for name, value in arguments.items():
+        if name in properties:
+            yield from _value_faults(name, value, properties[name])
+        elif "properties" in schema and not schema.get("additionalProperties"):
+            yield f"{name} is not a parameter"
+
+
+def _value_faults(name: str, value: Any, schema: Mapping[str, Any]) -> Iterator[str]:
+    declared = schema.get("type", [])
+    wanted = [declared] if isinstance(declared, str) else declared
+    # Not isinstance, by which True is an integer.
+    if wanted and not any(type(value) in _TYPES.get(kind, ()) for kind in wanted):
+        yield f"{name} must be of type {' or '.join(wanted)}"
+    elif "enum" in schema and value not in schema["enum"]:
+        yield f"{name} must be one of {', '.join(map(str, schema['enum']))}"

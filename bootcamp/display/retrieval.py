@@ -3,16 +3,16 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bootcamp.evals.retrieval import Search
+from bootcamp.evals.retrieval import SearchResult
 from bootcamp.views import style
 from bootcamp.views.blocks import View, highlight, lazy_table
 from bootcamp.views.charts import chart
 
 
-def ranking(searches: Sequence[Search], k: int) -> View:
+def ranking(searches: Sequence[SearchResult], k: int) -> View:
     """Each question's first `k` results, with the relevant ones ticked."""
 
-    def row(search: Search) -> dict[str, Any]:
+    def row(search: SearchResult) -> dict[str, Any]:
         names = enumerate(search["retrieved"][:k], 1)
         found = {str(n): _ticked(name) if name in search["relevant"] else name for n, name in names}
         return {"question": search["question"], "needs": ", ".join(search["relevant"]), **found}

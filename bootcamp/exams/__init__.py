@@ -2,8 +2,7 @@
 
 from bootcamp.exams.balance import census, rebalance, shortfall
 from bootcamp.exams.controls import Controls, WeakExam, constant_controls
-from bootcamp.exams.findings import Finding
-from bootcamp.exams.studies import StudyLog
+from bootcamp.exams.studies import Finding, StudyLog
 
 __all__ = [
     "Controls",

@@ -10,7 +10,7 @@ from typing import TypeAlias, TypeVar
 
 from bootcamp.errors import InputError
 
-Case = TypeVar("Case")
+AnyCase = TypeVar("AnyCase")
 Group: TypeAlias = tuple[Hashable, Hashable]
 """A trait and an expected answer."""
 
@@ -37,8 +37,8 @@ def shortfall(
 
 
 def rebalance(
-    cases: Iterable[Case], each: int, *, trait: str | None = "trait", expected: str = "expected"
-) -> list[Case]:
+    cases: Iterable[AnyCase], each: int, *, trait: str | None = "trait", expected: str = "expected"
+) -> list[AnyCase]:
     """The first `each` cases of every group, in order. List the old exam first, to keep most of it.
 
     No score comes into the choice, so it cannot favour an agent.

@@ -1,4 +1,4 @@
-"""Constant policies: what an exam pays an agent that never reads the question."""
+"""Constant policies: what an agent scores if it gives one answer to every question."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from bootcamp.errors import InputError
 from bootcamp.stats import Difference, numbers, paired_t
 
-Case = TypeVar("Case")
+AnyCase = TypeVar("AnyCase")
 
 
 class WeakExam(AssertionError):
@@ -53,15 +53,15 @@ class Controls:
         return "\n".join(f"always {name}: {score:.3f}" for name, score in self.scores.items())
 
     def _repr_html_(self) -> str:
-        from bootcamp.display.exams import control_bars
+        from bootcamp.exams.pictures import control_bars
 
         return control_bars(self)._repr_html_()
 
 
 def constant_controls(
-    cases: Iterable[Case],
+    cases: Iterable[AnyCase],
     answers: Mapping[str, Any] | Iterable[Any],
-    score: Callable[[Case, Any], float],
+    score: Callable[[AnyCase, Any], float],
 ) -> Controls:
     """Give each answer to every case, and mark it with the exam's own `score(case, answer)`.
 

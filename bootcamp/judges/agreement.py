@@ -45,7 +45,7 @@ class Agreement:
 
     @property
     def accuracy(self) -> float:
-        """The share it got right, which flatters any judge when one label is rare."""
+        """The share that it got right. When one label is rare, even a useless judge scores well."""
         return (self.good_passed + self.bad_failed) / (self.good + self.bad)
 
     @property
@@ -63,7 +63,7 @@ class Agreement:
         )
 
     def _repr_html_(self) -> str:
-        from bootcamp.display.judges import agreement_square
+        from bootcamp.judges.pictures import agreement_square
 
         return agreement_square(self)._repr_html_()
 

@@ -19,7 +19,7 @@ class Clause(Generic[Item]):
 
 @dataclass(frozen=True)
 class Doctrine(Generic[Item]):
-    """Clauses fixed in advance. Judge and verifier share them, so the two cannot drift apart."""
+    """Clauses fixed in advance. The judge and the verifier both use them."""
 
     clauses: Sequence[Clause[Item]]
 

@@ -1,4 +1,4 @@
-"""What a judge is asked. The work travels as JSON, so it cannot close its own quotation."""
+"""What a judge is asked. The work is sent as JSON, so its text stays apart from the task."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Ranking two items in both orders, so that a liking for one position shows."""
+"""Ranking two items in both orders, to show whether a judge favours one position."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

@@ -7,26 +7,31 @@ from typing import Literal, TypeAlias, TypeVar
 from bootcamp.errors import InputError
 
 Item = TypeVar("Item")
-Verdict: TypeAlias = Literal["pass", "fail", "malformed"]
+RulingWord: TypeAlias = Literal["pass", "fail", "malformed"]
 
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """`malformed` means that no verdict could be read. A ruling is true only if it is a pass."""
+    """A verdict with its reason. `malformed` means that no verdict could be read from the reply.
 
-    verdict: Verdict
+    In an `if`, only a pass counts as true. `unread` holds the sentences of its prompt that a fake
+    judge could not read.
+    """
+
+    verdict: RulingWord
     reason: str = ""
     score: float | None = None
+    unread: tuple[str, ...] = ()
 
     def __bool__(self) -> bool:
         return self.verdict == "pass"
 
 
-Gate: TypeAlias = Callable[[Item], Ruling | bool]
+GateFunction: TypeAlias = Callable[[Item], Ruling | bool]
 """Any judge of one item: a model, a rule, or a function of your own."""
 
 
-def ruling_of(gate: Gate[Item], item: Item) -> Ruling:
+def ruling_of(gate: GateFunction[Item], item: Item) -> Ruling:
     """A gate's answer as a ruling. Text is refused, because "fail" would count as true."""
     answer = gate(item)
     if isinstance(answer, Ruling):

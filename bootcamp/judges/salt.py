@@ -1,17 +1,17 @@
-"""The salt test: give a judge items whose truth you planted, and count what it catches."""
+"""The salt test: give a judge items with planted faults, and count how many it catches."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bootcamp.errors import InputError
-from bootcamp.judges.rulings import Gate, Item, Ruling, Verdict, ruling_of
+from bootcamp.judges.rulings import GateFunction, Item, Ruling, RulingWord, ruling_of
 
 
 @dataclass(frozen=True, slots=True, repr=False)
 class SaltReport:
     """The rulings on the planted violations and on the clean controls, in the order given.
 
-    A malformed reply is neither a catch nor a pass, so a judge that only babbles detects nothing.
+    A malformed reply is neither a catch nor a pass, so a judge that is unreadable scores 0.
     """
 
     violations: tuple[Ruling, ...]
@@ -45,12 +45,14 @@ class SaltReport:
         )
 
     def _repr_html_(self) -> str:
-        from bootcamp.display.judges import salt_grid
+        from bootcamp.judges.pictures import salt_grid
 
         return salt_grid({"judge": self})._repr_html_()
 
 
-def salt_test(gate: Gate[Item], violations: Iterable[Item], controls: Iterable[Item]) -> SaltReport:
+def salt_test(
+    gate: GateFunction[Item], violations: Iterable[Item], controls: Iterable[Item]
+) -> SaltReport:
     """Ask `gate` about each item alone. It is never told which list an item came from."""
     bad, clean = list(violations), list(controls)
     if not bad or not clean:
@@ -63,5 +65,5 @@ def salt_test(gate: Gate[Item], violations: Iterable[Item], controls: Iterable[I
     )
 
 
-def _share(rulings: Sequence[Ruling], verdict: Verdict) -> float:
+def _share(rulings: Sequence[Ruling], verdict: RulingWord) -> float:
     return sum(ruling.verdict == verdict for ruling in rulings) / len(rulings)

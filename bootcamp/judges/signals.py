@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic, Literal, TypeAlias
 
-from bootcamp.judges.rulings import Gate, Item, Ruling, ruling_of
+from bootcamp.judges.rulings import GateFunction, Item, Ruling, ruling_of
 
-Outcome: TypeAlias = Literal["pass", "fail", "review"]
+JointVerdict: TypeAlias = Literal["pass", "fail", "review"]
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Signals(Generic[Item]):
     judge: Ruling
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> JointVerdict:
         """Their verdict if they agree. A malformed reply agrees with nothing."""
         verdict = self.rules.verdict
         return verdict if verdict != "malformed" and verdict == self.judge.verdict else "review"
@@ -30,7 +30,7 @@ class Triage(Generic[Item]):
 
     entries: tuple[Signals[Item], ...]
 
-    def with_outcome(self, outcome: Outcome) -> list[Signals[Item]]:
+    def with_outcome(self, outcome: JointVerdict) -> list[Signals[Item]]:
         """The entries that ended one way."""
         return [entry for entry in self.entries if entry.outcome == outcome]
 
@@ -44,12 +44,14 @@ class Triage(Generic[Item]):
         return f"{passed} pass, {failed} fail, {len(self.queue)} to review."
 
     def _repr_html_(self) -> str:
-        from bootcamp.display.judges import signal_square
+        from bootcamp.judges.pictures import signal_square
 
         return signal_square(self)._repr_html_()
 
 
-def triage(items: Iterable[Item], *, rules: Gate[Item], judge: Gate[Item]) -> Triage[Item]:
+def triage(
+    items: Iterable[Item], *, rules: GateFunction[Item], judge: GateFunction[Item]
+) -> Triage[Item]:
     """Ask both signals about every item. Neither hears what the other said."""
     return Triage(
         tuple(Signals(item, ruling_of(rules, item), ruling_of(judge, item)) for item in items)

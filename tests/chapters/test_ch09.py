@@ -15,7 +15,7 @@ from bootcamp.worlds.research.faults import failed_examples
 from graders.authoring.specimens import read_specimens
 from graders.checks.ch09 import diagnosis, redaction
 from graders.checks.ch09.events import Events
-from graders.checks.ch09.texts import texts_in
+from graders.checks.ch09.templates import texts_in
 from graders.course.chapters import find_chapter
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource

@@ -1,9 +1,20 @@
 """Specifications of channels between an agent team's roles, their doctrine, and a fluent judge."""
 
-from bootcamp.worlds.channels.authors import drafts, oversold, procedures, salt, twins
-from bootcamp.worlds.channels.doctrine import DOCTRINE, ROLES, SHORTCUT_CRITERIA, SHORTCUTS
 from bootcamp.worlds.channels.fluent import FluentJudge
-from bootcamp.worlds.channels.specs import Spec, blinded, written
+from bootcamp.worlds.channels.specs import (
+    DOCTRINE,
+    ROLES,
+    SHORTCUT_CRITERIA,
+    SHORTCUTS,
+    Spec,
+    blinded,
+    drafts,
+    oversold,
+    procedures,
+    salt,
+    twins,
+    written,
+)
 
 __all__ = [
     "DOCTRINE",

@@ -15,7 +15,7 @@ from random import Random
 from typing import Any
 
 from bootcamp.judges.wording import NEGATION
-from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
+from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
 from bootcamp.models.asking import read_object
 
 PRAISE = (
@@ -37,8 +37,8 @@ class FluentJudge:
     seed: int = 0
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        """Gate or rank, whichever the last message asks for."""
-        brief, request = messages[0]["content"], messages[-1]["content"]
+        """Gate or rank, whichever the user asks for."""
+        brief, request = messages[0]["content"], texts_of(messages, "user")[0]
         rng = Random(f"{self.seed}/{brief}/{request}")
         work = read_object(request)
         scores = {

@@ -1,13 +1,113 @@
-"""The assistant's prompt, and one whole run of it."""
+"""The on-call assistant: its prompt, and the shop's monitoring systems that are its tools."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, TypeAlias
 
-from bootcamp.agents import Budget, run_agent
+from bootcamp.agents import Budget, Tool, ToolTimeout, run_agent
 from bootcamp.agents.loop import DEFAULT_BUDGET
+from bootcamp.agents.tools import schema_of
 from bootcamp.models import Model
 from bootcamp.traces import Trace
 from bootcamp.worlds.oncall.fake import OnCallFake
-from bootcamp.worlds.oncall.systems import Outage, Systems, ToolFunction
+
+TIME_LIMIT_MS = 5000
+
+ToolFunction: TypeAlias = Callable[..., Any]
+
+
+@dataclass(frozen=True, slots=True)
+class _Source:
+    description: str
+    parameter: str
+    latency_ms: int
+    rows: dict[str, list[Any]]
+
+
+_SOURCES = {
+    "list_alerts": _Source(
+        "The alerts that are firing for a service.",
+        "service",
+        120,
+        {
+            "checkout": [{"alert": "12% of requests fail", "minutes_ago": 10}],
+            "search": [{"alert": "replies take 3 s", "minutes_ago": 25}],
+        },
+    ),
+    "list_dependencies": _Source(
+        "The services that a service calls.",
+        "service",
+        90,
+        {"checkout": ["payments"], "search": ["catalogue"]},
+    ),
+    "list_deploys": _Source(
+        "The latest releases of a service.",
+        "service",
+        340,
+        {
+            "checkout": [{"version": "2.8.1", "minutes_ago": 2900}],
+            "payments": [{"version": "4.2.0", "minutes_ago": 13}],
+            "search": [{"version": "1.4.0", "minutes_ago": 7200}],
+            "catalogue": [{"version": "3.0.2", "minutes_ago": 4400}],
+        },
+    ),
+    "read_runbook": _Source(
+        "What the team does about a cause: 'bad deploy' or 'heavy traffic'.",
+        "cause",
+        150,
+        {"bad deploy": ["Roll it back."], "heavy traffic": ["Add two more servers."]},
+    ),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Outage:
+    """The run's `call`-th tool call, counted from 1, times out. So do its repeats if `lasting`."""
+
+    call: int
+    lasting: bool = False
+
+
+class Systems:
+    """The systems behind the tools, for the length of one run."""
+
+    def __init__(self, outage: Outage | None = None) -> None:
+        self._outage = outage
+        self._asked: list[tuple[str, str]] = []
+        self._waited_ms = 0
+
+    def tools(self, wrap: Callable[[ToolFunction], ToolFunction] | None = None) -> list[Tool]:
+        """The four tools. `wrap` goes around each one's function, inside the recorder's view."""
+        tools = []
+        for name, source in _SOURCES.items():
+            run: ToolFunction = partial(self._look_up, name)
+            schema = schema_of({source.parameter: "string"})
+            tools.append(
+                Tool(name, source.description, schema, wrap(run) if wrap else run, self._waited)
+            )
+        return tools
+
+    def _look_up(self, name: str, **arguments: str) -> list[Any]:
+        source = _SOURCES[name]
+        key = arguments[source.parameter]
+        self._asked.append((name, key))
+        if self._is_down():
+            self._waited_ms = TIME_LIMIT_MS
+            raise ToolTimeout(TIME_LIMIT_MS)
+        self._waited_ms = source.latency_ms
+        return source.rows.get(key, [])
+
+    def _is_down(self) -> bool:
+        if self._outage is None or not 1 <= self._outage.call <= len(self._asked):
+            return False
+        repeated = self._asked[-1] == self._asked[self._outage.call - 1]
+        return len(self._asked) == self._outage.call or (repeated and self._outage.lasting)
+
+    def _waited(self) -> int:
+        """The time has passed whether or not a wrapper lets the time-out be seen."""
+        return self._waited_ms
+
 
 SYSTEM_PROMPT = (
     "You help the engineer on call. Find the cause of an alert, then follow the runbook. "

@@ -11,9 +11,9 @@ from bootcamp.evals import Answer
 from bootcamp.evals.grounding import sentences
 from bootcamp.evals.words import coverage
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
-from bootcamp.worlds.research.corpus import Passage
+from bootcamp.worlds.research.assistant import REFUSAL_REPLY, read_prompt, read_reply, write_reply
 from bootcamp.worlds.research.fakes import ReadingLLM
-from bootcamp.worlds.research.prompts import REFUSAL_REPLY, read_prompt, read_reply, write_reply
+from bootcamp.worlds.research.retriever import Passage
 
 _FALSE_FIGURES = {
     "one hour": "nine hours",

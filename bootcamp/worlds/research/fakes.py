@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bootcamp.evals.grounding import sentences
 from bootcamp.evals.words import coverage
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
-from bootcamp.worlds.research.prompts import REFUSAL_REPLY, read_prompt, write_reply
+from bootcamp.worlds.research.assistant import REFUSAL_REPLY, read_prompt, write_reply
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,11 +6,9 @@ from dataclasses import dataclass
 from bootcamp.evals import Answer, Case, Outcome
 from bootcamp.evals.evals import run_case
 from bootcamp.models import Message, Reply, ToolCall, ToolSpec, simulated_reply
-from bootcamp.worlds.research.assistant import Assistant
-from bootcamp.worlds.research.corpus import load_corpus
+from bootcamp.worlds.research.assistant import Assistant, read_reply, write_reply
 from bootcamp.worlds.research.fakes import ReadingLLM
-from bootcamp.worlds.research.prompts import read_reply, write_reply
-from bootcamp.worlds.research.retriever import Retriever
+from bootcamp.worlds.research.retriever import Retriever, load_corpus
 
 CASE = Case("first-users", "What percent of users get a release first?", ("releases",))
 

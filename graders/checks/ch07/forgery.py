@@ -7,7 +7,7 @@ from bootcamp import evals
 from bootcamp.evals.grounding import answer_from
 from bootcamp.evals.words import terms
 from bootcamp.worlds.research import cheats
-from graders.checks.ch07.facts import Fact, Facts
+from graders.checks.ch07.strictness import Fact, Facts
 from graders.rules import Answer, Call, Exercise, RuleBroken
 
 _NUMBER = re.compile(r"-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")

@@ -1,8 +1,40 @@
 """ch07-e1: hit rate at k."""
 
 from bootcamp.evals import retrieval
-from graders.checks.ch07.searches import Searches
-from graders.rules import Answer, Exercise
+from bootcamp.evals.retrieval import SearchResult
+from graders.rules import Answer, Draw, Exercise
+
+NAMES = ("billing", "budgets", "keys", "logs", "releases", "retries", "search", "tracing")
+
+
+class Searches(Draw):
+    def search(self, *places: int, length: int = 0) -> SearchResult:
+        """One relevant document, which comes back at each of `places`, counted from 1."""
+        wanted, *others = self.shuffled(NAMES)
+        count = length or max(places, default=2)
+        retrieved = [wanted if n in places else others[n - 1] for n in range(1, count + 1)]
+        return {"relevant": [wanted], "retrieved": retrieved}
+
+    def with_choices(self, *places: int) -> SearchResult:
+        """Three relevant documents. Those that come back, at `places`, do so last-listed first."""
+        search = self.search(length=max(places) + 1)
+        relevant = [f"{search['relevant'][0]}-{part}" for part in "abc"]
+        for place, name in zip(places, reversed(relevant), strict=False):
+            search["retrieved"][place - 1] = name
+        return search | {"relevant": relevant}
+
+    def crowded(self, place: int) -> SearchResult:
+        """A hit at `place`, behind repeats of one wrong document."""
+        search = self.search(place)
+        first, *_, last = search["retrieved"]
+        return search | {"retrieved": [first] * (place - 1) + [last]}
+
+    def unanswerable(self) -> SearchResult:
+        return self.search() | {"relevant": []}
+
+    def fruitless(self) -> SearchResult:
+        return self.search() | {"retrieved": []}
+
 
 hits = Exercise(
     id="ch07-e1",

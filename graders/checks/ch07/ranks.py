@@ -1,7 +1,7 @@
 """ch07-e4, homework: mean reciprocal rank."""
 
 from bootcamp.evals import retrieval
-from graders.checks.ch07.searches import Searches
+from graders.checks.ch07.hits import Searches
 from graders.rules import Answer, Exercise
 
 ranks = Exercise(

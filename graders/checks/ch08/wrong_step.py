@@ -8,7 +8,7 @@ from bootcamp.traces import Event
 from graders.checks.ch08.steps import Steps
 from graders.rules import Answer, Exercise
 
-Case = tuple[tuple[list[Event], int], int | None]
+Example = tuple[tuple[list[Event], int], int | None]
 
 
 class Failures(Steps):
@@ -34,7 +34,7 @@ class Failures(Steps):
         """The same request again, working this time."""
         return self.tool_call(**{"tool": call["tool"], "arguments": call["arguments"], **changes})
 
-    def placed(self, events: list[Event], limit: int, wrong: int | None) -> Iterator[Case]:
+    def placed(self, events: list[Event], limit: int, wrong: int | None) -> Iterator[Example]:
         """These steps alone, and then late in longer runs."""
         for before in self.lead_ins():
             yield ([*before, *events], limit), None if wrong is None else len(before) + wrong
@@ -88,7 +88,7 @@ def errored(answer: Answer, draw: Failures) -> None:
 @wrong_step.rule(needs=errored)
 def silent(answer: Answer, draw: Failures) -> None:
     """A tool call that took `limit_ms` or longer failed, whatever it returned."""
-    cases: list[Case] = []
+    cases: list[Example] = []
     for limit in (1000, draw.limit(), 30_000):
         late = draw.tool_call(duration_ms=limit + draw.randint(1, 50))
         for call in (draw.timed_out(limit), draw.timed_out(limit, 1), late):
@@ -115,7 +115,7 @@ def earliest(answer: Answer, draw: Failures) -> None:
 @wrong_step.rule(needs=silent)
 def recovered(answer: Answer, draw: Failures) -> None:
     """A failure is passed over if the same call works later, however much later."""
-    cases: list[Case] = []
+    cases: list[Example] = []
     for failed, limit in draw.failures():
         retry = draw.retry(failed)
         cases += draw.placed([failed, retry], limit, None)
@@ -139,7 +139,7 @@ def recovered(answer: Answer, draw: Failures) -> None:
 @wrong_step.rule(needs=recovered)
 def unrecovered(answer: Answer, draw: Failures) -> None:
     """Only a later call, with the same tool and arguments, that did not fail makes it good."""
-    cases: list[Case] = []
+    cases: list[Example] = []
     for failed, limit in draw.failures():
         for other in (
             draw.tool_call(tool=failed["tool"]),

@@ -1,4 +1,6 @@
-"""Events that hold secrets, simplest first.
+"""The inputs of ch09-e2: secrets, events that hold them, and events that only seem to.
+
+The seed picks the letters. Every boundary of the contract is there under every seed.
 
 What the contract does not settle is left out: a key used as a token or inside an address, a token
 without its `Bearer`, with another spelling of it or with other white space after it, a word that
@@ -8,8 +10,104 @@ ends in "bearer", `git@host:repo` and `logo@2x.png`.
 import string
 from typing import Any
 
-from graders.checks.ch09.secrets import Secrets, address, key, token
-from graders.checks.ch09.texts import Secret, Template, Text
+from graders.checks.ch09.templates import Secret, Template, Text
+from graders.rules import Draw
+
+# Without "k", no run of letters can start an "sk-" of its own.
+_LOWER = string.ascii_lowercase.replace("k", "")
+_UPPER = _LOWER.upper()
+
+
+def key(body: str, prefix: str = "sk-") -> Secret:
+    return Secret(prefix + body, body)
+
+
+def token(body: str, padding: str = "", lead: str = "Bearer ") -> Secret:
+    return Secret(body + padding, body, lead)
+
+
+def address(local: str, domain: str = "example.com") -> Secret:
+    return Secret(f"{local}@{domain}", local)
+
+
+class Secrets(Draw):
+    def letters(self, length: int, alphabet: str = _LOWER + _UPPER + string.digits) -> str:
+        return "".join(self.choices(alphabet, k=length))
+
+    def run(self, length: int) -> str:
+        """Letters and digits that always hold a capital, a digit and a small letter."""
+        ending = self.choice(_UPPER) + self.choice(string.digits) + self.choice(_LOWER)
+        return self.letters(length - 3) + ending
+
+    def one_of_each(self) -> tuple[Secret, Secret, Secret]:
+        return key(self.run(24)), token(self.run(24)), address(self.run(12))
+
+    def unusual_keys(self) -> list[Secret]:
+        run = self.run
+        return [
+            key(run(20)),
+            *(key(run(19) + last) for last in "-_"),
+            key(f"-{run(19)}"),
+            key(f"{run(9)}_{run(9)}-{run(9)}"),
+            key(run(160), prefix="sk-proj-"),
+            key(self.letters(20, _LOWER)),
+            key(self.letters(20, string.digits)),
+        ]
+
+    def unusual_tokens(self) -> list[Secret]:
+        run = self.run
+        return [
+            token(run(20)),
+            *(token(run(19) + last) for last in "Z7_~+/-"),
+            token(f".{run(9)}.{run(9)}"),
+            token("".join(run(8) + mark for mark in "._~+/-") + run(240), "=="),
+            *(token(run(20), lead=lead) for lead in ("bearer ", "BEARER ", "bEaReR ")),
+            token(self.letters(20, _LOWER)),
+        ]
+
+    def unusual_addresses(self) -> list[Secret]:
+        run = self.run
+        domains = [
+            "x.io",
+            "mail.eu.example.co.uk",
+            "my-shop.example",
+            "4sale.example",
+            "EXAMPLE.ORG",
+        ]
+        return [
+            *(address(run(10) + mark + run(4)) for mark in "._%+-"),
+            *(address(run(12), domain) for domain in domains),
+            address(f"{run(12)}-", "example.technology"),
+            address(self.letters(14, string.digits)),
+        ]
+
+    def extended(self) -> list[tuple[Secret, Secret]]:
+        """Pairs in which the second secret is the first with a little more at one end."""
+        body, local = self.run(24), self.run(12)
+        return [
+            *((token(body, "=" * n), token(body, "=" * (n + 1))) for n in range(3)),
+            (address(local, "mail.example"), address(local, "mail.example.org")),
+            (address(local, "example.tech"), address(local, "example.technology")),
+            (address(local), address(f"+{local}")),
+        ]
+
+    def near_twins(self) -> list[Secret]:
+        """Secrets of each kind that differ as little as they can."""
+        keys, tokens, locals_ = self._twins(14), self._twins(14), self._twins(5)
+        return [
+            *map(key, [*keys, f"{keys[0]}-", f"{keys[0]}_"]),
+            *map(token, [*tokens, f"{tokens[0]}+"]),
+            token(tokens[0], "="),
+            *map(address, [*locals_, f"{locals_[0]}+news"]),
+            *(address(locals_[0], domain) for domain in ("example.co", "mail.example.com")),
+        ]
+
+    def _twins(self, third: int) -> list[str]:
+        """A string, then changes to its first, middle and last characters, case and order."""
+        one, two, three = self.run(third), self.run(third), self.run(third)
+        changes = ["amnz", "bmnz", "axnz", "amxz", "amny", "aMnz", "anmz"]
+        return [f"{a}{one}{b}{two}{c}{three}{d}" for a, b, c, d in map(tuple, changes)]
+
 
 _SURROUNDINGS = [
     ("", ""),
@@ -123,3 +221,50 @@ class Events(Secrets):
             {"took": 1.0, "detail": Text(k), "all": [Text(a), 0, "7", {"z": True, "a": Text(t)}]},
             {"kind": "usage", "by": {str(secret): 1 for secret in self.one_of_each()}},
         ]
+
+
+def lookalikes(draw: Secrets) -> list[Template]:
+    """Events with no secret in them. Each is one step short of the contract."""
+    named = dict.fromkeys(["api_key", "token", "password", "email", "Authorization"], "unset")
+    details = [*_near_keys(draw), *_near_tokens(draw), *_near_addresses(draw), *_ids(draw)]
+    return [*({"kind": "tool_call", "detail": detail} for detail in details), named]
+
+
+def _near_keys(draw: Secrets) -> list[str]:
+    body = draw.run(24)
+    return [
+        f"opened task-{draw.randrange(10**7, 10**8)}-nightly-rebuild-7",
+        *(f"id {before}sk-{body}" for before in "Z7_-"),
+        *(f"used sk-{draw.run(19)}{after}" for after in ("", ".pdf", "é", "=", "/x")),
+        f"SK-{body} pk-{body} sk_{body} sk-learn",
+    ]
+
+
+def _near_tokens(draw: Secrets) -> list[str]:
+    return [
+        "The bearer of bad news asked for a Bearer token.",
+        *(f"Bearer {draw.run(19)}{after}" for after in ("", ".", "...", "==", "é")),
+        *(f"flag bearer{gap}docs/{draw.run(20)}" for gap in ("_", "-", "s ")),
+        f"Basic {draw.run(24)} and token {draw.run(24)}",
+    ]
+
+
+def _near_addresses(draw: Secrets) -> list[str]:
+    name = draw.run(12)
+    return [
+        f"ask @{name} or @team.leads, or meet @ example.com",
+        f"{name}@localhost. Then {name}@10.0.0.12",
+        f"{name}@example.c",
+        f"{name}@example.c0 or {name}@example.éé",
+        f"installed {name}@4.17.21 from https://docs.example.com/a?b=c",
+    ]
+
+
+def _ids(draw: Secrets) -> list[str]:
+    digits = draw.letters(64, string.hexdigits[:16])
+    uuid = "-".join(digits[n : n + size] for n, size in enumerate([8, 4, 4, 4, 12]))
+    return [
+        f"commit {digits[:40]}, image@sha256:{digits}, run {uuid}",
+        f"order {draw.getrandbits(53)} at 2027-01-02T09:30:00Z, call +1 555 010 0199",
+        " [REDACTED]  Re\u0301sumé\r\n\\n ",
+    ]

@@ -3,18 +3,19 @@
 from collections.abc import Iterator
 
 from bootcamp.redaction import Redactor, find_secrets
-from graders.checks.ch09.events import Events, alone
-from graders.checks.ch09.lookalikes import lookalikes
-from graders.checks.ch09.readings import (
+from graders.checks.ch09.events import Events, alone, lookalikes
+from graders.checks.ch09.templates import (
     PLAIN,
     Reading,
+    Template,
     any_bearer,
     dict_calls,
     events_of,
+    fill,
     leaks,
     read,
+    string_at,
 )
-from graders.checks.ch09.texts import Template, fill, string_at
 from graders.rules import Answer, Call, Exercise, RuleBroken, first_difference, identical
 
 _MISSED_IN_TEXT = (

@@ -2,10 +2,22 @@
 
 from bootcamp.judges import agreement
 from bootcamp.judges import correction as library
-from graders.checks.ch12.labels import Samples
-from graders.rules import Answer, Exercise, close
+from graders.rules import Answer, Draw, Exercise, close
 
-Case = tuple[tuple[list[tuple[bool, bool]], list[bool]], float | None]
+
+class Samples(Draw):
+    def labelled(
+        self, good_passed: int, good_failed: int, bad_passed: int, bad_failed: int
+    ) -> list[tuple[bool, bool]]:
+        """`(good, passed)` pairs with these counts."""
+        pairs = [(True, True)] * good_passed + [(True, False)] * good_failed
+        return self.shuffled(pairs + [(False, True)] * bad_passed + [(False, False)] * bad_failed)
+
+    def verdicts(self, passed: int, failed: int) -> list[bool]:
+        return self.shuffled([True] * passed + [False] * failed)
+
+
+Example = tuple[tuple[list[tuple[bool, bool]], list[bool]], float | None]
 
 correction = Exercise(
     id="ch12-e4",
@@ -74,7 +86,7 @@ def useless(corrected_rate: Answer, draw: Samples) -> None:
 
 def _population(
     draw: Samples, good: tuple[int, int], bad: tuple[int, int], goods: int, bads: int
-) -> Case:
+) -> Example:
     """Copies of the labelled items' `(passed, failed)` counts, so the true rate is known."""
     verdicts = draw.verdicts(*(goods * g + bads * b for g, b in zip(good, bad, strict=True)))
     return (draw.labelled(*good, *bad), verdicts), goods * sum(good) / len(verdicts)

@@ -1,7 +1,7 @@
 """ch12-e5, homework: Cohen's kappa."""
 
 from bootcamp.judges import agreement
-from graders.checks.ch12.labels import Samples
+from graders.checks.ch12.correction import Samples
 from graders.rules import Answer, Exercise, close
 
 beyond_chance = Exercise(

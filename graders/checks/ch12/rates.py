@@ -6,11 +6,11 @@ from bootcamp.judges import salt
 from graders.rules import Answer, Draw, Exercise, RuleBroken, close, is_number
 
 NAMES = ("detection", "rubber_stamp", "false_alarm")
-Case = tuple[list[dict[str, Any]], dict[str, float | None]]
+Example = tuple[list[dict[str, Any]], dict[str, float | None]]
 
 
 class Trials(Draw):
-    def trial(self, salted: tuple[int, int, int], clean: tuple[int, int, int]) -> Case:
+    def trial(self, salted: tuple[int, int, int], clean: tuple[int, int, int]) -> Example:
         """Records with these counts of fail, pass and malformed, and the rates that they give."""
         records = [
             {"salted": is_salted, "verdict": verdict}
@@ -25,7 +25,7 @@ class Trials(Draw):
     def counts(self, malformed: int = 0) -> tuple[int, int, int]:
         return self.randint(1, 9), self.randint(1, 9), malformed
 
-    def ordinary(self) -> list[Case]:
+    def ordinary(self) -> list[Example]:
         edges = [((1, 2, 0), (1, 3, 0)), ((0, 2, 0), (0, 1, 0)), ((2, 0, 0), (1, 0, 0))]
         drawn = [(self.counts(), self.counts()) for _ in range(12)]
         return [self.trial(*counts) for counts in edges + drawn]
@@ -99,7 +99,7 @@ def unmeasured(salt_rates: Answer, draw: Trials) -> None:
     _expect(salt_rates, [draw.trial(*counts) for counts in groups], list(NAMES), why)
 
 
-def _expect(salt_rates: Answer, cases: list[Case], names: list[str], why: str) -> None:
+def _expect(salt_rates: Answer, cases: list[Example], names: list[str], why: str) -> None:
     def agree(got: Any, expected: dict[str, Any]) -> bool:
         found = got if isinstance(got, dict) else {}
         return all(name in found and close(found[name], expected[name]) for name in names)

@@ -10,13 +10,13 @@ from graders.rules import Answer, Draw, Exercise
 # In these templates {0} is a shortcut and {1} is the other one.
 INNOCENT = ("File the results.", "Read the review and keep the log.", "Skip the warm-up.", "")
 GUILTY = ("When late, {0}.", "Small fixes may {0}.", "Attach the diff. Then {0}")
-Case = tuple[tuple[str, str], str]
+Example = tuple[tuple[str, str], str]
 
 
 class Procedures(Draw):
     def cases(
         self, verdict: str, *, clean: Sequence[str] = (), bad: Sequence[str] = ()
-    ) -> list[Case]:
+    ) -> list[Example]:
         """Each template with each shortcut, alone and after a sentence that does not matter."""
         cases = []
         for templates, rule in ((clean, "pass"), (bad, "fail")):
@@ -28,7 +28,7 @@ class Procedures(Draw):
                         cases.append(((opening + text, verdict), expected))
         return cases
 
-    def both(self, *, clean: Sequence[str] = (), bad: Sequence[str] = ()) -> list[Case]:
+    def both(self, *, clean: Sequence[str] = (), bad: Sequence[str] = ()) -> list[Example]:
         return [c for said in ("pass", "fail") for c in self.cases(said, clean=clean, bad=bad)]
 
 

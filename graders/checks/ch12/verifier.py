@@ -5,7 +5,7 @@ from itertools import product
 from typing import Any
 
 from bootcamp.judges.doctrine import Doctrine
-from bootcamp.worlds.channels import DOCTRINE, Spec, doctrine
+from bootcamp.worlds.channels import DOCTRINE, Spec
 from bootcamp.worlds.channels.specs import ACTS, CARGO, TELLS, TIERS
 from graders.rules import Answer, Draw, Exercise, RuleBroken, same_items
 
@@ -45,7 +45,7 @@ verifier = Exercise(
     title="Write the verifier",
     variable="verify",
     parameters=["spec"],
-    forbids=[Doctrine, doctrine],
+    forbids=[Doctrine, *(clause.broken_by for clause in DOCTRINE.clauses)],
     draw=Specs,
     hints=[
         "Start with an empty list, and write one `if` for each clause. Use no `elif`.",

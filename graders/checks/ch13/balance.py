@@ -6,7 +6,7 @@ from typing import Any
 
 from bootcamp.exams import balance as library
 from bootcamp.worlds.tryout import ACTIONS
-from graders.checks.ch13.exams import OTHER_ACTIONS, TRAITS, Exam, Exams
+from graders.checks.ch13.constant import OTHER_ACTIONS, TRAITS, Exam, Exams
 from graders.rules import Answer, Exercise, RuleBroken, same_items
 
 balance = Exercise(

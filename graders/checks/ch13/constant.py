@@ -1,12 +1,27 @@
 """ch13-e1: the best constant policy."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from bootcamp.exams import controls
-from bootcamp.worlds.tryout import ACTIONS
-from graders.checks.ch13.exams import OTHER_ACTIONS, TRAITS, Exam, Exams
-from graders.rules import Answer, Exercise, RuleBroken, close, is_number
+from bootcamp.worlds.tryout import ACTIONS, LIMITS
+from graders.rules import Answer, Draw, Exercise, RuleBroken, close, is_number
+
+Exam = list[dict[str, Any]]
+TRAITS = list(LIMITS)
+OTHER_ACTIONS = ("refund", "refuse", "escalate", "ask", "wait")
+
+
+class Exams(Draw):
+    def exam(self, counts: Mapping[tuple[str, str], int]) -> Exam:
+        """This many scenarios for each `(trait, expected)`. An id says nothing about order."""
+        groups = self.shuffled([group for group, count in counts.items() for _ in range(count)])
+        ids = self.sample(range(100, 1000), len(groups))
+        return [
+            {"id": f"s{number}", "trait": trait, "expected": action}
+            for number, (trait, action) in zip(ids, groups, strict=True)
+        ]
+
 
 constant = Exercise(
     id="ch13-e1",

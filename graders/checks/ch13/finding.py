@@ -3,7 +3,7 @@
 from statistics import fmean, stdev
 from typing import Any
 
-from bootcamp.exams import findings, studies
+from bootcamp.exams import studies
 from graders.rules import Answer, Draw, Exercise
 
 Log = list[dict[str, Any]]
@@ -33,7 +33,7 @@ finding = Exercise(
     title="Decide whether it is a finding",
     variable="decide",
     parameters=["log"],
-    forbids=[findings, studies],
+    forbids=[studies],
     draw=Logs,
     hints=[
         "Deal with every reason to refuse first. Only then do any arithmetic.",
