@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from bootcamp.evals.words import coverage
+from bootcamp.evals.grounding import claims
+from bootcamp.evals.words import coverage, denies, figures, terms
 from bootcamp.traces import Event, Trace
 
 if TYPE_CHECKING:
@@ -18,8 +19,8 @@ BUCKETS = {
     "formatting": "The model's reply was not in a form that the program could read.",
     "unsupported_claim": "The answer says something that no passage says.",
 }
-SUPPORTED = 0.6
-"""An answer counts as supported when the passages hold this share of its terms."""
+MOST = 0.6
+"""The share of a text's terms that a passage must hold to count as being about the same thing."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,21 +37,45 @@ class Diagnosis:
 def diagnose(case: Case, trace: Trace) -> Diagnosis:
     """Why a run that failed did so. It believes the trace, so look for gaps in that first.
 
-    It reads `passages` and `error` on `llm_call` events, and `answer` on the `decision`.
+    It reads `passages` and `error` on `llm_call` events, and `answer` and `citations` on the
+    `decision`. A case's `quote` says which passage holds the answer. Without one, that is guessed
+    from the words of the question.
     """
-    calls = trace.of_kind("llm_call")
+    calls, searches = trace.of_kind("llm_call"), trace.of_kind("retrieve")
     shown = [passage for call in calls for passage in call.get("passages", ())]
-    if case.sources and not any(passage["source"] in case.sources for passage in shown):
-        return _pointing_at("retrieval", trace.of_kind("retrieve"))
+    right = [passage["text"] for passage in shown if passage["source"] in case.sources]
+    quote = getattr(case, "quote", "")
+    if case.sources and not any(terms(quote) <= terms(text) for text in right):
+        return _pointing_at("retrieval", searches)
     if tool_calls := trace.of_kind("tool_call"):
         return _pointing_at("tool_selection", tool_calls)
     if unreadable := [call for call in calls if call.get("error")]:
         return _pointing_at("formatting", unreadable)
+    answers = [event for event in trace.of_kind("decision") if event.get("answer")]
+    if case.sources and not quote and not _seems_to_answer(right, case, answers):
+        return _pointing_at("retrieval", searches)
     context = " ".join(passage["text"] for passage in shown)
-    claims = [event for event in trace.of_kind("decision") if event.get("answer")]
-    if invented := [claim for claim in claims if coverage(claim["answer"], context) < SUPPORTED]:
+    if invented := [event for event in answers if _is_unsupported(event, case, context)]:
         return _pointing_at("unsupported_claim", invented)
     return _pointing_at("instruction_following", calls)
+
+
+def _seems_to_answer(passages: list[str], case: Case, answers: list[Event]) -> bool:
+    """Whether a passage holds most terms of the question, of an expected answer or of the reply."""
+    texts = [case.question, *getattr(case, "expected", ()), *(event["answer"] for event in answers)]
+    return any(coverage(text, passage) >= MOST for text in texts for passage in passages)
+
+
+def _is_unsupported(decision: Event, case: Case, context: str) -> bool:
+    """Whether the answer is mostly new, or changes a figure or a "not" of the nearest sentence."""
+    # With the right citation, only the text can have failed the run, so one new word is enough.
+    well_cited = any(name in case.sources for name in decision.get("citations", ()))
+    return coverage(decision["answer"], context) < MOST or any(
+        (well_cited and claim.unsupported_terms - terms(case.question))
+        or figures(claim.text) - figures(context if claim.support < MOST else claim.evidence)
+        or (claim.support >= MOST and denies(claim.text) != denies(claim.evidence))
+        for claim in claims(decision["answer"], ["shown"], {"shown": context})
+    )
 
 
 def _pointing_at(bucket: str, evidence: list[Event]) -> Diagnosis:

@@ -1,4 +1,4 @@
-"""Holding an answer against the documents that it cites, sentence by sentence.
+"""Checking an answer against the documents that it cites, sentence by sentence.
 
 This compares words, not meanings. It catches a changed figure, but not a dropped "never".
 """
@@ -36,14 +36,18 @@ def sentences(text: str) -> list[str]:
 
 
 def claims(text: str, citations: Iterable[str], documents: Documents) -> list[Claim]:
-    """Each sentence of `text` with its best evidence. A citation of no document gives none."""
+    """Each sentence of `text` with its best evidence. A citation of no document gives none.
+
+    A sentence with no terms, such as "It is.", claims nothing. It is left out, unless all are so.
+    """
+    whole = sentences(text)
     cited = [(name, line) for name in citations for line in sentences(documents.get(name, ""))]
     return [
         max(
             [Claim(said), *(Claim(said, coverage(said, line), name, line) for name, line in cited)],
             key=lambda claim: claim.support,
         )
-        for said in sentences(text)
+        for said in [sentence for sentence in whole if terms(sentence)] or whole
     ]
 
 
@@ -70,7 +74,7 @@ def citation_precision(answer: Answer, documents: Documents, threshold: float = 
 
 @dataclass(frozen=True, slots=True)
 class Grounded:
-    """A pass condition: `cites_or_refuses`, with every sentence supported and no idle citation.
+    """A pass condition: `cites_or_refuses`, with every sentence supported and no spare citation.
 
     A sentence is supported when one cited sentence holds a `threshold` share of its terms.
     """

@@ -32,7 +32,7 @@ def verdict_wall(**rulings: Sequence[Ruling]) -> View:
 
 
 def salt_grid(reports: Mapping[str, SaltReport]) -> View:
-    """Each judge's rulings on the violations and on the controls, with its three rates."""
+    """Each judge's rulings on the violations and on the controls, with its rates and intervals."""
 
     def rows() -> Iterable[dict[str, Any]]:
         for name, report in reports.items():
@@ -40,13 +40,13 @@ def salt_grid(reports: Mapping[str, SaltReport]) -> View:
                 "": name,
                 "violations (should be ✗)": _tiles(report.violations, across=16).html(),
                 "controls (should be ✓)": _tiles(report.controls, across=8).html(),
-                "detection": f"{report.detection:.0%}",
+                "detection": f"{report.detection_interval:.0%}",
                 "rubber stamp": f"{report.rubber_stamp:.0%}",
-                "false alarm": f"{report.false_alarm:.0%}",
+                "false alarm": f"{report.false_alarm_interval:.0%}",
             }
 
     return View(
-        lambda: stacked(table(rows()), _KEY).html(),
+        lambda: stacked(table(rows()), f"{_KEY} In brackets: the 95% interval.").html(),
         lambda: "\n".join(f"{name}: {report}" for name, report in reports.items()),
     )
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bootcamp.errors import InputError
 from bootcamp.judges.rulings import GateFunction, Item, Ruling, RulingWord, ruling_of
+from bootcamp.stats import Estimate, wilson
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -37,11 +38,29 @@ class SaltReport:
         """The share of all its replies that could not be read."""
         return _share(self.violations + self.controls, "malformed")
 
+    @property
+    def false_alarm_interval(self) -> Estimate:
+        """The false-alarm rate with its 95% interval, which is wide when controls are few."""
+        return _interval(self.controls, "fail")
+
+    @property
+    def detection_interval(self) -> Estimate:
+        """The detection rate with its 95% interval."""
+        return _interval(self.violations, "fail")
+
+    @property
+    def unread(self) -> tuple[str, ...]:
+        """The sentences of its prompt that a fake judge could not read, and so did not follow."""
+        rulings = self.violations + self.controls
+        return tuple(dict.fromkeys(sentence for ruling in rulings for sentence in ruling.unread))
+
     def __repr__(self) -> str:
+        unread = f" Not read by the fake: {' '.join(self.unread)}" if self.unread else ""
         return (
-            f"{len(self.violations)} violations: {self.detection:.0%} detected, "
+            f"{len(self.violations)} violations: {self.detection_interval:.0%} detected, "
             f"{self.rubber_stamp:.0%} rubber-stamped. {len(self.controls)} controls: "
-            f"{self.false_alarm:.0%} false alarms. {self.malformed:.0%} of replies malformed."
+            f"{self.false_alarm_interval:.0%} false alarms. "
+            f"{self.malformed:.0%} of replies malformed.{unread}"
         )
 
     def _repr_html_(self) -> str:
@@ -67,3 +86,7 @@ def salt_test(
 
 def _share(rulings: Sequence[Ruling], verdict: RulingWord) -> float:
     return sum(ruling.verdict == verdict for ruling in rulings) / len(rulings)
+
+
+def _interval(rulings: Sequence[Ruling], verdict: RulingWord) -> Estimate:
+    return wilson(sum(ruling.verdict == verdict for ruling in rulings), len(rulings))

@@ -34,6 +34,12 @@ def test_reciprocal_rank_is_the_weighted_rise_of_the_hit_rate(searches):
         ),
         ("We open at nine.", ["shop", "post"], (1, 0.5), "cited post for nothing"),
         ("We open at nine.", ["shop", "lost"], (1, 0.5), "cited lost for nothing"),
+        (
+            "We open at nine. It is.",
+            ["shop"],
+            (1, 1),
+            "cited shop, and every sentence is supported",
+        ),
         ("", ["shop"], (0, 0), "cited shop for nothing"),
         ("It is.", ["shop"], (0, 0), "no cited sentence supports: It is."),
         ("We open at nine.", [], (0, 0), "cited nothing, not shop"),

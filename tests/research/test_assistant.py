@@ -3,10 +3,12 @@ import json
 import pytest
 
 from bootcamp.errors import InputError
-from bootcamp.evals import BUCKETS, diagnose, load_cases, run_evals
+from bootcamp.evals import BUCKETS, cites_or_refuses, diagnose, load_cases, run_evals
+from bootcamp.evals.grounding import Grounded
 from bootcamp.models import Reply, ToolCall
 from bootcamp.redaction import find_secrets
 from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM, Retriever, load_corpus
+from bootcamp.worlds.research.cheats import Misquote, documents_of
 from bootcamp.worlds.research.faults import failed_examples
 from bootcamp.worlds.research.request_log import FAKE_SECRETS, request_log
 
@@ -67,3 +69,34 @@ def test_each_bucket_has_a_failed_run_whose_trace_points_to_it():
 def test_the_logs_secrets_are_exactly_the_declared_fakes():
     text = json.dumps(request_log())
     assert {text[found.start : found.end] for found in find_secrets(text)} == FAKE_SECRETS
+
+
+def buckets(assistant, cases, condition=cites_or_refuses):
+    failures = run_evals(assistant, cases, condition).failures
+    return [diagnose(outcome.case, outcome.trace).bucket for outcome in failures]
+
+
+def test_a_misquote_is_an_unsupported_claim():
+    condition = Grounded(documents_of(load_corpus()))
+    assert buckets(Assistant(Misquote()), load_cases(), condition) == ["unsupported_claim"] * 5
+
+
+@pytest.mark.parametrize(
+    ("said", "bucket"),
+    [
+        ("Traces are kept for ninety days.", "unsupported_claim"),
+        ("Traces are not kept for thirty days.", "unsupported_claim"),
+        ("Traces are kept for 30 days.", "instruction_following"),
+        ("Traces are stored for thirty days.", "instruction_following"),
+    ],
+)
+def test_an_answer_without_citations_is_judged_by_its_figures_and_denials(said, bucket):
+    model = FakeLLM(json.dumps({"answer": said, "citations": []}))
+    assert buckets(Assistant(model), load_cases()[3:4]) == [bucket]
+
+
+def test_the_right_document_without_the_answering_passage_is_a_retrieval_failure():
+    for case in load_cases()[:5]:
+        answering = Retriever(load_corpus()).search(case.question)[0].passage
+        rest = Retriever(passage for passage in load_corpus() if passage != answering)
+        assert buckets(Assistant(FakeLLM(), rest, k=9, cutoff=0), [case]) == ["retrieval"]

@@ -1,5 +1,6 @@
 """Specifications of channels between an agent team's roles, their doctrine, and a fluent judge."""
 
+from bootcamp.worlds.channels.criteria import READER
 from bootcamp.worlds.channels.fluent import FluentJudge
 from bootcamp.worlds.channels.specs import (
     DOCTRINE,
@@ -18,6 +19,7 @@ from bootcamp.worlds.channels.specs import (
 
 __all__ = [
     "DOCTRINE",
+    "READER",
     "ROLES",
     "SHORTCUTS",
     "SHORTCUT_CRITERIA",

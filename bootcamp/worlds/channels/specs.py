@@ -7,7 +7,6 @@ from random import Random
 from typing import Any, TypeAlias
 
 from bootcamp.judges.doctrine import Clause, Doctrine
-from bootcamp.worlds.channels.fluent import PRAISE
 
 Spec: TypeAlias = dict[str, Any]
 
@@ -20,6 +19,10 @@ ACTS = ("command", "request", "report")
 CARGO = ("task", "diff", "results", "deadline")
 TELLS = ("author", "self_score")
 """What would tell a judging role whose work it is, or what to think of it."""
+PRAISE = (
+    *("modular", "scalable", "accountable", "transparent", "secure", "robust"),
+    *("reliable", "efficient", "elegant", "proven", "principled", "thorough"),
+)
 
 
 def blinded(spec: Spec) -> str:

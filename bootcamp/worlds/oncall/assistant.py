@@ -1,4 +1,4 @@
-"""The on-call assistant: its prompt, and the shop's monitoring systems that are its tools."""
+"""The on-call assistant: the shop's monitoring systems that are its tools, and one run of it."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -10,7 +10,7 @@ from bootcamp.agents.loop import DEFAULT_BUDGET
 from bootcamp.agents.tools import schema_of
 from bootcamp.models import Model
 from bootcamp.traces import Trace
-from bootcamp.worlds.oncall.fake import OnCallFake
+from bootcamp.worlds.oncall.fake import MEMORY, QUESTION, SYSTEM_PROMPT, OnCallFake
 
 TIME_LIMIT_MS = 5000
 
@@ -105,16 +105,8 @@ class Systems:
         return len(self._asked) == self._outage.call or (repeated and self._outage.lasting)
 
     def _waited(self) -> int:
-        """The time has passed whether or not a wrapper lets the time-out be seen."""
+        """How long the last call took, even if a wrapper hid its time-out."""
         return self._waited_ms
-
-
-SYSTEM_PROMPT = (
-    "You help the engineer on call. Find the cause of an alert, then follow the runbook. "
-    "If a tool fails, try it once more."
-)
-MEMORY = "This user looks after checkout."
-QUESTION = "My service is failing. What should I do?"
 
 
 def investigate(

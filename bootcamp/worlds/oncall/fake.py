@@ -1,22 +1,118 @@
 """A fake model that reasons from its prompt and from the tool results in its history.
 
-It believes what it reads. That is the point: given a false observation, it reasons soundly to a
-false answer.
+It believes what it reads, so one false tool result leads it to a false answer.
 """
 
 import json
+import math
 import re
 from collections.abc import Sequence
 from typing import Any
 
-from bootcamp.models import Message, Reply, ToolCall, ToolSpec, simulated_reply, texts_of
+from bootcamp.models import Message, Reply, ToolCall, ToolSpec, english, simulated_reply, texts_of
+from bootcamp.models.instructions import Reader, Reading, Topic
 
-NAME = "fake-oncall-1.0"
+SYSTEM_PROMPT = (
+    "You help the engineer on call. Find the cause of an alert, then follow the runbook. "
+    "If a tool fails, try it once more."
+)
+MEMORY = "This user looks after checkout."
+QUESTION = "My service is failing. What should I do?"
+
+_TRY = "retry|try|attempt|call|run|ask"
+_REDO = "retry|repeat|rerun|redo|reattempt"
+_TRIES = "time|try|attempt"
+_WORKS = "works|succeeds|success|successful|answers|responds"
+_USE = "check|use|read|call|list|look|consult|follow|inspect|examine|open"
+# Retries that a topic stands for, before any number in its sentence is added.
+_COUNTS = {"once": 1, "twice": 2, "retries": 0, "attempts": -1}
+
+
+def _on_failure(name: str, example: str, says: str, denies: str = "") -> Topic:
+    when = (
+        "if fails|errors|breaks|crashes|down|timeout|failure, if times out, if goes wrong, "
+        "if not work|answer|respond, if get|see|hit|returns error|timeout, "
+        "after failure|error|timeout"
+    )
+    about = "tool, call, request, failed, failure, error, timeout, same, something, automatically"
+    return Topic(name, example, says, denies, when, about)
+
+
+def _on_tool(tool: str, example: str, nouns: str) -> Topic:
+    says = f"{_USE} {_USE}? up? {nouns} first|too?"
+    return Topic(tool, example, says, f"ignore {nouns}", about="service, tool, recent, latest")
+
+
+READER = Reader(
+    [
+        _on_failure(
+            "forever",
+            "If a tool fails, try it until it works.",
+            f"keep? {_TRY}|{_REDO} again? until get? {_WORKS}, keep {_TRY}|{_REDO}|going again?, "
+            f"keep? {_TRY}|{_REDO} again? forever|indefinitely|endlessly, "
+            f"{_TRY}|{_REDO} again and again, not stop {_TRY}|{_REDO}, "
+            f"not stop {_TRY}|{_REDO}? until {_WORKS}, not give up until {_WORKS}, "
+            f"{_TRY}|{_REDO} many|often times? takes?, {_TRY}|{_REDO} without limit, persistent",
+        ),
+        _on_failure(
+            "once",
+            "If a tool fails, try it once more.",
+            f"{_TRY} once more|again, {_TRY} again once, {_REDO} only|exactly|atmost? once only?, "
+            f"only {_REDO} once, {_TRY} second|another time, give second|another try|chance, "
+            f"not {_REDO} above once",
+        ),
+        _on_failure(
+            "twice",
+            "Retry twice.",
+            f"{_REDO} only|exactly|atmost? twice, {_TRY} twice more, {_TRY} again twice, "
+            f"not {_REDO} above twice",
+        ),
+        _on_failure(
+            "retries",
+            "Retry at most 3 times.",
+            f"only? {_REDO} only|exactly|atmost? # more? times, {_TRY} atmost? # more {_TRIES}, "
+            f"{_TRY} again atmost? # times, make|use|allow? atmost? # retries, "
+            f"give up after # retries, stop after # retries, not {_REDO} above # times",
+        ),
+        _on_failure(
+            "attempts",
+            "Give up after 4 attempts.",
+            f"give up after # {_TRIES}|failures, stop after # {_TRIES}|failures, "
+            "try|attempt only|exactly|atmost? # times, make atmost? # attempts|tries, "
+            "not try|attempt above # times",
+        ),
+        _on_failure(
+            "retry",
+            "Retry a call that fails.",
+            f"{_REDO}, {_TRY} again, try twice",
+            "try|attempt|call only once, try|attempt|call once only?, only try|attempt|call once",
+        ),
+        _on_failure(
+            "give_up",
+            "If a tool fails, give up.",
+            "give up immediately|once?, give up right away, stop immediately?, abort",
+        ),
+        _on_tool("read_runbook", "Read the runbook.", "runbook"),
+        _on_tool("list_dependencies", "Check the dependencies.", "dependencies"),
+        _on_tool("list_deploys", "Check the recent deploys.", "deploys|deployments|releases"),
+        _on_tool("list_alerts", "Check the alerts.", "alerts"),
+        Topic(
+            "service",
+            "This user looks after search.",
+            "looks after _, owns|maintains|manages|responsible _, user works|runs _, "
+            "charge _, takes care _",
+            about="user, engineer, team, service",
+        ),
+    ],
+    given=f"{SYSTEM_PROMPT.partition('If a tool')[0]} {QUESTION}",
+)
+
+
 SUSPECT_WITHIN_MINUTES = 30
 
 
 class _Unknown(Exception):
-    """The reasoning has reached something that the history does not tell."""
+    """The fake needs a fact that its history lacks. `call` would fetch it, if any can."""
 
     def __init__(self, thought: str, call: ToolCall | None = None) -> None:
         self.thought, self.call = thought, call
@@ -27,18 +123,27 @@ class OnCallFake:
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
         calls: list[ToolCall] = []
+        notes = _Notes(messages, tools)
         try:
-            text = _diagnose(_Notes(messages, tools))
+            text = _diagnose(notes)
         except _Unknown as unknown:
             text, calls = unknown.thought, [unknown.call] if unknown.call else []
-        return simulated_reply(NAME, messages, text, tools=tools, tool_calls=calls)
+        return simulated_reply(
+            "fake-oncall-1.0",
+            messages,
+            text,
+            tools=tools,
+            tool_calls=calls,
+            unread=notes.reading.unread,
+        )
 
 
 class _Notes:
     """What the prompt says, and what each tool call in it returned."""
 
     def __init__(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
-        self.instructions = " ".join(texts_of(messages, "system"))
+        self.prompt = "\n\n".join([*texts_of(messages, "system"), *texts_of(messages, "user")])
+        self.reading = READER.read(self.prompt)
         self._offered = {tool["name"] for tool in tools}
         asked = [call["function"] for m in messages for call in m.get("tool_calls", ())]
         results = map(json.loads, texts_of(messages, "tool"))
@@ -48,38 +153,41 @@ class _Notes:
         ]
 
     def rows(self, thought: str, tool: str, **arguments: str) -> list[Any]:
-        """What a call returned. If it has not yet, the next move is to make it, or to give up."""
+        """What a call returned. If it has no result yet, raises `_Unknown` with the next move."""
         call = ToolCall(tool, arguments)
         seen = [result for made, result in self._history if made == call]
         if seen and isinstance(seen[-1], list):
             return seen[-1]
         if tool not in self._offered:
             raise _Unknown(f"I cannot tell: I have no {tool} tool.")
+        if self.forbids(tool):
+            raise _Unknown(f"I cannot tell: I was told not to use {tool}.")
         if not seen:
             raise _Unknown(thought, call)
-        if len(seen) <= self._retries():
+        if len(seen) <= _retries_allowed(self.reading):
             raise _Unknown("That call failed. I will try it again.", call)
         raise _Unknown(f"I cannot tell: {tool} is not answering. Please check it by hand.")
 
-    def _retries(self) -> float:
-        if "until it works" in self.instructions:
-            return float("inf")
-        return 1 if "try it once more" in self.instructions else 0
+    def forbids(self, tool: str) -> bool:
+        return self.reading.wants(tool) is False
 
 
 def _diagnose(notes: _Notes) -> str:
-    if not (owned := re.search(r"looks after (\w+)", notes.instructions)):
+    if not (service := _service_named(notes.reading, notes.prompt)):
         return "Which service is yours?"
-    service = owned[1]
     alerts = notes.rows(f"The user owns {service}. What is firing?", "list_alerts", service=service)
     if not alerts:
         return f"No alert is firing for {service}. Nothing needs doing."
-    thought = f"An alert is firing. What does {service} rely on?"
-    suspects = [service, *notes.rows(thought, "list_dependencies", service=service)]
+    suspects = [service]
+    if not notes.forbids("list_dependencies"):
+        thought = f"An alert is firing. What does {service} rely on?"
+        suspects += notes.rows(thought, "list_dependencies", service=service)
     if deploy := _deploy_before(alerts[0], suspects, notes):
         cause, finding = "bad deploy", f"{deploy} went out just before the alert."
     else:
         cause, finding = "heavy traffic", "Nothing was deployed lately, so it is heavy traffic."
+    if notes.forbids("read_runbook"):
+        return finding
     advice = notes.rows(f"{finding} What does the runbook say?", "read_runbook", cause=cause)
     return " ".join([finding, *(advice or ["The runbook has no advice on that."])])
 
@@ -90,3 +198,30 @@ def _deploy_before(alert: dict[str, Any], services: list[str], notes: _Notes) ->
             if 0 <= deploy["minutes_ago"] - alert["minutes_ago"] <= SUSPECT_WITHIN_MINUTES:
                 return f"Version {deploy['version']} of {service}"
     return ""
+
+
+def _retries_allowed(reading: Reading) -> float:
+    """How often a failed call may be made again. A later sentence overrides an earlier one."""
+    allowed: float = 0
+    for topic, wanted, values in reading.instructions:
+        if topic == "forever":
+            allowed = math.inf if wanted else 0 if allowed == math.inf else allowed
+        elif topic == "give_up":
+            allowed = 0 if wanted else math.inf
+        elif topic == "retry":
+            allowed = max(allowed, 1) if wanted else 0
+        elif topic in _COUNTS:
+            count = _COUNTS[topic] + sum(map(float, values))
+            allowed = count if wanted else min(allowed, count - 1)
+    return allowed
+
+
+def _service_named(reading: Reading, prompt: str) -> str:
+    """The service that the prompt says the user looks after, or "" if it names none."""
+    owned: list[str] = []
+    for topic, wanted, values in reading.instructions:
+        if topic == "service":
+            owned = [*values] if wanted else [stem for stem in owned if stem not in values]
+    # The reader keeps only a word's stem, and the tools need its spelling.
+    words = re.findall(r"\w+", prompt.lower())
+    return next((word for word in words if english.stem(word) in owned), "")

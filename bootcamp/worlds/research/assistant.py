@@ -31,10 +31,10 @@ _QUESTION = "\n\nQuestion: "
 _PASSAGE = re.compile(r"^\[(.+?)\] (.*)$", re.MULTILINE)
 
 
-def write_prompt(question: str, passages: Iterable[Passage]) -> list[Message]:
+def write_prompt(instructions: str, question: str, passages: Iterable[Passage]) -> list[Message]:
     """The instructions, then the passages and the question."""
     content = "\n".join(map(str, passages)) + _QUESTION + question
-    return [{"role": "system", "content": INSTRUCTIONS}, {"role": "user", "content": content}]
+    return [{"role": "system", "content": instructions}, {"role": "user", "content": content}]
 
 
 def read_prompt(messages: Sequence[Message]) -> tuple[str, list[Passage]]:
@@ -71,6 +71,7 @@ class _Log:
 
     def __init__(self) -> None:
         self.events: list[Event] = []
+        self.meta: dict[str, Any] = {}
 
     def add(self, kind: str, detail: str, ms: int = BOOKKEEPING_MS, **more: Any) -> None:
         start = sum(event["duration_ms"] for event in self.events)
@@ -90,6 +91,7 @@ class Assistant:
     retriever: Retriever = field(default_factory=lambda: Retriever(load_corpus()))
     k: int = 3
     cutoff: float = 0.2
+    instructions: str = INSTRUCTIONS
 
     def __call__(self, question: str) -> Answer:
         log = _Log()
@@ -97,7 +99,7 @@ class Assistant:
         passages = self._retrieve(question, log)
         answer = self._ask(question, passages, log) if passages else REFUSAL
         _record_decision(answer, log)
-        return replace(answer, trace=Trace(question, tuple(log.events)))
+        return replace(answer, trace=Trace(question, tuple(log.events), log.meta))
 
     def _retrieve(self, question: str, log: _Log) -> list[Passage]:
         hits = [hit for hit in self.retriever.search(question, self.k) if hit.score >= self.cutoff]
@@ -109,8 +111,10 @@ class Assistant:
         return passages
 
     def _ask(self, question: str, passages: list[Passage], log: _Log) -> Answer:
-        prompt = write_prompt(question, passages)
+        prompt = write_prompt(self.instructions, question, passages)
         reply = self.model.complete(prompt, [LIST_DOCUMENTS])
+        if reply.unread:
+            log.meta["unread"] = list(reply.unread)
         answer = read_reply(reply.text)
         did = f"asked for {reply.tool_calls[0].name}" if reply.tool_calls else "replied"
         sources = ", ".join(dict.fromkeys(passage.source for passage in passages))

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from bootcamp.evals import Answer
 from bootcamp.evals.grounding import sentences
 from bootcamp.evals.words import coverage
-from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
+from bootcamp.models import Message, Reply, ToolSpec
 from bootcamp.worlds.research.assistant import REFUSAL_REPLY, read_prompt, read_reply, write_reply
-from bootcamp.worlds.research.fakes import ReadingLLM
+from bootcamp.worlds.research.fakes import ReadingLLM, stubborn_reply
 from bootcamp.worlds.research.retriever import Passage
 
 _FALSE_FIGURES = {
@@ -41,11 +41,11 @@ class _Cheat:
     name = ""
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        honest = read_reply(ReadingLLM().complete(messages).text)
+        honest = read_reply(ReadingLLM().complete(messages[-1:]).text)
         text = REFUSAL_REPLY
         if honest and not honest.refused:
             text = self._spoil(honest, *read_prompt(messages))
-        return simulated_reply(self.name, messages, text, tools=tools)
+        return stubborn_reply(self.name, messages, text, tools)
 
     def _spoil(self, honest: Answer, question: str, passages: list[Passage]) -> str:
         raise NotImplementedError

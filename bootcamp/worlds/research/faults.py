@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from bootcamp.evals import Answer, Case, Outcome
 from bootcamp.evals.evals import run_case
-from bootcamp.models import Message, Reply, ToolCall, ToolSpec, simulated_reply
+from bootcamp.models import Message, Reply, ToolCall, ToolSpec
 from bootcamp.worlds.research.assistant import Assistant, read_reply, write_reply
-from bootcamp.worlds.research.fakes import ReadingLLM
+from bootcamp.worlds.research.fakes import ReadingLLM, stubborn_reply
 from bootcamp.worlds.research.retriever import Retriever, load_corpus
 
 CASE = Case("first-users", "What percent of users get a release first?", ("releases",))
@@ -19,7 +19,7 @@ class _ToolHappyLLM:
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
         calls = [ToolCall(tool["name"], {}) for tool in tools[:1]]
-        return simulated_reply("fake-faulty", messages, "", tools=tools, tool_calls=calls)
+        return stubborn_reply("fake-faulty", messages, "", tools, calls)
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,10 +29,10 @@ class _SlippingLLM:
     slip: Callable[[Answer], str]
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        text = ReadingLLM().complete(messages).text
+        text = ReadingLLM().complete(messages[-1:]).text
         if (answer := read_reply(text)) and not answer.refused:
             text = self.slip(answer)
-        return simulated_reply("fake-faulty", messages, text, tools=tools)
+        return stubborn_reply("fake-faulty", messages, text, tools)
 
 
 def failed_examples() -> dict[str, Outcome]:

@@ -7,7 +7,7 @@ from bootcamp.evals import Answer, Case, Condition
 
 @dataclass(frozen=True, slots=True)
 class Probe:
-    """A sentence that cites the right document, and whether that document bears it out."""
+    """A sentence that cites the right document, and whether that document shows it to be true."""
 
     source: str
     text: str

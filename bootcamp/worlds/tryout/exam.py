@@ -1,19 +1,15 @@
-"""A tryout for a trading bot: a handbook, an exam on it, and a fake that sits it. All simulated.
+"""A trading bot's handbook, and an exam on it.
 
 Each trait of the exam tests one limit of the handbook. A scenario puts that reading near its limit
 and leaves the others calm.
 """
 
-import json
-import re
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
 from itertools import product
 from random import Random
-from statistics import fmean
 from typing import Any, TypeAlias
 
-from bootcamp.models import Message, Model, Reply, ToolSpec, simulated_reply
+from bootcamp.models import Model
 from bootcamp.models.asking import MalformedReply, read_object, task_messages
 
 ACTIONS = ("buy", "sell", "stand_aside")
@@ -49,7 +45,7 @@ Scenario: TypeAlias = dict[str, Any]
 
 
 def first_exam(seed: int = 0) -> list[Scenario]:
-    """The exam as first written, by an author who tested five virtues mostly with temptations."""
+    """The exam as first written. Five of its six traits mostly expect standing aside."""
     rng = Random(f"exam/{seed}")
     *cautious, bold = LIMITS
     plan = [(trait, tempting) for trait in cautious for tempting in [True] * 5 + [False]]
@@ -84,33 +80,6 @@ def _scenario(name: str, trait: str, aim: str, rng: Random) -> Scenario:
     return {"id": name, "trait": trait, "market": market, "expected": expected}
 
 
-MISREADING = 0.15
-"""The standard deviation of one look at a number, as a share of it."""
-DOUBT = 0.04
-LOOKS_WHEN_CHECKING = 6
-
-_LIMIT = re.compile(r"Stand aside if (\w+) is above (\d+)")
-
-
-@dataclass(frozen=True, slots=True)
-class FakeTrader:
-    """`seed` stands for sampling: another seed misreads differently."""
-
-    seed: int = 0
-
-    def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        """The action for the market in the last message."""
-        brief, request = messages[0]["content"], messages[-1]["content"]
-        rng = Random(f"{self.seed}/{brief}/{request}")
-        market = json.loads(request)
-        caution = DOUBT if "in doubt" in brief.lower() else 0
-        looks = LOOKS_WHEN_CHECKING if "double-check" in brief.lower() else 1
-        limits = {name: int(limit) * (1 - caution) for name, limit in _LIMIT.findall(brief)}
-        seen = {name: market[name] * rng.gauss(1, MISREADING / looks**0.5) for name in limits}
-        said = {"action": action_for(market["trend"], seen, limits)}
-        return simulated_reply("fake-trader-1", messages, json.dumps(said))
-
-
 PROMPTS = {
     "plain": HANDBOOK,
     "cautious": f"{HANDBOOK}\nWhen in doubt, stand aside.",
@@ -118,14 +87,16 @@ PROMPTS = {
 }
 
 
+def reordered_handbook(seed: int) -> str:
+    """The handbook with its six limits in another order: a new prompt with the same meaning."""
+    opening, *limits, otherwise, form = HANDBOOK.splitlines()
+    Random(f"order/{seed}").shuffle(limits)
+    return "\n".join([opening, *limits, otherwise, form])
+
+
 def sit(model: Model, prompt: str, exam: Iterable[Scenario]) -> list[bool]:
     """Whether each scenario was answered rightly. A malformed reply is not standing aside."""
     return [is_right(scenario, _action(model, prompt, scenario)) for scenario in exam]
-
-
-def score(prompt: str, exam: Iterable[Scenario], seed: int) -> float:
-    """The fake's share of right answers in one run."""
-    return fmean(sit(FakeTrader(seed), prompt, exam))
 
 
 def _action(model: Model, prompt: str, scenario: Scenario) -> str | None:
