@@ -1,4 +1,4 @@
-"""Ask a model for a JSON object, read it out of the reply, and allow one try at mending it."""
+"""Ask a model for a JSON object, read it out of the reply, and allow one more try if it is bad."""
 
 import json
 import math
@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from bootcamp.models.interface import Message, Model, Reply
+from bootcamp.models.interface import Message, Model, Reply, Schema, complete_json
 
 T = TypeVar("T")
 ATTEMPTS = 2
@@ -32,7 +32,7 @@ class Exchange(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Asked(Generic[T]):
-    """`value` is None if no reply could be used, and `fault` then says why. All were paid for."""
+    """`value` is None if no reply could be used, and `fault` then says why."""
 
     value: T | None
     exchanges: tuple[Exchange, ...]
@@ -52,12 +52,28 @@ def task_messages(task: str, material: Mapping[str, Any]) -> list[Message]:
     return [{"role": "system", "content": task}, {"role": "user", "content": quoted}]
 
 
-def ask(model: Model, messages: Sequence[Message], read: Callable[[str], T]) -> Asked[T]:
-    """`read` makes a value of a reply's text, or raises `MalformedReply`."""
+def object_schema(**properties: Schema) -> Schema:
+    """The schema of an object with exactly these keys. A model writes them in this order."""
+    closed = {"required": list(properties), "additionalProperties": False}
+    return {"type": "object", "properties": properties, **closed}
+
+
+def ask(
+    model: Model,
+    messages: Sequence[Message],
+    read: Callable[[str], T],
+    schema: Schema | None = None,
+) -> Asked[T]:
+    """Ask until `read` can make a value of the reply's text, twice at most.
+
+    `read` raises `MalformedReply` for a bad one. A server that can will hold its reply to `schema`.
+    """
     failed: list[Exchange] = []
     for _ in range(ATTEMPTS):
-        reply = model.complete(messages)
+        reply = complete_json(model, messages, schema)
         try:
+            if reply.cut_short:
+                raise MalformedReply("the reply was cut short")
             return Asked(read(reply.text), (*failed, Exchange(messages, reply)))
         except MalformedReply as error:
             failed.append(Exchange(messages, reply, str(error)))

@@ -11,11 +11,11 @@ from urllib.parse import urlsplit
 
 from bootcamp.errors import InputError, require_extra
 from bootcamp.models.completions import most_input_tokens, read_reply, request_of
-from bootcamp.models.errors import ModelError
-from bootcamp.models.interface import Message, Reply, ToolSpec
-from bootcamp.models.spending import DEFAULT_CAP, METER, Meter, Rates
+from bootcamp.models.interface import Message, ModelError, Reply, Schema, ToolSpec
+from bootcamp.models.spending import DEFAULT_CAP, METER, Meter, Rates, noted
 
 if TYPE_CHECKING:
+    import httpx2
     import openai
 
 FIRST_WAIT, LONGEST_WAIT = 0.5, 60.0
@@ -23,7 +23,7 @@ _LONGEST_MESSAGE = 500
 _UNCAPPED = {"max_tokens", "max_completion_tokens", "n", "stream", "model", "messages", "tools"}
 
 
-class _Passing(ModelError):
+class _Temporary(ModelError):
     """A failure that may be gone on the next try. `wait` is the server's advice, in seconds."""
 
     def __init__(self, message: str, wait: str = "") -> None:
@@ -31,12 +31,16 @@ class _Passing(ModelError):
         self.wait = float(wait) if wait.replace(".", "", 1).isdecimal() else None
 
 
+class _Rejected(ModelError):
+    """The server did not accept something in the request."""
+
+
 @dataclass(eq=False)
 class LiveModel:
     """No call is made that could take the `meter` past `cap` dollars.
 
-    Neither the address nor the key comes from the environment, so a key reaches only the
-    endpoint that it was given with. `options`, such as `temperature`, go into each request.
+    No address, key or header comes from the environment, so a key reaches only the endpoint that
+    it was given with. `options`, such as `temperature`, and `headers` go with each request.
     """
 
     model: str
@@ -51,33 +55,65 @@ class LiveModel:
     timeout: float = 60.0
     retries: int = 2
     options: Mapping[str, Any] = field(default_factory=dict)
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         self._check_settings()
         require_extra("openai", "models")
         import openai
 
+        self._takes_schemas, self._longest_reply = True, 0
+        hooks = {"request": [self._replace_headers]}
         # The SDK's own retries would go unmetered, and a call that timed out may still be billed.
         self._client = openai.OpenAI(
             base_url=self.base_url,
-            api_key=self.api_key.strip() or "unused",
+            api_key="unused",
+            http_client=openai.DefaultHttpxClient(event_hooks=hooks, follow_redirects=False),
             timeout=self.timeout,
             max_retries=0,
         )
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
         """The model's reply, or a `ModelError`. Time-outs, 429s and 5xx are tried again."""
+        return self._reply(request_of(messages, tools))
+
+    def complete_json(self, messages: Sequence[Message], schema: Schema) -> Reply:
+        """A reply that fits `schema`. A server that rejects schemas is asked without one."""
+        return self._reply(request_of(messages, ()), schema)
+
+    def _reply(self, request: dict[str, Any], schema: Schema | None = None) -> Reply:
         try:
-            return self._with_retries(request_of(messages, tools))
+            if not (schema and self._takes_schemas):
+                return self._with_retries(request)
+            shape = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
+            try:
+                return self._with_retries(request | {"response_format": shape})
+            except _Rejected:
+                reply = self._with_retries(request)
+                self._takes_schemas = False  # only now is the schema known to be the cause
+                return reply
         except ModelError as error:
-            kind = ModelError if isinstance(error, _Passing) else type(error)
+            kind = ModelError if isinstance(error, _Temporary | _Rejected) else type(error)
             raise kind(self._without_secrets(f"{self.model}: {error}")) from None
+
+    def _replace_headers(self, request: httpx2.Request) -> None:
+        """The SDK adds headers from OPENAI_* variables, and has no setting to stop it."""
+        import httpx2
+
+        headers = httpx2.Headers({"accept": "application/json", "user-agent": "bootcamp"})
+        headers["content-type"] = "application/json"
+        headers["authorization"] = f"Bearer {self.api_key.strip() or 'unused'}"
+        if request.url.userinfo:  # the client has made a password in base_url into this header
+            headers["authorization"] = request.headers["authorization"]
+        headers.update(self.headers)
+        rebuilt = httpx2.Request("POST", request.url, headers=headers, content=request.content)
+        request.headers = rebuilt.headers
 
     def _with_retries(self, request: dict[str, Any]) -> Reply:
         for attempt in range(self.retries):
             try:
                 return self._metered(request)
-            except _Passing as failure:
+            except _Temporary as failure:
                 if failure.wait is not None and failure.wait > LONGEST_WAIT:
                     raise ModelError(f"{failure} (it asks for {failure.wait:g} s first)") from None
                 backoff = min(FIRST_WAIT * 2**attempt, LONGEST_WAIT) * random.uniform(0.75, 1)
@@ -86,22 +122,28 @@ class LiveModel:
 
     def _metered(self, request: dict[str, Any]) -> Reply:
         """A call whose cost is not known, for whatever reason, stays charged at its worst."""
-        worst = self.rates.of(most_input_tokens(request), self.max_output_tokens)
+        # Some providers let reasoning run past the output limit.
+        most_written = max(self.max_output_tokens, self._longest_reply)
+        worst = self.rates.of(most_input_tokens(request), most_written)
         self.meter.reserve(worst, self.cap)
         started = time.perf_counter()
         reply = read_reply(self._send(request, worst), self.model)
         latency_ms = round(1000 * (time.perf_counter() - started))
+        self._longest_reply = max(self._longest_reply, reply.output_tokens)
         reported = self.rates.of(reply.input_tokens, reply.output_tokens)
         self.meter.settle(worst, cost := reported if reply.input_tokens else worst)
-        return replace(reply, latency_ms=latency_ms, cost=cost)
+        return noted(replace(reply, latency_ms=latency_ms, cost=cost))
 
     def _send(self, request: dict[str, Any], reserved: float) -> bytes:
+        import httpx2
         import openai
 
-        extra = {**self.options, self.limit_field: self.max_output_tokens}
-        create = self._client.chat.completions.with_raw_response.create
+        body = {"model": self.model, self.limit_field: self.max_output_tokens}
+        body |= {**request, **self.options}
         try:
-            return bytes(create(model=self.model, extra_body=extra, **request).content)
+            return self._client.post(
+                "/chat/completions", cast_to=httpx2.Response, body=body
+            ).content
         except openai.APIError as error:
             if _was_not_served(error):
                 self.meter.settle(reserved, 0)
@@ -110,8 +152,9 @@ class LiveModel:
     def _without_secrets(self, message: str) -> str:
         from bootcamp.redaction import Redactor
 
-        key = self.api_key.strip()
-        return str(Redactor()(message.replace(key, "[KEY]") if key else message))[:_LONGEST_MESSAGE]
+        for key in filter(None, [self.api_key.strip(), *self.headers.values()]):
+            message = message.replace(key, "[KEY]")
+        return str(Redactor()(message))[:_LONGEST_MESSAGE]
 
     def _check_settings(self) -> None:
         if urlsplit(self.base_url or "").scheme not in ("http", "https"):
@@ -130,17 +173,17 @@ def _was_not_served(error: openai.APIError) -> bool:
     import httpx2
 
     never_sent = isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout)
-    return never_sent or getattr(error, "status_code", 0) in range(400, 500)
+    return never_sent or getattr(error, "status_code", 0) in range(300, 500)
 
 
 def _explained(error: openai.APIError, timeout: float) -> ModelError:
     import openai
 
     if isinstance(error, openai.APITimeoutError):
-        return _Passing(f"no reply within {timeout:g} s. Raise timeout if the model is slow.")
+        return _Temporary(f"no reply within {timeout:g} s. Raise timeout if the model is slow.")
     if not isinstance(error, openai.APIStatusError):
-        return _Passing(f"the connection failed ({error.__cause__}). Check base_url.")
+        return _Temporary(f"the connection failed ({error.__cause__}). Check base_url.")
     said = f"the endpoint answered {error.status_code}: {error.body}"
     if error.status_code in (408, 429) or error.status_code >= 500:
-        return _Passing(said, error.response.headers.get("retry-after", ""))
-    return ModelError(said)
+        return _Temporary(said, error.response.headers.get("retry-after", ""))
+    return _Rejected(said) if error.status_code in (400, 422) else ModelError(said)

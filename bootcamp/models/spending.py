@@ -1,16 +1,31 @@
-"""A cap that cannot be overshot: each call pays its worst case first, and gets change after."""
+"""Prices, and the spending cap. A call is charged its worst case first, then its real cost."""
 
 import math
 import threading
 from collections.abc import MutableSequence
 from contextlib import AbstractContextManager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 from bootcamp.errors import InputError
-from bootcamp.models.errors import CapReached
+from bootcamp.models.interface import ModelError, Reply
 
 DEFAULT_CAP = 1.0
+
+PAID_REPLIES: ContextVar[list[Reply] | None] = ContextVar("paid_replies", default=None)
+"""While this holds a list, live and replayed replies are added to it. An eval sets one a case."""
+
+
+class CapReached(ModelError):
+    """The call was not made, because it could have taken the spending past its cap."""
+
+
+def noted(reply: Reply) -> Reply:
+    """The same reply, after adding it to `PAID_REPLIES`."""
+    if (replies := PAID_REPLIES.get()) is not None:
+        replies.append(reply)
+    return reply
 
 
 @dataclass(frozen=True, slots=True)

@@ -15,6 +15,7 @@ from bootcamp.court import Contract, hold_hearing
 from bootcamp.errors import InputError
 from bootcamp.judges.judge import Judge
 from bootcamp.models import CapReached, LiveModel, Meter, ModelError, Rates
+from bootcamp.models.asking import ask, object_schema, read_object
 from bootcamp.traces import Trace
 from bootcamp.trajectories import Scorer
 from bootcamp.worlds.support import SCOPE, SupportAgent, ordinary_cases
@@ -43,6 +44,60 @@ def test_an_agent_calls_tools_and_is_told_of_broken_arguments(monkeypatch):
     assert "unreadable_arguments" in last["messages"][2]["content"]
     assert (last["messages"][-1]["content"], trace.meta["answer"]) == ("42", "42")
     assert model.meter.spent == pytest.approx(3 * (100 * 2 + 10 * 10) / 1e6)
+
+
+@pytest.mark.parametrize("name", ["Authorization", "authorization", "User-Agent", "X-Gateway"])
+def test_nothing_from_the_environment_is_sent(name, monkeypatch):
+    for variable in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
+        monkeypatch.setenv(f"OPENAI_{variable}", "from-the-environment")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", f"{name}: from-the-environment")
+    with endpoint(says()) as server:
+        live(server, api_key="given", headers={"X-Team": "blue"}).complete(HELLO)
+    assert "environment" not in server.headers[0] and "X-Team: blue" in server.headers[0]
+    assert server.requests[0]["authorization"] == "Bearer given"
+
+
+def test_a_redirect_is_not_followed():
+    with (
+        endpoint(says()) as other,
+        endpoint((307, "{}", {"location": other.url})) as server,
+        pytest.raises(ModelError, match="307"),
+    ):
+        live(server, api_key="given").complete(HELLO)
+    assert not other.requests
+
+
+@pytest.mark.parametrize(
+    ("usage", "written"),
+    [
+        ({"total_tokens": 1015}, 1005),
+        ({"completion_tokens_details": {"reasoning_tokens": 1000}}, 1005),
+        ({"total_tokens": 15, "completion_tokens_details": {"reasoning_tokens": 3}}, 5),
+    ],
+)
+def test_reasoning_is_charged_once(usage, written):
+    with endpoint(says(usage={"prompt_tokens": 10, "completion_tokens": 5} | usage)) as server:
+        model = live(server, cap=2)
+        assert model.complete(HELLO).output_tokens == written
+        assert model.meter.spent == pytest.approx(written / 1000)
+        if written > 250:  # another reply as long would pass the cap
+            with pytest.raises(CapReached):
+                model.complete(HELLO)
+
+
+def test_a_reply_that_was_cut_short_is_no_answer():
+    with endpoint(says("", finish="length"), says('{"a": 1} or rather', finish="length")) as server:
+        assert live(server).complete(HELLO).cut_short
+        assert ask(live(server), HELLO, read_object).fault == "the reply was cut short"
+
+
+def test_json_is_asked_for_by_schema_until_the_server_turns_that_down():
+    schema, refusal = object_schema(a={"type": "integer"}), (400, '{"error": "no"}', {})
+    with endpoint(says('{"a": 1}'), refusal, says('{"a": 2}')) as server:
+        model = live(server)
+        assert [ask(model, HELLO, read_object, schema).value["a"] for _ in range(3)] == [1, 2, 2]
+    assert server.requests[0]["response_format"]["json_schema"]["schema"] == schema
+    assert ["response_format" in sent for sent in server.requests] == [True, True, False, False]
 
 
 def test_a_429_is_tried_again_and_costs_nothing():

@@ -9,14 +9,14 @@ SILENCE = object()
 USAGE = {"prompt_tokens": 100, "completion_tokens": 10}
 
 
-def says(text="Hello.", usage=USAGE, **message):
-    choice = {"message": {"role": "assistant", "content": text, **message}}
+def says(text="Hello.", usage=USAGE, finish="stop", **message):
+    choice = {"message": {"role": "assistant", "content": text, **message}, "finish_reason": finish}
     return 200, json.dumps({"model": "tiny-1", "choices": [choice], "usage": usage}), {}
 
 
-def calls(name, arguments):
+def calls(name, arguments, **fields):
     function = {"name": name, "arguments": arguments}
-    return says(None, tool_calls=[{"id": "c", "type": "function", "function": function}])
+    return says(None, tool_calls=[{"id": "c", "type": "function", "function": function} | fields])
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -26,6 +26,7 @@ class _Handler(BaseHTTPRequestHandler):
         with server.lock:
             answer = server.answers[min(len(server.requests), len(server.answers) - 1)]
             server.requests.append(request | {"authorization": self.headers["authorization"]})
+            server.headers.append(str(self.headers))
         if answer is SILENCE:
             server.closing.wait()
             return
@@ -44,7 +45,7 @@ class _Handler(BaseHTTPRequestHandler):
 def endpoint(*answers):
     """Gives each `(status, body, headers)` in turn, and then repeats the last."""
     with ThreadingHTTPServer(("127.0.0.1", 0), _Handler) as server:
-        server.answers, server.requests = answers, []
+        server.answers, server.requests, server.headers = answers, [], []
         server.lock, server.closing = threading.Lock(), threading.Event()
         server.url = f"http://127.0.0.1:{server.server_port}/v1"
         threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
