@@ -17,6 +17,16 @@ from graders.rules import Draw, same
 LARGEST_SIZE = 8
 
 
+@dataclass(frozen=True, slots=True)
+class Raised:
+    """Stands for the result of a call that raised an error of this name."""
+
+    name: str
+
+    def __repr__(self) -> str:
+        return f"({self.name})"
+
+
 def _same_result(given: Any, got: Any, expected: Any) -> bool:
     return same(got, expected)
 
@@ -28,7 +38,7 @@ class Contract:
     `inputs(draw, size)` makes one input: the argument itself, or a tuple if there are several.
     `size` runs from 0 to 8, and says roughly how long its lists should be.
     `accepts(given, got, expected)` says whether `got` is right where the solution gave `expected`.
-    `may_raise` names errors that are part of a right answer. The same one must then be raised.
+    `may_raise` names errors that are part of a right answer. `accepts` gets them as `Raised`.
     `keeps_input` is for an exercise whose answer must leave its arguments unchanged.
     """
 

@@ -18,7 +18,7 @@ from typing import Any, Literal
 from bootcamp.errors import InputError
 from graders.answers import plain
 from graders.answers.refusal import name_of, refusing
-from graders.authoring.contracts import LARGEST_SIZE, Contract, contracts_file
+from graders.authoring.contracts import LARGEST_SIZE, Contract, Raised, contracts_file
 from graders.authoring.lesson import lesson_notebook
 from graders.authoring.mutants import Mutant, Program, mutants_of, needed_for, statements_of
 from graders.authoring.specimens import read_specimens
@@ -41,14 +41,6 @@ class Fate:
     change: str = ""
     evidence: str = ""
     given: str = ""
-
-
-@dataclass(frozen=True, slots=True)
-class _Raised:
-    name: str
-
-    def __repr__(self) -> str:
-        return f"({self.name})"
 
 
 class _OutOfSteps(KeyboardInterrupt):
@@ -92,7 +84,7 @@ class Trial:
         solution = self._source(self._right[0].statements).answer
         self._expected = [self._plain(self._run(solution, row)[0]) for row in self._rows]
         for position, expected in enumerate(self._expected):
-            if isinstance(expected, _Raised) and expected.name not in self._contract.may_raise:
+            if isinstance(expected, Raised) and expected.name not in self._contract.may_raise:
                 shown = self._evidence(position, got=expected)
                 return {"the solution fails on an input that the contract allows": shown}
         faults = {}
@@ -149,7 +141,7 @@ class Trial:
         """The fate of a mutant that had to be stopped from outside, where `watch` last was."""
         if position < 0:
             return Fate("killed")
-        shown = self._evidence(position, got=_Raised("ran out of time or memory"))
+        shown = self._evidence(position, got=Raised("ran out of time or memory"))
         return Fate("hole", str(mutant), shown, self._texts[position])
 
     def _source(self, statements: Sequence[str]) -> LocalSource:
@@ -176,7 +168,7 @@ class Trial:
             self._watch(position)
             got, after = self._run(answer, row)
             if self._contract.keeps_input and _changed(marshal.loads(row), after):
-                return position, self._evidence(position, got=_Raised("changed its input"))
+                return position, self._evidence(position, got=Raised("changed its input"))
             # Nearly every result has been seen before, and comparing text is far quicker.
             if (text := repr(got)) in self._accepted[position]:
                 continue
@@ -188,8 +180,8 @@ class Trial:
         return None
 
     def _accepts(self, arguments: list[Any], got: Any, expected: Any) -> bool:
-        if isinstance(got, _Raised) or isinstance(expected, _Raised):
-            return bool(got == expected)
+        if isinstance(got, Raised) and got.name not in self._contract.may_raise:
+            return False
         given = arguments[0] if len(arguments) == 1 else tuple(arguments)
         try:
             return bool(self._contract.accepts(given, got, expected))
@@ -202,16 +194,16 @@ class Trial:
         try:
             return answer(*arguments), arguments
         except _OutOfSteps:
-            return _Raised("a loop that does not end"), arguments
+            return Raised("a loop that does not end"), arguments
         except (Exception, SystemExit) as error:
-            return _Raised(type(error).__name__), arguments
+            return Raised(type(error).__name__), arguments
 
     @staticmethod
     def _plain(value: Any) -> Any:
         try:
-            return value if isinstance(value, _Raised) else plain.loads(plain.dumps(value))
+            return value if isinstance(value, Raised) else plain.loads(plain.dumps(value))
         except ValueError as error:
-            return _Raised(str(error))
+            return Raised(str(error))
 
     def _evidence(self, position: int, **results: Any) -> str:
         arguments = marshal.loads(self._rows[position])
