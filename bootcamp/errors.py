@@ -12,5 +12,5 @@ def require_extra(package: str, extra: str) -> None:
     if find_spec(package) is None:
         raise InputError(
             f"This needs the {package} package, which comes with bootcamp's {extra!r} extra. "
-            f"Run `uv add {package}`, or `uv sync --extra {extra}` in a checkout of the kit."
+            f"In the course folder, run `uv sync --extra {extra}`. Elsewhere, install {package}."
         )

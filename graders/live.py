@@ -47,6 +47,7 @@ def check(exercise: str, answer: object) -> None:
         result = _judge(found, answer)
         _last_checks[name] = result, sys._getframe(1).f_globals.get(found.variable)
         _show(result)
+        _remember(name, result)
 
 
 def hint(exercise: str) -> None:
@@ -96,6 +97,13 @@ def _judge(exercise: Exercise, answer: object) -> Result:
     from graders.rules.local import LocalSource
 
     return judge(exercise, LocalSource(answer), PUBLIC_SEED)
+
+
+def _remember(name: str, result: Result) -> None:
+    from graders.course.chapters import find_chapter
+    from graders.course.progress import remember_in_notebook
+
+    remember_in_notebook(find_chapter(name.partition("-")[0]), result)
 
 
 def _show(thing: object) -> None:

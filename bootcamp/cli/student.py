@@ -22,10 +22,10 @@ def start(
         options, chapter = [chapter, *options], None
     course = working_course()
     if not (found := course.chapter(chapter) if chapter else next_chapter(course)):
-        typer.echo("Every chapter is done. To open one again, name it: `bootcamp start ch09`.")
+        typer.echo("Every chapter is done. To open one again: `uv run bootcamp start ch09`.")
         return
     typer.echo(f"Opening {found.id}, {found.title}. Keep this terminal open; Ctrl-C closes it.")
-    raise typer.Exit(open_in_lab(found, course.root, options))
+    raise typer.Exit(open_in_lab(found, course, options))
 
 
 @commands.command()

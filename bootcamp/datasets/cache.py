@@ -40,8 +40,10 @@ def field_trip(name: str, show: Callable[[Path], Any]) -> Any:
     if place := folder(name):
         return show(place)
     return note(
-        f"This field trip needs real data. Run `bootcamp data fetch {name}` in a terminal, "
-        "then run this cell again. No mark depends on it.",
+        "This field trip needs real data. No mark depends on it. To get it, run this in a "
+        f"terminal:\n    uv run bootcamp data fetch {name}\n"
+        "or this in a new cell:\n"
+        f'    from bootcamp.datasets import fetch; fetch("{name}")\nThen run this cell again.',
         style.GREY,
     )
 

@@ -1,7 +1,8 @@
 """Pictures for notebooks. Each is drawn only when shown, and suits light and dark themes."""
 
 from bootcamp.views import style
-from bootcamp.views.blocks import View, note, side_by_side, stacked, table, when_attempted
+from bootcamp.views.attempts import when_attempted
+from bootcamp.views.blocks import View, note, side_by_side, stacked, table
 from bootcamp.views.charts import chart
 from bootcamp.views.widgets import explore
 

@@ -50,6 +50,8 @@ _SENTENCE_END = re.compile(
 # Questions, "not always", "stop to check" and "No, retry" are all read wrongly word by word.
 _UNSURE = re.compile(
     r"\?$|(?:\bnot|n't) (?:always|all|every|only|just|necessarily)\b|\b(?:stop|skip) to\b|^no[,:]"
+    # "Do not refund everything" forbids no one refund.
+    r"|(?:\bnot|n't|\bnever) (?!forget|fail to|skip)[^,;]*(?<!\bat )\b(?:every|everything|all)\b"
 )
 
 

@@ -89,14 +89,6 @@ def stacked(*things: Any) -> View:
     return View(lambda: Markup().join(map(html_of, things)), lambda: "\n".join(map(str, things)))
 
 
-def when_attempted(show: Callable[[], Any]) -> Any:
-    """What `show` makes from a student's function, or a reminder while that is still a stub."""
-    try:
-        return show()
-    except NotImplementedError:
-        return note("Write your answer above, then run this cell again to see it work.", style.GREY)
-
-
 def _heading(title: str) -> Markup:
     heading = Markup('<div style="font-weight:600;margin:4px 0">{}</div>')
     return heading.format(title) if title else Markup()

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import io
+import os
+import re
 from collections.abc import Callable, Mapping, Sequence
 from itertools import cycle
 from typing import Any
@@ -14,6 +16,9 @@ from bootcamp.views.blocks import View
 
 INK = "#010203"
 """Draw in this colour to get the page's text colour."""
+
+_TAG = re.compile(r"<[a-zA-Z][^<>]*>")
+_ID = re.compile(r""" id="|url\(#|href="#""")
 
 
 def chart(
@@ -53,6 +58,16 @@ def split_bars(
     axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(parts))
 
 
+def with_new_ids(html: str) -> str:
+    """The same picture, with ids that no other picture on the page has.
+
+    A browser looks an id up in the whole page, so a chart would take its hatching and clipping
+    from another chart with the same ids, and lose them when that one is hidden.
+    """
+    prefix = f"c{os.urandom(4).hex()}"
+    return _TAG.sub(lambda tag: _ID.sub(rf"\g<0>{prefix}", tag[0]), html)
+
+
 def _svg(draw: Callable[[Any], object], size: tuple[float, float], grid: tuple[int, int]) -> Markup:
     import matplotlib
     from matplotlib.figure import Figure
@@ -63,7 +78,7 @@ def _svg(draw: Callable[[Any], object], size: tuple[float, float], grid: tuple[i
         drawn = io.StringIO()
         figure.savefig(drawn, format="svg", transparent=True, metadata={"Date": None})
     _, _, svg = drawn.getvalue().replace(INK, "currentColor").partition("<svg")
-    return Markup('<svg style="max-width:100%;height:auto"' + svg)
+    return Markup(with_new_ids('<svg style="max-width:100%;height:auto"' + svg))
 
 
 def _theme() -> Any:

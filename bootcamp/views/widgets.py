@@ -1,10 +1,31 @@
 """Controls that redraw a picture, with a still view for readers who have no kernel."""
 
+import os
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bootcamp.views.blocks import stacked
+from bootcamp.views import style
+from bootcamp.views.blocks import note, stacked
+from bootcamp.views.charts import with_new_ids
+
+RUN_AGAIN = (
+    "This is a saved picture. To use its controls, click this cell, choose "
+    "Run > Run All Above Selected Cell, and then run this cell."
+)
+_STILL = "bootcamp-still"
+# ipywidgets gives this class to a widget whose kernel has restarted.
+_DEAD = "jupyter-widgets-disconnected"
+_WHILE_ALIVE = (
+    "<style>"
+    f"body:not(:has(.{{name}}.{_DEAD})) .{{name}}-still, .{{name}}.{_DEAD} {{{{display:none}}}}"
+    "</style>"
+)
+# All that is left of a widget in a reopened notebook is the text "model not found".
+_HIDE_ERROR = (
+    f"<style>.jp-OutputArea-child:has(+ * .{_STILL}) .jupyter-widgets.jp-OutputArea-output"
+    ":not(:has(*)) {display:none}</style>"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,10 +53,27 @@ class Explorer:
         panel = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
         return ipywidgets.VBox([panel, canvas])
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        box = self.widget()
-        still = {"text/html": box.children[-1].value, "text/plain": "A picture with controls"}
-        return {**box._repr_mimebundle_(**options), **still}
+    def _ipython_display_(self) -> None:
+        show_with_still(box := self.widget(), box.children[-1].value)
+
+
+def show_with_still(widget: Any, still: str) -> None:
+    """Show a widget, and under it a copy of its picture, as HTML, for when the widget is dead.
+
+    A saved notebook keeps the copy but not the widget. The rule that hides the copy is inside the
+    widget, so the copy appears wherever the widget does not, trusted notebook or not.
+    """
+    import ipywidgets
+    from IPython.display import display
+
+    name = f"bootcamp-{os.urandom(4).hex()}"
+    rules = ipywidgets.HTML(_WHILE_ALIVE.format(name=name), layout={"display": "none"})
+    box = ipywidgets.VBox([rules, widget])
+    box.add_class(name)
+    display(box)
+    advice = note(RUN_AGAIN, style.GREY)._repr_html_()
+    copy = f'{_HIDE_ERROR}<div class="{_STILL} {name}-still">{advice}{with_new_ids(still)}</div>'
+    display({"text/html": copy, "text/plain": "A picture with controls"}, raw=True)
 
 
 def explore(picture: Callable[..., Any], **controls: Any) -> Explorer:

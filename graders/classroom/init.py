@@ -1,24 +1,30 @@
 """`bootcamp init`: write a class's course folder, or bring one up to date."""
 
 import re
-from collections.abc import Iterator, Sequence
+import tomllib
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from bootcamp import kit
 from bootcamp.errors import InputError
 from graders.authoring.build import is_built
 from graders.authoring.lesson import notebook_bytes
 from graders.classroom import wheel
-from graders.classroom.merge import merged
+from graders.classroom.merge import CONFLICT, merged, merged_text
 from graders.course.chapters import Chapter, Course, pick_chapter
 from graders.course.files import back_up, visible_files, write_whole
+from graders.course.health import bundled_wheel
 from graders.course.notebooks import read_notebook
 from graders.course.settings import read_settings
-from graders.course.working_copy import is_edited
+from graders.course.working_copy import is_edited, keep_starter, origin, stamped
+from graders.lean import skip_unused_formats
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_PACKED_VERSION = re.compile(r"(?<=bootcamp[-=])(=?)[\d.]+\+k[0-9a-f]+")
+_PACKED_VERSION = re.compile(r"(?:(?<=bootcamp-)|(?<===))[\d.]+\+k[0-9a-f]{10}")
 
 
 def init_course(folder: Path, names: Sequence[str], author: Course) -> Iterator[str]:
@@ -32,6 +38,7 @@ def init_course(folder: Path, names: Sequence[str], author: Course) -> Iterator[
     due = sorted({chapter.id for chapter in chosen} | (present.keys() & offered.keys()))
     for name in due:
         _require_ready(offered[name])
+    _keep_first_readmes(folder, present.values())
     _write_project(folder)
     for name in due:
         source = offered[name]
@@ -71,33 +78,65 @@ def _is_class_folder(pyproject: Path) -> bool:
 
 
 def _write_project(folder: Path) -> None:
-    """The instructor's settings and README stay as they are; only the kit's version moves."""
+    """The instructor's settings and README stay as they are; only what installs the kit moves."""
     packed = wheel.pack_kit()
     write_whole(folder / wheel.FOLDER / packed.name, packed.content)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
         if not (folder / name).exists():
             write_whole(folder / name, from_template(name, packed.version).encode())
+    for page in wheel.MANUAL:
+        write_whole(folder / page, (kit.ROOT / page).read_bytes())
     pyproject = (folder / "pyproject.toml").read_bytes().decode()
-    current = _PACKED_VERSION.sub(rf"\g<1>{packed.version}", pyproject)
-    write_whole(folder / "pyproject.toml", current.encode())
+    write_whole(folder / "pyproject.toml", _upgraded(pyproject, packed.version).encode())
     for older in (folder / wheel.FOLDER).glob("bootcamp-*.whl"):
         if older.name != packed.name:
             older.unlink()
 
 
+def _upgraded(pyproject: str, version: str) -> str:
+    """A class's pyproject.toml, asking for this kit as the template does."""
+    pyproject = _PACKED_VERSION.sub(version, pyproject)
+    if '"bootcamp==' not in pyproject:
+        return pyproject
+    # Version 1 of the folder: JupyterLab came with the kit, and any Python was allowed.
+    template = tomllib.loads(from_template("pyproject.toml", version))["project"]
+    pyproject = pyproject.replace(f"bootcamp=={version}", template["dependencies"][0])
+    pyproject = pyproject.replace('python = ">=3.11"', f'python = "{template["requires-python"]}"')
+    if "link-mode" in pyproject:
+        return pyproject
+    return re.sub(r"(?m)^\[tool\.uv\](\r?\n)", r'\g<0>link-mode = "copy"\1', pyproject)
+
+
+def _keep_first_readmes(folder: Path, present: Iterable[Chapter]) -> None:
+    """Version 1 of the folder kept no copy of a README as handed out, but its wheel has one."""
+    if not (old := bundled_wheel(folder)):
+        return
+    for chapter in present:
+        name = f"bootcamp/material/sessions/{chapter.folder.name}/README.md"
+        if not _pristine_readme(chapter).exists() and (readme := zipfile.Path(old, name)).exists():
+            write_whole(_pristine_readme(chapter), readme.read_bytes())
+
+
+def _pristine_readme(chapter: Chapter) -> Path:
+    return chapter.starter.with_name("README.md")
+
+
 def _write_chapter(source: Chapter, target: Chapter) -> str:
-    starter = source.starter.read_bytes()
-    write_whole(target.folder / "README.md", (source.folder / "README.md").read_bytes())
+    _write_readme(source, target)
     for path in visible_files(source.own_checks):
         write_whole(target.own_checks / path.relative_to(source.own_checks), path.read_bytes())
+    starter = source.starter.read_bytes()
+    is_current = target.starter.is_file() and target.starter.read_bytes().split() == starter.split()
+    if target.starter.is_file() and not is_current:
+        with suppress(InputError):  # a damaged starter is worth nothing
+            keep_starter(target)
     if not target.notebook.exists():
         outcome = "added"
         write_whole(target.notebook, starter)
-    elif target.starter.is_file() and target.starter.read_bytes().split() == starter.split():
-        outcome = "up to date"
     elif not is_edited(target):
-        outcome = "updated"
-        write_whole(target.notebook, starter)
+        outcome = "up to date" if is_current else "updated"
+        if not is_current:
+            write_whole(target.notebook, starter)
     else:
         try:
             outcome = _update_edited(source, target)
@@ -107,14 +146,49 @@ def _write_chapter(source: Chapter, target: Chapter) -> str:
     return outcome
 
 
+def _write_readme(source: Chapter, target: Chapter) -> None:
+    new, path = (source.folder / "README.md").read_text("utf-8"), target.folder / "README.md"
+    text, pristine = new, _pristine_readme(target)
+    if path.is_file() and (theirs := path.read_text("utf-8-sig", "replace")) != new:
+        old = pristine.read_text("utf-8") if pristine.is_file() else None
+        if old == new:
+            return
+        if theirs != old:
+            back_up(path)
+            text = new if old is None else merged_text(old, new, theirs)
+    write_whole(path, text.encode())
+    write_whole(pristine, new.encode())
+
+
 def _update_edited(source: Chapter, target: Chapter) -> str:
-    base = target.starter if target.starter.is_file() else source.starter
-    old, new, theirs = (
-        read_notebook(path, target.settings.limits)
-        for path in (base, source.starter, target.notebook)
+    new, theirs = (
+        read_notebook(path, target.settings.limits) for path in (source.starter, target.notebook)
     )
+    old = origin(target, theirs) if target.starter.is_file() else new
+    if old.sources() == new.sources():
+        return "up to date"
     if "worksheets" in theirs.document:
         raise InputError("its notebook has an old format. Save it in JupyterLab, then try again.")
+    document = stamped(merged(old, new, theirs), new)
     backup = back_up(target.notebook)
-    write_whole(target.notebook, notebook_bytes(merged(old, new, theirs)))
-    return f"updated, with your answers and cells kept (backup: {backup})"
+    _keep_trust(theirs.document, document)
+    write_whole(target.notebook, notebook_bytes(document))
+    outcome = f"updated, with your answers and cells kept (backup: {backup})"
+    marked = [
+        str(n) for n, c in enumerate(document["cells"], 1) if CONFLICT in "".join(c["source"])
+    ]
+    if not marked:
+        return outcome
+    where = f"Look for {CONFLICT} in cell {', '.join(marked)}."
+    return f"{outcome}\n  You and the lesson changed the same lines. {where}"
+
+
+def _keep_trust(before: dict[str, Any], after: dict[str, Any]) -> None:
+    """Jupyter draws saved charts only in a notebook whose signature it has stored."""
+    skip_unused_formats()
+    from nbformat import sign, v4
+
+    notary = sign.NotebookNotary()
+    with closing(notary.store):
+        if "nbformat" in before and notary.check_signature(v4.to_notebook(before)):
+            notary.sign(v4.to_notebook(after))

@@ -16,7 +16,8 @@ from pathlib import Path
 from bootcamp import kit
 from graders.course.files import visible_files
 
-FOLDER = "kit"
+FOLDER = kit.WHEEL_FOLDER
+MANUAL = ("docs/students.md", "docs/handing-in.md")
 _UNIX = 3
 _WHEEL = b"Wheel-Version: 1.0\nGenerator: bootcamp\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -30,7 +31,7 @@ class Wheel:
 
     @property
     def name(self) -> str:
-        return _file_name(self.version)
+        return kit.wheel_name(self.version)
 
 
 def pack_kit() -> Wheel:
@@ -52,28 +53,15 @@ def pack_kit() -> Wheel:
     return Wheel(version, zipped(files))
 
 
-def bundled_wheel(course_folder: Path) -> Path | None:
-    return next(course_folder.glob(f"{FOLDER}/bootcamp-*.whl"), None)
-
-
-def installed_name() -> str | None:
-    """The name of the packed wheel that the running kit came from, if it came from one."""
-    version = metadata.version("bootcamp")
-    return _file_name(version) if "+" in version else None
-
-
-def _file_name(version: str) -> str:
-    return f"bootcamp-{version}-py3-none-any.whl"
-
-
 def _files() -> Iterator[tuple[str, Path]]:
     for package in (Path(kit.__file__).resolve().parent, Path(__file__).resolve().parents[1]):
         for path in visible_files(package):
             if (name := path.relative_to(package.parent)).parts[1] != "material":
                 yield name.as_posix(), path
     lessons = [
+        *(kit.ROOT / page for page in MANUAL),
         *kit.ROOT.glob("sessions/*/README.md"),
-        *kit.ROOT.glob("sessions/*/.starter/*.ipynb"),
+        *kit.ROOT.glob("sessions/*/.starter/notebook.ipynb"),
     ]
     for path in [*visible_files(kit.DATA), *lessons]:
         yield f"bootcamp/material/{path.relative_to(kit.ROOT).as_posix()}", path

@@ -114,7 +114,7 @@ def working_course() -> Course:
     if not (course.root / "pyproject.toml").is_file():
         raise InputError(
             "This is not a course folder. Use `cd` to go into the one that your instructor gave "
-            "you, which holds `sessions`. To make one for a class: `bootcamp init DIR`."
+            "you, which holds `sessions`. To make one for a class: `uv run bootcamp init DIR`."
         )
     return course
 

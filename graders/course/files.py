@@ -2,8 +2,15 @@
 
 import itertools
 import os
+import shutil
+import time
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
+
+from bootcamp.errors import InputError
+
+_SECONDS_BETWEEN_TRIES = (0.05, 0.15, 0.3)
 
 
 def write_whole(path: Path, content: bytes | Iterable[bytes], mode: int = 0o666) -> None:
@@ -15,9 +22,28 @@ def write_whole(path: Path, content: bytes | Iterable[bytes], mode: int = 0o666)
             file.writelines([content] if isinstance(content, bytes) else content)
             file.flush()
             os.fsync(file.fileno())
-        partial.replace(path)
+        _move(partial, path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _move(source: Path, target: Path) -> None:
+    """Windows replaces no file that another program has open, as OneDrive and virus scanners do.
+
+    They soon let go. One that does not usually still allows the file to be written in place.
+    """
+    for seconds in _SECONDS_BETWEEN_TRIES:
+        with suppress(PermissionError):
+            source.replace(target)
+            return
+        time.sleep(seconds)
+    try:
+        shutil.copyfile(source, target)
+    except PermissionError:
+        raise InputError(
+            f"{target} cannot be written, and is as it was. If another program has it open, close "
+            "that and try again."
+        ) from None
 
 
 def back_up(path: Path) -> Path:

@@ -1,4 +1,4 @@
-"""Where a student stands in each chapter, from the last check of it. Nothing is run."""
+"""Where a student stands in each chapter, from its last checks. Nothing is run."""
 
 from __future__ import annotations
 
@@ -7,7 +7,7 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter, Course
@@ -17,7 +17,9 @@ from graders.course.working_copy import is_edited
 from graders.scorecard.text import points
 
 if TYPE_CHECKING:
-    from graders.scorecard.records import Scorecard
+    from graders.scorecard.records import Result, Scorecard
+
+_RECORD = ".last-check.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +34,26 @@ def remember(chapter: Chapter, notebook: Notebook, scorecard: Scorecard) -> None
         "code": _digest(notebook),
         "points": points(scorecard.score, scorecard.max_score),
         "passed": scorecard.passed,
+        "exercises": sorted(r.id for r in scorecard.results if r.status == "passed" and r.required),
     }
-    with suppress(OSError):  # a read-only folder is no reason to withhold a scorecard
-        write_whole(_record(chapter), json.dumps(record).encode())
+    _write(chapter, record)
+
+
+def remember_in_notebook(chapter: Chapter, result: Result) -> None:
+    """Keep what `check()` said in the chapter's own notebook, until the command checks it."""
+    if not result.required or Path.cwd().resolve() != chapter.folder:
+        return
+    earlier = _read(chapter)
+    passes = {*earlier.get("exercises", ())} - {result.id}
+    passes |= {result.id} if result.status == "passed" else set()
+    if earlier.get("exercises") == sorted(passes):
+        return
+    weights = {
+        e.id: chapter.settings.weights.get(e.id, 1) for e in chapter.exercises() if e.required
+    }
+    score = sum(weight for name, weight in weights.items() if name in passes)
+    record = {"points": points(score, sum(weights.values())), "passed": passes >= weights.keys()}
+    _write(chapter, record | {"exercises": sorted(passes)})
 
 
 def standing(chapter: Chapter) -> Standing:
@@ -44,13 +63,15 @@ def standing(chapter: Chapter) -> Standing:
         notebook = read_notebook(chapter.notebook, chapter.settings.limits)
     except InputError as error:
         return Standing(chapter, str(error))
-    try:
-        record = json.loads(_record(chapter).read_bytes())
-        code, score, passed = record["code"], record["points"], record["passed"]
-    except (OSError, ValueError, LookupError, TypeError):
+    record = _read(chapter)
+    if not {"points", "passed"} <= record.keys():
         return Standing(chapter, "started, not checked yet")
-    changed = "" if code == _digest(notebook) else ", changed since that check"
-    return Standing(chapter, f"{score} {'done' if passed else 'so far'}{changed}", passed)
+    if "code" not in record:
+        caveat = ", checked in the notebook"
+    else:
+        caveat = "" if record["code"] == _digest(notebook) else ", changed since that check"
+    summary = f"{record['points']} {'done' if record['passed'] else 'so far'}{caveat}"
+    return Standing(chapter, summary, record["passed"])
 
 
 def next_chapter(course: Course) -> Chapter | None:
@@ -58,8 +79,16 @@ def next_chapter(course: Course) -> Chapter | None:
     return next((c for c in course.chapters() if not standing(c).finished), None)
 
 
-def _record(chapter: Chapter) -> Path:
-    return chapter.folder / ".last-check.json"
+def _read(chapter: Chapter) -> dict[str, Any]:
+    try:
+        return dict(json.loads((chapter.folder / _RECORD).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return {}
+
+
+def _write(chapter: Chapter, record: dict[str, Any]) -> None:
+    with suppress(OSError, InputError):  # a read-only folder is no reason to withhold a scorecard
+        write_whole(chapter.folder / _RECORD, json.dumps(record).encode())
 
 
 def _digest(notebook: Notebook) -> str:

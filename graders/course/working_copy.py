@@ -1,11 +1,16 @@
 """A student's notebook beside its starter. Nothing here overwrites an edit without a backup."""
 
+import hashlib
+import json
 from pathlib import Path
+from typing import Any
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
 from graders.course.files import back_up, write_whole
-from graders.course.notebooks import read_notebook
+from graders.course.notebooks import Notebook, read_notebook
+
+_STAMP = "bootcamp_starter"
 
 
 def saved_notebook(chapter: Chapter) -> Path:
@@ -38,3 +43,35 @@ def reset(chapter: Chapter) -> Path | None:
     backup = back_up(chapter.notebook) if is_edited(chapter) else None
     write_whole(chapter.notebook, starter)
     return backup
+
+
+def keep_starter(chapter: Chapter) -> None:
+    """Keep a starter that is about to be replaced: an open tab may save its old notebook back."""
+    starter = read_notebook(chapter.starter, chapter.settings.limits)
+    earlier = chapter.starter.with_name(f"earlier-{_digest(starter)}.ipynb")
+    write_whole(earlier, chapter.starter.read_bytes())
+
+
+def stamped(document: dict[str, Any], starter: Notebook) -> dict[str, Any]:
+    """A merged notebook, marked with the starter that it is now level with."""
+    return {**document, "metadata": {**document["metadata"], _STAMP: _digest(starter)}}
+
+
+def origin(chapter: Chapter, theirs: Notebook) -> Notebook:
+    """The starter that their notebook is level with: the one that it names, or the most like it."""
+    paths = [chapter.starter, *sorted(chapter.starter.parent.glob("earlier-*.ipynb"))]
+    starters = [read_notebook(path, chapter.settings.limits) for path in paths]
+    metadata = theirs.document.get("metadata")
+    stamp = metadata.get(_STAMP) if isinstance(metadata, dict) else None
+    named = [starter for starter in starters if _digest(starter) == stamp]
+    marks = _marks(theirs)
+    # On a tie the earlier starter wins, since merging a correction twice loses nothing.
+    return min(reversed(named or starters), key=lambda starter: len(_marks(starter) ^ marks))
+
+
+def _marks(notebook: Notebook) -> set[str]:
+    return {mark for cell in notebook.cells for mark in (cell.id, *cell.source.split("\n"))}
+
+
+def _digest(notebook: Notebook) -> str:
+    return hashlib.sha256(json.dumps(notebook.sources()).encode()).hexdigest()[:12]

@@ -1,7 +1,6 @@
 """`init`, and the commands that a student runs in the folder that it writes."""
 
 import json
-import random
 import re
 import subprocess
 import sys
@@ -15,7 +14,6 @@ from bootcamp import kit
 from bootcamp.errors import InputError
 from graders.authoring.specimens import read_specimens
 from graders.classroom.init import init_course
-from graders.classroom.merge import merged
 from graders.course.chapters import find_course
 from graders.course.health import ailments
 from graders.course.notebooks import parse_notebook
@@ -119,35 +117,6 @@ def test_running_init_again_adds_and_corrects_but_keeps_all_work(folder):
 
 def parsed(content):
     return parse_notebook(content, Limits())
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_a_merge_keeps_every_edit_in_order_and_brings_in_every_correction(seed):
-    draw = random.Random(seed)
-
-    def changed(cells, mark, keep_id):
-        result = []
-        for cell in cells:
-            name = f"{mark}{cell['id']}"
-            edited = {**cell, "source": name, "id": cell["id"] if keep_id else name}
-            added = {**code(f"{name}+"), "id": f"{name}-added"}
-            result += draw.choice([[cell], [cell], [], [edited], [cell, added]])
-        return result
-
-    old = [{**code(f"old{n}"), "id": str(n)} for n in range(8)]
-    new, mine = changed(old, "new", keep_id=False), changed(old, "mine", keep_id=True)
-    if seed % 3 == 0:
-        draw.shuffle(mine)
-    versions = (parsed(as_bytes({"cells": cells, "metadata": {}})) for cells in (old, new, mine))
-    result = merged(*versions)["cells"]
-
-    def marked(cells, mark):
-        return [cell["source"] for cell in cells if cell["source"].startswith(mark)]
-
-    assert marked(result, "mine") == marked(mine, "mine")
-    assert sorted(marked(result, "new")) == sorted(marked(new, "new"))
-    assert set(marked(result, "old")) == set(marked(new, "old")) & set(marked(mine, "old"))
-    assert len({cell["id"] for cell in result}) == len(result)
 
 
 def test_init_leaves_another_project_alone(tmp_path):

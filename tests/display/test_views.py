@@ -36,7 +36,7 @@ def test_no_record_lets_two_dollar_signs_become_a_formula():
 
 
 def test_nor_does_a_control_whose_picture_is_plain_text():
-    still = explore(lambda on: PRICES, on=True)._repr_mimebundle_()["text/html"]
+    still = explore(lambda on: PRICES, on=True).widget().children[-1].value
     assert still.index(style.NO_MATHS) < still.index(PRICES)
 
 

@@ -67,6 +67,7 @@ def test_a_plain_sentence_is_obeyed(sentence, meaning):
     [
         "Rarely retry.",
         "Do not always retry.",
+        "Don't refund everything.",
         "Should you retry?",
         "Stop to double-check.",
         "No, retry.",
