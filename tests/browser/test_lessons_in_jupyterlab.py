@@ -6,14 +6,12 @@ a folder for pictures of the whole notebook in both themes.
 
 import os
 from functools import partial
-from pathlib import Path
 
 import pytest
 from support import lab
 from support.notebooks import CHAPTER_IDS, COURSE, lesson, save
 
 CHOSEN = os.environ.get("BOOTCAMP_BROWSER_CHAPTERS", "ch09")
-SCREENSHOTS = os.environ.get("BOOTCAMP_SCREENSHOTS")
 
 
 @pytest.fixture(scope="module")
@@ -41,14 +39,6 @@ def move_a_control(page, box):
     return False
 
 
-def photograph(page, name):
-    scroller = page.locator(".jp-Notebook .jp-WindowedPanel-outer").first
-    height, step = scroller.evaluate("e => [e.scrollHeight, e.clientHeight - 60]")
-    for number, top in enumerate(range(0, height - step, step)):
-        scroller.evaluate("(e, top) => { e.scrollTop = top }", top)
-        scroller.screenshot(path=Path(SCREENSHOTS, f"{name}-{number:02}.png"))
-
-
 @pytest.mark.parametrize("chapter", CHAPTER_IDS if CHOSEN == "all" else CHOSEN.split(","))
 def test_a_solved_lesson_runs_and_its_widgets_redraw(session, chapter):
     page, folder, url_of = session
@@ -68,6 +58,5 @@ def test_a_solved_lesson_runs_and_its_widgets_redraw(session, chapter):
     for theme in ("Dark", "Light"):
         lab.set_theme(page, theme)
         inks.add(page.locator(".verdict").last.evaluate("e => getComputedStyle(e).color"))
-        if SCREENSHOTS:
-            photograph(page, f"{chapter}-{theme.lower()}")
+        lab.photograph(page, f"{chapter}-{theme.lower()}")
     assert len(inks) == 2, "the scorecard's text should follow the theme"

@@ -12,7 +12,7 @@ from bootcamp.views.attempts import NOT_DRAWN
 from graders import live
 from graders.authoring.specimens import read_specimens
 
-_NEW_EACH_TIME = re.compile(r"bootcamp-[0-9a-f]{8}|0x[0-9a-f]+")
+_NEW_EACH_TIME = re.compile(r"bootcamp-[0-9a-f]*|0x[0-9a-f]+")
 
 
 @pytest.fixture

@@ -1,21 +1,19 @@
 """Run the `bootcamp` commands that the manual shows, page by page, in a class's folder."""
 
-import os
 import re
 import shlex
 import subprocess
 import sys
 import zipfile
 
-import psutil
 import pytest
+from support import lab
 from support.notebooks import COURSE, as_bytes, bootcamp, lesson, save
 
 from bootcamp import kit
 from bootcamp.adversarial import RunStore
 from graders.classroom.init import init_course
 from graders.course.chapters import find_course
-from graders.runner.usage import kill_family
 
 PAGES = [
     kit.ROOT / "README.md",
@@ -63,18 +61,6 @@ def folder(tmp_path):
     return folder
 
 
-def opens_a_notebook(arguments, folder):
-    command = [sys.executable, "-m", "bootcamp", *arguments, "--no-browser"]
-    homes = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(folder / ".jupyter"))
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.DEVNULL}
-    with psutil.Popen(command, cwd=folder, env=os.environ | homes, text=True, **pipes) as lab:
-        try:
-            link = next(line for line in lab.stdout if "token=" in line)
-            return re.search(r"/lab/tree/sessions/ch0.*/notebook.ipynb", link)
-        finally:
-            kill_family(lab.pid)
-
-
 @pytest.mark.skipif(sys.platform != "linux", reason="collect needs Linux")
 @pytest.mark.parametrize("page", [p for p in PAGES if commands(p)], ids=lambda page: page.stem)
 def test_a_pages_commands_work(page, folder):
@@ -84,7 +70,8 @@ def test_a_pages_commands_work(page, folder):
         bootcamp("collect", "submissions.zip", cwd=folder)
     for arguments in commands(page):
         if arguments[0] == "start":
-            assert opens_a_notebook(arguments, folder)
+            with lab.started(folder, *arguments[1:]) as link:
+                assert re.search(r"/lab/tree/sessions/ch0.*/notebook.ipynb", link)
             continue
         if arguments[0] == "demo":  # it needs the specimens
             done = bootcamp(*arguments, "--students", 1, "--into", folder / "demo")

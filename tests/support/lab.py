@@ -8,8 +8,10 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
+import psutil
 import pytest
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
@@ -64,17 +66,48 @@ def jupyter_lab(folder):
             server.wait()
 
 
+@contextmanager
+def started(folder, *arguments):
+    """Run `bootcamp start`, and yield the link that it prints."""
+    command = [sys.executable, "-m", "bootcamp", "start", *arguments, "--no-browser"]
+    homes = dict.fromkeys(["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR"], str(folder / ".jupyter"))
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "stdin": subprocess.DEVNULL}
+    text = {"encoding": "utf-8", "errors": "replace"}
+    with psutil.Popen(command, cwd=folder, env=os.environ | homes, **text, **pipes) as start:
+        try:
+            yield next(line for line in start.stdout if "token=" in line).split()[-1]
+        finally:
+            for process in [*start.children(recursive=True), start]:
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+
+
 def command(page, name, arguments=None):
     script = "([name, args]) => jupyterapp.commands.execute(name, args).then(() => null)"
     page.evaluate(script, [name, arguments or {}])
 
 
-def open_and_run(page, url):
+def open_notebook(page, url):
     page.goto(url)
     page.wait_for_function(
         "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status == 'idle'"
     )
+
+
+def open_and_run(page, url):
+    open_notebook(page, url)
     command(page, "notebook:run-all-cells")
+
+
+def photograph(page, name):
+    """Keep pictures of the whole notebook, if BOOTCAMP_SCREENSHOTS names a folder."""
+    if not (folder := os.environ.get("BOOTCAMP_SCREENSHOTS")):
+        return
+    scroller = page.locator(".jp-Notebook .jp-WindowedPanel-outer").first
+    height, step = scroller.evaluate("e => [e.scrollHeight, e.clientHeight - 60]")
+    for number, top in enumerate(range(0, max(height - 60, 1), step)):
+        scroller.evaluate("(e, top) => { e.scrollTop = top }", top)
+        scroller.screenshot(path=Path(folder, f"{name}-{number:02}.png"))
 
 
 def set_theme(page, theme):
