@@ -1,6 +1,5 @@
 """In real JupyterLab: a restarted kernel, a reopened notebook, and a correction in between."""
 
-
 import pytest
 from support import lab
 from support.notebooks import COURSE, lesson, save

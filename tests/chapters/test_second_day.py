@@ -59,7 +59,8 @@ def test_running_one_cell_again_changes_no_later_cell(name, shell, monkeypatch):
     for number, source in enumerate(cells):
         shown(source)
         changed = may_change(source)
-        for later, expected in zip(cells[number + 1 :], first[number + 1 :], strict=True):
+        # Last first, since running them in order would mend the damage.
+        for later, expected in zip(cells[:number:-1], first[:number:-1], strict=True):
             if changed & names_in(later):
                 same = shown(later) == expected
                 assert same, f"Running this again:\n{source}\n\nchanges what this shows:\n{later}"
