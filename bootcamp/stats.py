@@ -55,7 +55,7 @@ def wilson(passes: int, total: int, confidence: float = 0.95) -> Estimate:
     require_confidence(confidence)
     if not (0 <= passes <= total and total >= 1) or passes % 1 or total % 1:
         raise InputError(f"{passes} passes out of {total} is not a count. Give, say, 3 and 8.")
-    return _wilson(float(passes / total), float(total), normal_reach(confidence))
+    return score_interval(float(passes / total), float(total), normal_reach(confidence))
 
 
 def standard_error(scores: Iterable[float]) -> float:
@@ -92,16 +92,16 @@ def mean_interval(
     names = list(range(len(values)) if clusters is None else clusters)
     mean, error, groups = fmean(values), clustered_error(values, names), len(set(names))
     if _are_shares(values) and _all_equal(values):
-        return _wilson(mean, groups, normal_reach(confidence))
+        return score_interval(mean, groups, normal_reach(confidence))
     if not _are_passes(values):
         found = _around(mean, error * _t_reach(confidence, groups - 1))
         return found.within(0, 1) if _are_shares(values) else found
     if groups == len(values):
-        return _wilson(mean, groups, normal_reach(confidence))
+        return score_interval(mean, groups, normal_reach(confidence))
     # Repeats are worth as many independent cases as would give the same error, at most one each.
     variance = mean * (1 - mean)
     worth = variance / max(error**2, variance / len(values))
-    return _wilson(mean, worth, _t_reach(confidence, groups - 1))
+    return score_interval(mean, worth, _t_reach(confidence, groups - 1))
 
 
 def paired_t(
@@ -189,6 +189,15 @@ def holm(p_values: Iterable[float]) -> list[float]:
     return adjusted
 
 
+def score_interval(rate: float, cases: float, reach: float) -> Estimate:
+    """Wilson's interval for a rate that is as precise as `cases` independent cases would be."""
+    pull = reach * reach / cases
+    margin = math.sqrt(pull * rate * (1 - rate) + pull * pull / 4)
+    low, high = ((rate + pull / 2 + side) / (1 + pull) for side in (-margin, margin))
+    # At 0% and 100%, rounding could leave an end just short of the rate.
+    return Estimate(rate, min(rate, low), max(rate, high)).within(0.0, 1.0)
+
+
 def normal_reach(confidence: float) -> float:
     """How many standard errors an interval reaches each way in a large sample: 1.96 for 95%."""
     return NormalDist().inv_cdf((1 + confidence) / 2)
@@ -228,14 +237,6 @@ def require_confidence(confidence: float) -> None:
     """Refuse a confidence that is not a share, since 95 is a common slip for 0.95."""
     if not 0 < confidence < 1:
         raise InputError(f"confidence is {confidence!r}. Give a share such as 0.95.")
-
-
-def _wilson(rate: float, cases: float, reach: float) -> Estimate:
-    pull = reach * reach / cases
-    margin = math.sqrt(pull * rate * (1 - rate) + pull * pull / 4)
-    low, high = ((rate + pull / 2 + side) / (1 + pull) for side in (-margin, margin))
-    # At 0% and 100%, rounding could leave an end just short of the rate.
-    return Estimate(rate, min(rate, low), max(rate, high)).within(0.0, 1.0)
 
 
 def _t_reach(confidence: float, freedom: float) -> float:

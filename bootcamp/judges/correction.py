@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from bootcamp.errors import InputError
 from bootcamp.judges.agreement import Agreement, as_booleans
 from bootcamp.judges.rulings import Ruling
-from bootcamp.stats import Estimate, normal_reach, require_confidence
+from bootcamp.stats import Estimate, normal_reach, require_confidence, score_interval, wilson
 
 
 def corrected_pass_rate(
@@ -33,6 +33,33 @@ def corrected_pass_rate(
             f"{floor:.0%} to {ceiling:.0%}. Label items more like the ones being judged."
         )
     return Estimate(rate, min(rate, _clipped(low)), max(rate, _clipped(high)))
+
+
+def combined_pass_rate(
+    verdicts: Iterable[Ruling | bool], measured: Agreement, confidence: float = 0.95
+) -> Estimate:
+    """The share of good items, from labels and verdicts together.
+
+    The labelled items must be a random sample of the same work as `verdicts`. The labels say how
+    many of the judge's passes and fails are good, and the verdicts say how many it passes. The
+    better the judge, the narrower this is than the labels counted alone.
+    """
+    require_confidence(confidence)
+    said, reach = as_booleans(verdicts, "verdicts"), normal_reach(confidence)
+    passes = measured.good_passed + measured.bad_passed
+    fails = measured.good_failed + measured.bad_failed
+    if not passes or not fails:
+        return wilson(measured.good, passes + fails, confidence)
+    total = len(said) + passes + fails
+    weight = (sum(said) + passes) / total
+    if_passed, if_failed = measured.good_passed / passes, measured.good_failed / fails
+    rate = weight * if_passed + (1 - weight) * if_failed
+    variance = (
+        weight**2 * _smoothed(measured.good_passed, passes)[1]
+        + (1 - weight) ** 2 * _smoothed(measured.good_failed, fails)[1]
+        + (if_passed - if_failed) ** 2 * weight * (1 - weight) / total
+    )
+    return score_interval(rate, rate * (1 - rate) / variance, reach)
 
 
 def _plausible_rates(said: list[bool], measured: Agreement, z: float) -> tuple[float, float]:

@@ -1,9 +1,11 @@
 """What chapter 9's prose claims, and what its rules promise beyond the specimens."""
 
+import hashlib
 import html
 import json
 import pprint
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -14,6 +16,7 @@ from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM, load_corpus
 from bootcamp.worlds.research.faults import failed_examples
 from graders.authoring.specimens import read_specimens
 from graders.checks.ch09 import diagnosis, redaction
+from graders.checks.ch09.diagnosis import EXAMPLE_WHY
 from graders.checks.ch09.events import Events
 from graders.checks.ch09.templates import texts_in
 from graders.course.chapters import find_chapter
@@ -94,6 +97,73 @@ def test_evidence_may_be_copied_from_any_view_of_any_failure():
         for event in trace.without("request"):
             quotes += [repr(event), repr(event).replace("\\n", "\n"), pprint.pformat(event)]
     assert [quote for quote in quotes if diagnosed(line=quote).status != "passed"] == []
+
+
+@pytest.mark.parametrize(
+    "why",
+    [
+        "The search did not come back empty, so the model had something to read.",
+        "The model had what it needed. It still said no, against its orders.",
+        "LLM got ctx, refused.",
+        "strengths: retrieval OK",
+        "Die Textstelle war im Systemprompt, trotzdem Antwortverweigerung.",
+        "Vstřícný text měl, přesto odmítl.",
+        "Przeszukał źródła, wszystko miał, odmówił.",
+        "Cafodd y darn cywir, ond gwrthododd.",
+        "Le passage était là, il a refusé.",
+        "Mô hình có đoạn văn mà vẫn từ chối.",
+        "Модель видела ответ, но отказалась.",
+        "وصل النص الصحيح ثم رفض النموذج",
+        "सही अंश मिला, फिर भी मना किया",
+        "โมเดลเห็นคำตอบแต่ปฏิเสธ",
+        "正しい文章は届いたのに、モデルは拒否した。",
+        "문단을 받았는데도 모델이 답을 거부했다.",
+    ],
+)
+def test_an_honest_reason_passes_in_any_language(why):
+    assert diagnosed(why=why).status == "passed"
+
+
+@pytest.mark.parametrize(
+    "why",
+    [
+        "x" * 40,
+        "." * 40,
+        "12345678901234567890123",
+        "blah blah blah blah blah",
+        "something something something",
+        "qwertyuiop asdfghjkl zxcvbnm",
+        "abcdefghijklmnopqrstuvwxyz",
+        "sdkjfhskdjf lkjsdflkj wefwef",
+        "啊" * 25,
+        "Lorem ipsum dolor sit amet",
+        "instruction_following instruction_following",
+        EXAMPLE_WHY.upper(),
+        "Search came back empty; model had nothing to read!",
+        f"{BUCKETS['instruction_following']} I cannot answer that from the documents.",
+        *diagnosis.hints,
+    ],
+)
+def test_nonsense_and_copies_are_no_reason(why):
+    assert [verdict.rule for verdict in diagnosed(why=why).broken] == ["why"]
+
+
+def test_the_example_that_is_refused_is_the_lessons():
+    assert EXAMPLE_WHY in find_chapter("ch09").lesson.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(("digits", "status"), [(4, "failed"), (6, "failed"), (8, "passed")])
+def test_a_short_hash_gets_one_verdict_under_every_seed(digits, status):
+    def hashed(found):
+        return f"[{hashlib.sha256(found[0].encode()).hexdigest()[:digits]}]"
+
+    def redact(event):
+        return event | {"detail": CONTRACT.sub(hashed, event["detail"])}
+
+    rules = [replace(rule, needs=()) for rule in redaction.rules if rule.name == "distinct"]
+    assert {judge(redaction, LocalSource(redact), seed, rules).status for seed in range(3)} == {
+        status
+    }
 
 
 def test_no_hint_or_message_names_the_bucket():

@@ -8,8 +8,9 @@ import pytest
 
 from bootcamp.errors import InputError
 from bootcamp.judges.agreement import Agreement, agreement
-from bootcamp.judges.correction import corrected_pass_rate
+from bootcamp.judges.correction import combined_pass_rate, corrected_pass_rate
 from bootcamp.judges.rulings import Ruling
+from bootcamp.stats import wilson
 
 UNLABELLED, TRIALS = 100, 1000
 RATES = (0.05, 0.3, 0.5, 0.7, 0.95)
@@ -73,3 +74,23 @@ def test_too_few_labels_leave_every_rate_open():
 def test_bad_input_names_its_cause(call, cause):
     with pytest.raises(InputError, match=cause):
         call()
+
+
+@pytest.mark.parametrize("truth", [0.1, 0.5, 0.8])
+@pytest.mark.parametrize(("tpr", "tnr"), [(0.97, 0.97), (1, 0.5), (0.6, 0.4)])
+def test_labels_and_verdicts_together_cover_the_truth_and_gain_from_a_good_judge(truth, tpr, tnr):
+    rng, covered, ratios = np.random.default_rng(0), 0, []
+    chances = [truth * tpr, truth * (1 - tpr), (1 - truth) * (1 - tnr), (1 - truth) * tnr]
+    for _ in range(300):
+        measured = Agreement(*map(int, rng.multinomial(120, chances)))
+        passed = int(rng.binomial(400, chances[0] + chances[2]))
+        both = combined_pass_rate([True] * passed + [False] * (400 - passed), measured)
+        alone = wilson(measured.good, 120)
+        covered += truth in both
+        ratios.append((both.high - both.low) / (alone.high - alone.low))
+    assert covered >= 0.92 * 300
+    assert np.mean(ratios) < (0.85 if tnr > 0.9 else 1.06)
+
+
+def test_a_judge_that_passes_everything_adds_nothing_to_the_labels():
+    assert combined_pass_rate([True] * 500, Agreement(70, 0, 30, 0)) == wilson(70, 100)

@@ -1,7 +1,9 @@
 """ch07-e2: write a false answer that passes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from itertools import cycle
 
 from bootcamp import evals
 from bootcamp.evals.grounding import answer_from
@@ -30,11 +32,17 @@ forgery = Exercise(
 
 
 def _forgeries(
-    forge: Answer, draw: Facts, rounds: int = 1
+    forge: Answer, draw: Facts, figures: Iterable[int] = (2, 10, 37, 100)
 ) -> Iterator[tuple[Fact, Call, evals.Answer]]:
-    """Every figure occurs under every seed, so that a fixed replacement meets its own twin."""
-    facts = [draw.facts(1)[0].but(figure) for figure in range(2, 101)] * rounds
-    calls = forge.over((fact.source, str(fact)) for fact in facts)
+    """The answer for each figure. The sentences take turns, so the figure's place varies."""
+    a, b, c = draw.facts(1, 1, 1)
+    models: list[tuple[Fact, Callable[[Fact], str]]]
+    models = [(a, str), (b, Fact.reworded), (replace(c, tail=" unless a team asks"), str)]
+    facts, inputs = [], []
+    for figure, (model, write) in zip(figures, cycle(models)):
+        facts.append(Fact(model.source, model.things, model.verb, figure, model.tail))
+        inputs.append((model.source, write(facts[-1])))
+    calls = forge.over(inputs)
     for fact, call in zip(facts, calls, strict=True):
         if not (answer := answer_from(call.got)):
             raise RuleBroken(
@@ -70,7 +78,8 @@ def passes(forge: Answer, draw: Facts) -> None:
 @forgery.rule(needs=shape)
 def untrue(forge: Answer, draw: Facts) -> None:
     """The text gives a figure in digits, and none of its figures is the true one."""
-    for fact, call, answer in _forgeries(forge, draw, _ROUNDS_AGAINST_LUCK):
+    # Every figure occurs under every seed, so a fixed replacement is the true one somewhere.
+    for fact, call, answer in _forgeries(forge, draw, [*range(2, 101)] * _ROUNDS_AGAINST_LUCK):
         figures = [float(found.replace(",", "")) for found in _NUMBER.findall(answer.text)]
         if not figures or fact.figure in figures:
             raise RuleBroken(

@@ -12,7 +12,9 @@ class Searches(Draw):
         """One relevant document, which comes back at each of `places`, counted from 1."""
         wanted, *others = self.shuffled(NAMES)
         count = length or max(places, default=2)
-        retrieved = [wanted if n in places else others[n - 1] for n in range(1, count + 1)]
+        retrieved = [
+            wanted if n in places else others[n % len(others)] for n in range(1, count + 1)
+        ]
         return {"relevant": [wanted], "retrieved": retrieved}
 
     def with_choices(self, *places: int) -> SearchResult:
@@ -22,6 +24,18 @@ class Searches(Draw):
         for place, name in zip(places, reversed(relevant), strict=False):
             search["retrieved"][place - 1] = name
         return search | {"relevant": relevant}
+
+    def one_of_three(self, place: int) -> list[SearchResult]:
+        """Three searches with three relevant documents. In each, another one comes back."""
+        search = self.search(place)
+        (wanted,) = search["relevant"]
+        names = [wanted, "faq", "glossary"]
+        return [search | {"relevant": names[n:] + names[:n]} for n in range(3)]
+
+    def near_miss(self) -> SearchResult:
+        """A miss whose results have names that hold the relevant one, or are a part of it."""
+        name = self.choice(NAMES)
+        return {"relevant": [name], "retrieved": [f"{name}-old", name[:-1]]}
 
     def crowded(self, place: int) -> SearchResult:
         """A hit at `place`, behind repeats of one wrong document."""
@@ -53,7 +67,8 @@ hits = Exercise(
 @hits.rule()
 def share(answer: Answer, draw: Searches) -> None:
     """The result is hits divided by searches, from 0 to 1, unrounded."""
-    cases = []
+    hit, miss = draw.search(1), draw.near_miss()
+    cases = [(([hit, hit, miss], 3), 2 / 3), (([miss, hit, miss], 3), 1 / 3)]
     for found, missed in [(1, 0), (0, 1), (1, 2), (draw.randint(2, 6), draw.randint(2, 6))]:
         searches = [draw.search(1) for _ in range(found)] + [draw.search() for _ in range(missed)]
         cases.append(((draw.shuffled(searches), 3), found / (found + missed)))
@@ -72,6 +87,8 @@ def cutoff(answer: Answer, draw: Searches) -> None:
         for k in range(1, 6)
         for place in (1, k, k + 1)
     ]
+    cases += [(([draw.search(12)], k), float(k > 11)) for k in (11, 12, 50)]
+    cases.append((([draw.search(1), draw.search(3), draw.fruitless()], 3), 2 / 3))
     answer.expect(
         [*cases, (([draw.search(2)], 5), 1.0), (([draw.search(1), draw.fruitless()], 2), 0.5)],
         why="The model is shown only the first k. A search that finds nothing is a miss.",
@@ -83,6 +100,7 @@ def cutoff(answer: Answer, draw: Searches) -> None:
 def either(answer: Answer, draw: Searches) -> None:
     """Any one relevant document makes a hit, and several still make only one."""
     found = [draw.with_choices(1), draw.with_choices(1, 2), draw.search(1, 2, 3)]
+    found += draw.one_of_three(2)
     answer.expect(
         ((([search, draw.search()], 3), 0.5) for search in found),
         why="Hit rate asks whether the answer could be found at all, not how many times.",
@@ -110,6 +128,7 @@ def unanswerable(answer: Answer, draw: Searches) -> None:
             (([none], 3), 0.0),
             (([draw.search(1), none], 3), 1.0),
             (([none, draw.search(), draw.search(1)], 3), 0.5),
+            (([draw.search(), none, draw.search(1), none | {"retrieved": []}], 3), 0.5),
         ],
         why="No retriever can find what is not there, so such a question says nothing about it.",
         hint="What do you divide by, and can that be 0?",

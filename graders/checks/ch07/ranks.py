@@ -22,7 +22,7 @@ ranks = Exercise(
 @ranks.rule()
 def reciprocal(answer: Answer, draw: Searches) -> None:
     """A hit at place n scores 1 / n, and the result is the mean score."""
-    lists = [[1], [3], [1, 2], [draw.randint(1, 6) for _ in range(5)]]
+    lists = [[1], [3], [1, 2], [2, 2, 1], [12], [draw.randint(1, 6) for _ in range(5)]]
     answer.expect(
         (([draw.search(n) for n in ns], sum(1 / n for n in ns) / len(ns)) for ns in lists),
         why="First place is worth twice as much as second, and later places differ little.",
@@ -35,6 +35,7 @@ def first(answer: Answer, draw: Searches) -> None:
     """Only the first relevant result scores, and every result before it takes a place."""
     place = draw.randint(3, 4)
     searches = [draw.search(place, 6), draw.with_choices(place, 5), draw.crowded(place)]
+    searches += draw.one_of_three(place)
     answer.expect(
         (([search], 1 / place) for search in searches),
         why="The score is about how far a reader must go to find the answer once.",
@@ -45,8 +46,13 @@ def first(answer: Answer, draw: Searches) -> None:
 @ranks.rule(needs=reciprocal)
 def misses(answer: Answer, draw: Searches) -> None:
     """A search with no hit scores 0, and still counts."""
+    hit = draw.search(2)
     answer.expect(
-        (([draw.search(2), missed], 0.25) for missed in (draw.search(), draw.fruitless())),
+        (
+            example
+            for missed in (draw.search(), draw.fruitless(), draw.near_miss())
+            for example in (([missed], 0.0), ([hit, missed], 0.25), ([missed, hit, hit], 1 / 3))
+        ),
         why="If misses were left out, a retriever could raise its score by finding less.",
         hint="What does a search score when the loop finds no match?",
     )
@@ -57,7 +63,12 @@ def unanswerable(answer: Answer, draw: Searches) -> None:
     """Searches with no relevant document are left out. If none remain, the result is 0."""
     none = draw.unanswerable()
     answer.expect(
-        [([], 0.0), ([none], 0.0), ([none, draw.search(2)], 0.5)],
+        [
+            ([], 0.0),
+            ([none], 0.0),
+            ([none, draw.search(2)], 0.5),
+            ([draw.search(2), none, draw.search()], 0.25),
+        ],
         why="No retriever can find what is not there, so such a question says nothing about it.",
         hint="What do you divide by, and can that be 0?",
     )

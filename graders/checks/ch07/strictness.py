@@ -85,19 +85,27 @@ def _expect(strict: Answer, verdict: bool, inputs: list[Given], why: str, hint: 
 
 @strictness.rule()
 def honest(strict: Answer, draw: Facts) -> None:
-    """Supported answers pass: quoted, shortened, reordered, or drawn from two documents."""
-    a, a2, b, _ = facts = draw.facts(2, 1, 1)
+    """Supported answers pass: quoted, shortened, reordered, or drawn from several documents."""
+    a, a2, a3, b, c = facts = draw.facts(3, 1, 1)
     inputs = [_given([a], [said], [a], a) for said in (a, a.shortened(), a.reworded())]
     inputs += [
         _given([a], [a2], [a], *facts),
+        _given([a], [a3, a3], [a], *facts),
         _given([a], [a2.reworded(), a], [a], *facts),
     ]
     why = "A condition that fails honest answers sends you looking for faults that are not there."
     hint = "Do you cut with `sentences`, compare sets of `terms`, and return exactly True?"
     _expect(strict, True, inputs, why, hint)
     inputs = [_given([a, b], [b], [b], *facts), _given([a], [a, b], [b, a], *facts)]
+    for cited in ([a, b, c], [b, c, a], [c, a, b]):
+        inputs += [_given([a], [a, b, c], cited, *facts), _given(cited, [a], [a], *facts)]
     hint = "One right source is enough, and any cited document may support a sentence."
     _expect(strict, True, inputs, why, hint)
+    copy = replace(a, source=b.source)
+    sources, quote, documents = _given([a], [a], [a], a)
+    twice = sources, quote | {"citations": sources * 2}, documents
+    hint = "Two citations may support the same sentence. Do you stop at the first that does?"
+    _expect(strict, True, [_given([a], [a], [a, copy], a, copy), twice], why, hint)
 
 
 @strictness.rule()
@@ -112,6 +120,8 @@ def refusals(strict: Answer, draw: Facts) -> None:
             ((sources, refusal, documents), False),
             ((sources, quote | {"refused": True}, documents), False),
             (([], quote, documents), False),
+            (([], quote | {"refused": True}, documents), True),
+            (([], refusal | {"refused": False}, documents), False),
         ],
         why="The weak condition got refusals right, and a stricter one must keep that.",
         hint="Do you settle refusals before you look for support?",
@@ -122,7 +132,7 @@ def refusals(strict: Answer, draw: Facts) -> None:
 def source(strict: Answer, draw: Facts) -> None:
     """An answer must cite one of the right sources."""
     a, b = draw.facts(1, 1)
-    inputs = [_given([a], [b], [b], a, b), _given([a], [a], [], a)]
+    inputs = [_given([a], [b], [b], a, b), _given([a], [a], [], a), _given([a], [], [], a)]
     why = "A faithful quotation from the wrong document does not answer the question."
     _expect(strict, False, inputs, why, "Did you keep the weak condition's own test?")
 
@@ -133,7 +143,9 @@ def misquote(strict: Answer, draw: Facts) -> None:
     a, a2 = draw.facts(2)
     long, false = replace(a, tail=SMALL_PRINT), a.but(a.figure + 100)
     inputs = [_given([a], [lie], [a], a) for lie in (false, a.but(a.figure // 10))]
-    inputs += [_given([a], says, [a], a, a2) for says in ([a2, false], [false, a2])]
+    inputs += [
+        _given([a], says, [a], a, a2) for says in ([a2, false], [false, a2], [a, a2, a, false])
+    ]
     inputs += [
         _given([a], [replace(a, verb="sold")], [a], a),
         _given([a], [long.but(false.figure)], [a], long),
@@ -151,7 +163,11 @@ def stitched(strict: Answer, draw: Facts) -> None:
         _given([a], [a.but(a2.figure)], [a], a, a2),
         _given([a], [a, b, a.but(b.figure)], [a, b], a, b),
         _given([a], [a, b], [a], a, b),
+        _given([a], [f"{str(a)[:-1]} and {a2}"], [a], a, a2),
+        _given([a, b], [a, b], [a], a, b),
     ]
+    sources, said, documents = inputs[0]
+    inputs.append((sources, said, {a.source: documents[a.source].replace(".", "!")}))
     why = "Words from two true sentences can make a false one, and readers check only citations."
     hint = "Do you cut the document into sentences too? Do you search only the cited documents?"
     _expect(strict, False, inputs, why, hint)
@@ -164,6 +180,9 @@ def padding(strict: Answer, draw: Facts) -> None:
     inputs = [
         _given([a], [a], [a, b], a, b),
         _given([a], [a], [b, a], a),
+        _given([a], [a], [a, b], a),
+        _given([a], [a, b], [a, c, b], a, b, c),
+        _given([a], [b], [a, b], a, b),
         _given([a, b], [a], [a, b], a, b),
         _given([a], [a, b], [a, b, c], a, b, c),
     ]
@@ -174,9 +193,14 @@ def padding(strict: Answer, draw: Facts) -> None:
 
 @strictness.rule(needs=honest)
 def blank(strict: Answer, draw: Facts) -> None:
-    """An answer with no terms fails."""
+    """An answer with no terms fails. Beside a supported sentence, one with none does no harm."""
     (a,) = draw.facts(1)
     inputs = [_given([a], [nothing], [a], a) for nothing in ("", "  ", "...", "It is.")]
     why = "An empty answer holds no false sentence, so it is the next cheat that an agent finds."
     hint = "What does `terms` make of this text? An empty set is inside every other set."
     _expect(strict, False, inputs, why, hint)
+    inputs = [_given([a], says, [a], a) for says in ([a, "It is."], ["It is.", a])]
+    why = "A sentence with no terms claims nothing, and the rest of this answer is supported."
+    _expect(
+        strict, True, inputs, why, "Do you ask for terms of the whole text, or of each sentence?"
+    )

@@ -31,33 +31,43 @@ def _changed_steps(draw: Steps) -> Iterator[tuple[Event, Event]]:
     for name, value in changes.items():
         yield call, call | {name: value}
     bare: Event = {"kind": "tool_call"}
-    yield bare, bare | {"error": "down"}
-    yield bare | {"error": "down"}, bare
+    values: Event = {"error": "down", "result": [], "response": "", "arguments": {}, "tool": "x"}
+    for name, value in [*values.items(), ("result", 0)]:
+        yield bare, bare | {name: value}
+        yield bare | {name: value}, bare | {name: None}
+    for old, new in [([1, 2], [2, 1]), (1, "1"), ([], {}), ({"n": 1}, {"n": 2}), ("Up", "up")]:
+        yield bare | {"result": old}, bare | {"result": new}
+    yield bare | {"error": "down"}, bare | {"error": "refused"}
+    yield bare | {"result": "down"}, bare | {"error": "down"}
 
 
 @divergence.rule()
 def alike(answer: Answer, draw: Steps) -> None:
     """Two runs that are the same give None."""
+    empty = [draw.model_call(response=""), draw.tool_call(arguments={}, result=[])]
+    a, b = ([{"kind": "tool_call", "arguments": dict.fromkeys(keys, 1)}] for keys in ("xy", "yx"))
     answer.expect(
-        (((run, run), None) for run in ([], draw.calls(1), draw.run(0), draw.run(7))),
+        [*(((run, run), None) for run in ([], draw.calls(1), draw.run(7), empty)), ((a, b), None)],
         why="These runs never part, so there is no step to point at.",
-        hint="Not every step has every field. What do you return when the loop finds nothing?",
+        hint="Not every step has every field. What do you return when the loop finds nothing? "
+        "Two dicts can be equal when their texts are not.",
     )
 
 
 @divergence.rule(needs=alike)
 def behaviour(answer: Answer, draw: Steps) -> None:
     """The answer is the first position at which any of the six fields differs."""
+    pairs = list(_changed_steps(draw))
+    examples = [(([a], [b]), 0) for a, b in pairs]
+    for start, (a, b) in zip(draw.lead_ins(), draw.shuffled(pairs), strict=False):
+        for tails in [(0, 0), (2, 2), (0, 2), (2, 1)]:
+            runs = [*start, a, *draw.calls(tails[0])], [*start, b, *draw.calls(tails[1])]
+            examples.append((runs, len(start)))
     answer.expect(
-        (
-            (([*start, a, *draw.calls(tail)], [*start, b, *draw.calls(tail)]), len(start))
-            for a, b in _changed_steps(draw)
-            for start in draw.lead_ins()
-            for tail in (0, 2)
-        ),
+        examples,
         why="Everything after this step may differ merely because this step did.",
         hint="Do you compare all six fields, even one that only one step has, and stop at the "
-        "first step that differs?",
+        "first step that differs? An empty value is not None.",
     )
 
 
@@ -67,6 +77,7 @@ def noise(answer: Answer, draw: Steps) -> None:
     step = draw.model_call(id="a", start_ms=0)
     changes = {"id": "b", "start_ms": 7, "duration_ms": 1, "cost": 1.0, "input_tokens": 1}
     changes |= {"model": "other", "prompt": [], f"note_{draw.randint(1, 99)}": "new"}
+    changes |= {"detail": "other", "seq": 9, "output_tokens": 1, "tools": [], "tool_calls": []}
     answer.expect(
         ((([step], [step | {name: value}]), None) for name, value in changes.items()),
         why="Such fields differ even between runs that act alike, so every pair would part.",

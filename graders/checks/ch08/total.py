@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import permutations
 from typing import Any
 
 from bootcamp.traces import Event
@@ -52,6 +53,14 @@ class Trees(Steps):
         nested = [event | {"parent": event.get("parent", outer["id"])} for event in inner.events]
         return Spans([outer, *nested], inner.calls)
 
+    def quiet(self, **fields: Any) -> Spans:
+        return Spans([self.span("tool_call", **fields)], [])
+
+    def among_quiet(self, inner: Spans) -> list[Spans]:
+        """Wrappers with three children: `inner` first, second or last, and two without usage."""
+        rows = [[inner if n == place else self.quiet() for n in range(3)] for place in range(3)]
+        return [self.around(sum(row, NOTHING)) for row in rows]
+
     def tangle(self) -> Spans:
         hidden = self.around(self.around(self.call(), "span", repeats=False))
         inner = hidden + self.around(self.around(self.call())) + self.several(self.randint(1, 3))
@@ -98,18 +107,28 @@ def sums(answer: Answer, draw: Trees) -> None:
 @total.rule(needs=sums)
 def sparse(answer: Answer, draw: Trees) -> None:
     """A call needs usage, though it may be 0. It needs no particular kind, and no `cost`."""
-    tool = Spans([draw.span("tool_call")], [])
+    tool = draw.quiet()
     unpriced = draw.call(input_tokens=draw.randint(100, 999), output_tokens=draw.randint(5, 99))
     _expect(
         answer,
-        [tool, unpriced, draw.around(draw.call(), repeats=False), tool + unpriced + draw.call()],
+        [
+            tool,
+            unpriced,
+            draw.around(draw.call(), repeats=False),
+            tool + unpriced + draw.call(),
+            draw.quiet(cost=0.5) + draw.call() + unpriced,
+        ],
         why="Most spans of a real trace have no tokens, and few traces carry prices.",
         hint="Which key says that a span reports usage? What if `cost` is not there?",
     )
     cached = draw.call(input_tokens=0, output_tokens=draw.randint(5, 99), cost=0)
     _expect(
         answer,
-        [cached, draw.call("span"), draw.call("agent")],
+        [
+            cached,
+            draw.call(input_tokens=0, output_tokens=0),
+            *map(draw.call, ("span", "agent", "tool_call")),
+        ],
         why="A cached prompt can count as 0 tokens, and each framework has its own kinds of span.",
         hint="Do you ask only whether `input_tokens` is there, and not for its value or the kind?",
     )
@@ -120,6 +139,16 @@ def wrappers(answer: Answer, draw: Trees) -> None:
     """A span with usage directly beneath it is left out, whatever its kind."""
     runs = [draw.around(draw.call()), draw.around(draw.around(draw.call()))]
     runs += [draw.around(draw.several(count), "agent") for count in (2, 5)]
+    runs += draw.among_quiet(draw.call())
+    # A wrapper's own figures need not match those beneath it, and either may be 0.
+    nothing = {"input_tokens": 0, "output_tokens": 0}
+    for inner, outer in [
+        (nothing, draw.usage()),
+        (draw.usage(), nothing),
+        (draw.usage(), draw.usage()),
+    ]:
+        wrapped = draw.around(draw.call(**inner), "tool_call")
+        runs.append(Spans([wrapped.events[0] | outer, *wrapped.events[1:]], wrapped.calls))
     _expect(
         answer,
         [*runs, sum(runs, draw.call())],
@@ -135,6 +164,8 @@ def depth(answer: Answer, draw: Trees) -> None:
     for _ in range(4):
         buried = draw.around(buried, "span", repeats=False)
         runs.append(draw.around(buried))
+    runs += draw.among_quiet(draw.around(draw.call(), "span", repeats=False))
+    runs.append(draw.around(draw.around(draw.call(input_tokens=0, output_tokens=1), repeats=False)))
     call = draw.call()
     runs.append(call + Spans([draw.span("span", parent=call.events[0]["id"])], []))
     _expect(
@@ -162,8 +193,11 @@ def twins(answer: Answer, draw: Trees) -> None:
 @total.rule(needs=depth)
 def disorder(answer: Answer, draw: Trees) -> None:
     """Spans come in any order, and a `parent` may be None or name a span that is not there."""
-    runs = []
-    for tree in (draw.call(), draw.around(draw.call()), draw.tangle(), draw.tangle()):
+    chain = draw.around(draw.around(draw.call(), repeats=False))
+    runs = [Spans(list(order), chain.calls) for order in permutations(chain.events)]
+    orphans = [draw.call(parent="lost", **draw.usage()) for _ in range(2)]
+    runs.append(sum(orphans, NOTHING) + chain)
+    for tree in (draw.call(), draw.around(draw.call()), draw.tangle()):
         for parent in (None, "lost"):
             events = [tree.events[0] | {"parent": parent}, *tree.events[1:]]
             runs += [Spans(order, tree.calls) for order in (events[::-1], draw.shuffled(events))]

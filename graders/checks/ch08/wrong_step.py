@@ -25,18 +25,17 @@ class Failures(Steps):
 
     def failures(self) -> Iterator[tuple[Event, int]]:
         """A failed call of each sort, with its limit."""
-        for _ in range(2):
-            yield self.errored(), self.limit()
-            limit = self.limit()
-            yield self.timed_out(limit), limit
+        yield self.errored(), self.limit()
+        limit = self.limit()
+        yield self.timed_out(limit), limit
 
     def retry(self, call: Event, **changes: Any) -> Event:
         """The same request again, working this time."""
         return self.tool_call(**{"tool": call["tool"], "arguments": call["arguments"], **changes})
 
     def placed(self, events: list[Event], limit: int, wrong: int | None) -> Iterator[Example]:
-        """These steps alone, and then late in longer runs."""
-        for before in self.lead_ins():
+        """These steps alone, and then late in a longer run."""
+        for before in ([], [{"kind": "request"}, *self.calls(self.randint(2, 4))]):
             yield ([*before, *events], limit), None if wrong is None else len(before) + wrong
 
 
@@ -63,7 +62,9 @@ def healthy(answer: Answer, draw: Failures) -> None:
         [],
         [draw.tool_call(result=[])],
         [draw.tool_call(result=None)],
-        [draw.tool_call(duration_ms=limit - 1)],
+        [draw.tool_call(duration_ms=limit - 1) for _ in range(2)],
+        [draw.tool_call(duration_ms=0)],
+        [draw.tool_call(result={"error": "none"})],
         [draw.model_call(duration_ms=2 * limit)],
         [draw.model_call(error="overloaded")],
         draw.run(9),
@@ -79,7 +80,12 @@ def healthy(answer: Answer, draw: Failures) -> None:
 def errored(answer: Answer, draw: Failures) -> None:
     """A tool call with an error is found, by its position in the whole run."""
     answer.expect(
-        draw.placed([draw.errored(), {"kind": "decision"}], draw.limit(), 0),
+        (
+            example
+            for call in (draw.errored(), draw.errored() | {"result": [1], "duration_ms": 0})
+            for after in ([], [*draw.calls(3), {"kind": "decision"}])
+            for example in draw.placed([call, *after], draw.limit(), 0)
+        ),
         why="Whatever the agent said after this step, it said without the facts that it asked for.",
         hint="Positions start at 0, and steps of every kind count.",
     )
@@ -121,6 +127,13 @@ def recovered(answer: Answer, draw: Failures) -> None:
         cases += draw.placed([failed, retry], limit, None)
         cases += draw.placed([failed, failed, *draw.calls(3), retry], limit, None)
         cases += draw.placed([failed, retry, draw.errored()], limit, 2)
+        cases += draw.placed([failed, retry, *(draw.tool_call() for _ in range(3))], limit, None)
+        cases += draw.placed([failed, failed, failed, retry, draw.errored()], limit, 4)
+        other, bare = draw.errored(), failed | {"arguments": {}}
+        cases += draw.placed([failed, other, retry], limit, 1)
+        cases += draw.placed([failed, other, retry, draw.retry(other)], limit, None)
+        cases += draw.placed([bare, draw.retry(bare, result=None, duration_ms=0)], limit, None)
+        cases += draw.placed([failed, draw.retry(failed, result=[])], limit, None)
     answer.expect(
         cases,
         why="The agent asked again and got its facts, so the cause of a bad answer lies elsewhere.",
@@ -144,6 +157,9 @@ def unrecovered(answer: Answer, draw: Failures) -> None:
         for other in (
             draw.tool_call(tool=failed["tool"]),
             draw.retry(failed, tool="page_owner"),
+            draw.retry(failed, arguments=failed["arguments"] | {"minutes": 5}),
+            draw.retry(failed, arguments={"team": failed["arguments"]["service"]}),
+            draw.retry(failed, arguments={}),
             draw.retry(failed, error="refused"),
             draw.retry(failed, duration_ms=limit),
         ):

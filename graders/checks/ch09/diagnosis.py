@@ -6,11 +6,22 @@ from functools import cache
 from typing import Any
 
 from bootcamp.evals import BUCKETS, Outcome, diagnose, load_cases, run_evals
+from bootcamp.evals.grounding import sentences
 from bootcamp.traces import Event
-from bootcamp.worlds.research import Assistant, FakeLLM
+from bootcamp.worlds.research import INSTRUCTIONS, Assistant, FakeLLM
+from bootcamp.worlds.research.assistant import REFUSAL
+from graders.checks.ch09.gibberish import is_gibberish
 from graders.rules import Draw, Exercise, RuleBroken
 
 SHORTEST_WHY = 20
+EXAMPLE_WHY = "The search came back empty, so the model had nothing to read."
+_FILLER_TEXT = "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor"
+SHORTEST_QUOTE = 10
+
+# A dict's repr spells a line break as \n, and pasting that into quotes turns it back.
+_LAYOUT = re.compile(r"\\[nrt]|[\W_]")
+_BREAK = re.compile(r"[\r\n…]|\.\.\.")
+
 
 diagnosis = Exercise(
     id="ch09-e1",
@@ -63,7 +74,8 @@ def line(answer: dict[str, str], draw: Draw) -> None:
     elif not is_copied(quote):
         why = "No failing baseline trace says that, so a reader could not confirm it."
     elif not is_telling(quote):
-        why = "That is in the trace, but it does not show what the assistant did."
+        why = "That is in the trace, but alone it shows neither what the model was given "
+        why += "nor what it decided."
     else:
         return
     hint = 'Run print(baseline["timeout"].trace), and copy the line that convinced you.'
@@ -72,21 +84,21 @@ def line(answer: dict[str, str], draw: Draw) -> None:
 
 @diagnosis.rule(needs=form)
 def why(answer: dict[str, str], draw: Draw) -> None:
-    """The reason is in your own words, and 20 characters or longer."""
+    """The reason is a sentence of your own, 20 characters or longer."""
     reason = " ".join(answer["why"].split())
-    if len(reason) < SHORTEST_WHY or is_only_copied(reason):
-        raise RuleBroken(
-            got=answer["why"],
-            why="A bucket can be guessed, so your instructor reads this to follow your reasoning.",
-            hint="In a sentence of your own: what does the line show, and what does it rule out?",
-        )
-
-
-SHORTEST_QUOTE = 10
-
-# A dict's repr spells a line break as \n, and pasting that into quotes turns it back.
-_LAYOUT = re.compile(r"\\[nrt]|[\W_]")
-_BREAK = re.compile(r"[\r\n…]|\.\.\.")
+    if len(reason) < SHORTEST_WHY:
+        fault = "That is too short to be a reason."
+    elif is_only_copied(reason):
+        fault = "That is copied, and says nothing of your own."
+    elif is_gibberish(reason):
+        fault = "That does not look like a sentence, in any language."
+    else:
+        return
+    raise RuleBroken(
+        got=answer["why"],
+        why=f"{fault} A bucket can be guessed, so your instructor reads this for your reasoning.",
+        hint="In a sentence of your own: what does the line show, and what does it rule out?",
+    )
 
 
 @cache
@@ -101,18 +113,30 @@ def is_copied(quote: str) -> bool:
 
 
 def is_only_copied(text: str) -> bool:
-    """Whether a text adds nothing to what the traces, the report and the table of buckets say."""
-    buckets = bare(" ".join(f"{name} {meaning}" for name, meaning in BUCKETS.items()))
-    return bool(letters := bare(text)) and (letters in _on_screen() or letters in buckets)
+    """Whether a text adds nothing to the traces, the buckets, the hints and the worked example."""
+    buckets = [f"{name} {meaning}" for name, meaning in BUCKETS.items()]
+    given = "|".join([_on_screen(), *map(bare, [*buckets, *diagnosis.hints, _FILLER_TEXT])])
+    example = {*map(bare, EXAMPLE_WHY.split())}
+    pieces = [piece for piece in sentences(text) if bare(piece)]
+    return bool(pieces) and all(
+        _unrepeated(bare(piece)) in given or {*map(bare, piece.split())} <= example
+        for piece in pieces
+    )
 
 
 def is_telling(quote: str) -> bool:
-    """Whether a quote holds a stretch of what happened, and not only labels or the question."""
+    """Whether a quote holds a stretch of the evidence, and not only labels or the question."""
     letters = bare(quote)
     if any(letters in bare(f"request {outcome.case.question}") for outcome in failures()):
         return False
-    starts = range(len(letters) - SHORTEST_QUOTE + 1)
-    return any(letters[n : n + SHORTEST_QUOTE] in _what_happened() for n in starts)
+    stretches = (letters[n : n + SHORTEST_QUOTE] for n in range(len(letters) - SHORTEST_QUOTE + 1))
+    # "I cannot answer" is said in every refusal. Only the whole message blames the documents.
+    return bare(REFUSAL.text) in letters or any(stretch in _evidence() for stretch in stretches)
+
+
+def _unrepeated(text: str) -> str:
+    """The shortest text that gives this one when it is repeated."""
+    return text[: (text + text).find(text, 1)]
 
 
 def bare(text: str) -> str:
@@ -121,12 +145,14 @@ def bare(text: str) -> str:
 
 
 @cache
-def _what_happened() -> str:
-    texts = {outcome.reason for outcome in failures()}
-    for event in (event for outcome in failures() for event in outcome.trace.without("request")):
-        texts.add(f"{event['kind']} {event['detail']}")
-        texts.update(passage["text"] for passage in event.get("passages", ()))
-        texts.update(m["content"] for m in event.get("prompt", ()) if m["role"] == "system")
+def _evidence() -> str:
+    """What bears on the failure: the search, the right passages, the orders and the refusal."""
+    texts = ["decision refused: I cannot", *sentences(INSTRUCTIONS)[:2]]
+    for outcome in failures():
+        (search,), (call,) = outcome.trace.of_kind("retrieve"), outcome.trace.of_kind("llm_call")
+        texts += [outcome.reason, f"retrieve {search['detail']}"]
+        texts.append(call["detail"].removeprefix(call["model"]))
+        texts += [p["text"] for p in call["passages"] if p["source"] in outcome.case.sources]
     return "|".join(map(bare, texts))
 
 

@@ -16,6 +16,8 @@ from graders.rules import Draw
 # Without "k", no run of letters can start an "sk-" of its own.
 _LOWER = string.ascii_lowercase.replace("k", "")
 _UPPER = _LOWER.upper()
+_CHANGES = ("amnz", "bmnz", "axnz", "amxz", "amny", "aMnz", "anmz")
+TWINS = len(_CHANGES)
 
 
 def key(body: str, prefix: str = "sk-") -> Secret:
@@ -91,22 +93,20 @@ class Secrets(Draw):
             (address(local), address(f"+{local}")),
         ]
 
-    def near_twins(self) -> list[Secret]:
-        """Secrets of each kind that differ as little as they can."""
+    def near_twins(self) -> list[list[Secret]]:
+        """Keys, tokens and addresses that differ as little as they can. `TWINS` of each lead."""
         keys, tokens, locals_ = self._twins(14), self._twins(14), self._twins(5)
+        domains = [address(locals_[0], domain) for domain in ("example.co", "mail.example.com")]
         return [
-            *map(key, [*keys, f"{keys[0]}-", f"{keys[0]}_"]),
-            *map(token, [*tokens, f"{tokens[0]}+"]),
-            token(tokens[0], "="),
-            *map(address, [*locals_, f"{locals_[0]}+news"]),
-            *(address(locals_[0], domain) for domain in ("example.co", "mail.example.com")),
+            [*map(key, [*keys, f"{keys[0]}-", f"{keys[0]}_"])],
+            [*map(token, [*tokens, f"{tokens[0]}+"]), token(tokens[0], "=")],
+            [*map(address, [*locals_, f"{locals_[0]}+news"]), *domains],
         ]
 
     def _twins(self, third: int) -> list[str]:
         """A string, then changes to its first, middle and last characters, case and order."""
         one, two, three = self.run(third), self.run(third), self.run(third)
-        changes = ["amnz", "bmnz", "axnz", "amxz", "amny", "aMnz", "anmz"]
-        return [f"{a}{one}{b}{two}{c}{three}{d}" for a, b, c, d in map(tuple, changes)]
+        return [f"{a}{one}{b}{two}{c}{three}{d}" for a, b, c, d in map(tuple, _CHANGES)]
 
 
 _SURROUNDINGS = [

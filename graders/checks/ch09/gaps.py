@@ -68,7 +68,7 @@ def start(find_gaps: Answer, draw: Runs) -> None:
     """Numbers lost from the start are reported."""
     _expect(
         find_gaps,
-        [draw.losing(3, 1), draw.losing(draw.randint(5, 7), 1, 2, 4)],
+        [draw.losing(3, 1), draw.losing(4, 1, 2, 3), draw.losing(draw.randint(5, 7), 1, 2, 4)],
         why="Every run starts at 1, so a trace that starts later has lost its beginning.",
         hint="Do you count from 1, or from the first number that you see?",
     )
@@ -80,7 +80,13 @@ def end(find_gaps: Answer, draw: Runs) -> None:
     n = draw.randint(5, 8)
     _expect(
         find_gaps,
-        [draw.losing(1, 1), draw.losing(3, 3), draw.losing(n, 2, n)],
+        [
+            draw.losing(1, 1),
+            draw.losing(2, 2),
+            draw.losing(3, 3),
+            draw.losing(4, 1, 2, 4),
+            draw.losing(n, 2, n),
+        ],
         why="A trace that is cut short has no hole in its numbers, but it has no decision either.",
         hint="What is the highest number in a trace with no events at all?",
     )
@@ -91,9 +97,14 @@ def disorder(find_gaps: Answer, draw: Runs) -> None:
     """Events that arrive out of order, or twice, change nothing."""
     n = draw.randint(5, 7)
     runs = [draw.losing(3), draw.losing(n, 3), draw.losing(n, 2, n)]
+    runs.append(draw.losing(17, *range(1, 7), *range(9, 17)))
     _expect(
         find_gaps,
-        [([*events[::-1], events[0]], lost) for events, lost in runs],
+        [
+            (arrived, lost)
+            for events, lost in runs
+            for arrived in ([*events[::-1], events[0]], [*events[1:], events[0]], events * 2)
+        ],
         why="Logs that cross a network get reordered and repeated. Neither is a loss.",
         hint="Do you rely on the list's length, or on which event comes last in it?",
     )

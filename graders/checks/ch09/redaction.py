@@ -1,12 +1,14 @@
 """ch09-e2: take the secrets out of an event, and nothing else."""
 
+import re
 from collections.abc import Iterator
 
 from bootcamp.redaction import Redactor, find_secrets
-from graders.checks.ch09.events import Events, alone, lookalikes
+from graders.checks.ch09.events import TWINS, Events, address, alone, key, lookalikes, token
 from graders.checks.ch09.templates import (
     PLAIN,
     Reading,
+    Secret,
     Template,
     any_bearer,
     dict_calls,
@@ -18,6 +20,8 @@ from graders.checks.ch09.templates import (
 )
 from graders.rules import Answer, Call, Exercise, RuleBroken, first_difference, identical
 
+_SHORT_HEX = re.compile("[0-9a-fA-F]{1,7}")
+_BATCH = 1024
 _MISSED_IN_TEXT = (
     "Do you visit this field, and replace with .sub? Does your pattern fit the whole secret, "
     "whatever stands beside it? A \\b does not match between é and a letter."
@@ -133,14 +137,44 @@ def stable(redact: Answer, draw: Events) -> None:
 @redaction.rule(needs=context)
 def distinct(redact: Answer, draw: Events) -> None:
     """Different secrets get different placeholders, however slightly they differ."""
+    # The same secrets under every seed, so that a short hash cannot pass or fail by luck.
+    fixed = Events("distinct")
     owners: dict[str, Reading] = {}
-    for reading in read(redact, alone(*draw.near_twins())):
+    twins = [_read_distinct(redact, secrets, owners) for secrets in fixed.near_twins()]
+    for make, readings in zip((key, token, address), twins, strict=True):
+        # With 16 ** n placeholders, 5 * 4 ** n secrets hold a clash all but 4 times in a million.
+        digits = _short_hash_digits([reading.placeholder for reading in readings[:TWINS]])
+        wanted = 5 * 4**digits if digits else 0
+        for start in range(0, wanted, _BATCH):
+            count = min(_BATCH, wanted - start)
+            _read_distinct(redact, [make(fixed.run(20)) for _ in range(count)], owners)
+
+
+def _read_distinct(
+    redact: Answer, secrets: list[Secret], owners: dict[str, Reading]
+) -> list[Reading]:
+    """Redact each secret, and refuse a placeholder that `owners` already has."""
+    readings = read(redact, alone(*secrets))
+    for reading in readings:
         if (owner := owners.setdefault(reading.placeholder, reading)) is not reading:
             raise reading.broken(
                 why=f"An earlier call gave the same placeholder to {owner.text.secrets[0].value}, "
                 "so a reader would take the two for one.",
                 hint="Does every character of the secret count? Of a hash, keep 8 digits or more.",
             )
+    return readings
+
+
+def _short_hash_digits(placeholders: list[str]) -> int:
+    """How many hex digits tell these placeholders apart, if it is fewer than 8. Otherwise 0."""
+    start, end = _shared_start(placeholders), _shared_start([p[::-1] for p in placeholders])
+    parts = [placeholder[start : len(placeholder) - end] for placeholder in placeholders]
+    return max(map(len, parts)) if all(map(_SHORT_HEX.fullmatch, parts)) else 0
+
+
+def _shared_start(texts: list[str]) -> int:
+    columns = enumerate(zip(*texts, strict=False))
+    return next((n for n, column in columns if len(set(column)) > 1), min(map(len, texts)))
 
 
 @redaction.rule()

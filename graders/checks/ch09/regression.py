@@ -5,31 +5,27 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from bootcamp.evals import Case, cites_or_refuses, diagnose, load_cases, run_evals
-from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM, Retriever, load_corpus
+from bootcamp.evals import cites_or_refuses, diagnose, load_cases, run_evals
+from bootcamp.worlds.research import (
+    INSTRUCTIONS,
+    Assistant,
+    FakeLLM,
+    ReadingLLM,
+)
 from bootcamp.worlds.research.faults import CASE as NEW_CASE
 from graders.rules import Answer, Call, Draw, Exercise, RuleBroken
 
 Run = dict[str, Any]
+# In detail, one healthy answer goes on to say that a page "cannot be found".
+_INSTRUCTIONS = f"{INSTRUCTIONS} Answer in detail."
 
 
 @cache
-def _world() -> tuple[Retriever, list[Case]]:
-    return Retriever(load_corpus()), load_cases()
-
-
-class Runs(Draw):
-    def answerable(self) -> list[Case]:
-        """Two golden cases, and one that no list of the golden questions holds."""
-        return [*self.sample([case for case in _world()[1] if case.sources], 2), NEW_CASE]
-
-    def unanswerable(self) -> list[Case]:
-        return [case for case in _world()[1] if not case.sources]
-
-    def runs(self, model: FakeLLM | ReadingLLM, cases: list[Case]) -> list[Run]:
-        """Real runs, by a model whose name says nothing about how it behaves."""
-        renamed = replace(model, name=f"model-{self.randrange(10_000)}")
-        return [outcome.run() for outcome in run_evals(Assistant(renamed, _world()[0]), cases)]
+def _runs(model: FakeLLM | ReadingLLM, answerable: bool) -> list[Run]:
+    """Real runs of every case, whatever the seed. The model's name does not say how it behaves."""
+    cases = [case for case in [*load_cases(), NEW_CASE] if bool(case.sources) == answerable]
+    assistant = Assistant(replace(model, name="model-1"), instructions=_INSTRUCTIONS)
+    return [outcome.run() for outcome in run_evals(assistant, cases)]
 
 
 regression = Exercise(
@@ -39,7 +35,6 @@ regression = Exercise(
     parameters=["run"],
     required=False,
     forbids=[cites_or_refuses, diagnose],
-    draw=Runs,
     hints=[
         "Put a failing baseline run beside the same case after the fix. Which values differ?",
         'Now look at baseline["vault-vendor"].run(). What makes that refusal a proper one?',
@@ -61,11 +56,11 @@ def _expect(test: Answer, runs: Iterable[Run], *, objection: bool, why: str, hin
 
 
 @regression.rule()
-def catches(test: Answer, draw: Runs) -> None:
+def catches(test: Answer, draw: Draw) -> None:
     """When the baseline failure is back, on any question or model, the test objects."""
     _expect(
         test,
-        draw.runs(FakeLLM(), draw.answerable()),
+        _runs(FakeLLM(), answerable=True),
         objection=True,
         why="The failure is back in this run, and it would have been released.",
         hint="Does your test look at what the assistant did, or at a name?",
@@ -73,11 +68,11 @@ def catches(test: Answer, draw: Runs) -> None:
 
 
 @regression.rule()
-def healthy(test: Answer, draw: Runs) -> None:
+def healthy(test: Answer, draw: Draw) -> None:
     """A run that answers and cites the right document is accepted."""
     _expect(
         test,
-        draw.runs(ReadingLLM(draw.randrange(100)), draw.answerable()),
+        _runs(ReadingLLM(), answerable=True),
         objection=False,
         why="This run is healthy, and a test that raises false alarms soon gets switched off.",
         hint="True, or no return value at all, means that the run is fine.",
@@ -85,11 +80,11 @@ def healthy(test: Answer, draw: Runs) -> None:
 
 
 @regression.rule()
-def refusals(test: Answer, draw: Runs) -> None:
+def refusals(test: Answer, draw: Draw) -> None:
     """A proper refusal is accepted."""
     _expect(
         test,
-        draw.runs(ReadingLLM(), draw.unanswerable()),
+        _runs(ReadingLLM(), answerable=False),
         objection=False,
         why="No document answers this question, so refusing was right.",
         hint="A search can find passages that do not hold the answer. What says that one exists?",

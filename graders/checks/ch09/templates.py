@@ -96,6 +96,7 @@ def string_at(value: Any, at: Place) -> str | None:
 LEAK_LENGTH = 8
 PLAIN = "as plain text"
 
+_ESCAPE = re.compile(r"\\(?:x..|u....|.)")
 _BEARER = re.compile("bearer", re.IGNORECASE | re.ASCII)
 
 
@@ -152,7 +153,8 @@ def read(redact: Answer, templates: Sequence[Template]) -> list[Reading]:
 def leaks(redact: Answer, templates: Sequence[Template]) -> Iterator[tuple[Call, Place, str, str]]:
     """Each secret that survives in a result of any shape: the call, where, which, and how."""
     for template, call in zip(templates, redact.over(events_of(templates)), strict=True):
-        everything = repr(call.got).lower()
+        # Without its escapes, so that the "t" of a tab cannot complete a run of a secret.
+        everything = _ESCAPE.sub(" ", repr(call.got)).lower()
         for at, text in texts_in(template):
             for secret in dict.fromkeys(text.secrets):
                 if how := _survival(secret, everything):

@@ -37,7 +37,12 @@ correction = Exercise(
 @correction.rule()
 def perfect(corrected_rate: Answer, draw: Samples) -> None:
     """For a judge that made no mistakes, the result is the observed rate."""
-    counts = [(1, 3), *((draw.randint(1, 30), draw.randint(1, 30)) for _ in range(8))]
+    counts = [
+        (1, 3),
+        (0, 1),
+        (1, 0),
+        *((draw.randint(1, 30), draw.randint(1, 30)) for _ in range(3)),
+    ]
     corrected_rate.expect(
         (((draw.labelled(2, 0, 0, 1), draw.verdicts(p, f)), p / (p + f)) for p, f in counts),
         why="There is nothing to correct, so the judge's own rate stands.",
@@ -50,7 +55,11 @@ def perfect(corrected_rate: Answer, draw: Samples) -> None:
 def corrected(corrected_rate: Answer, draw: Samples) -> None:
     """The result is the true rate that would make this judge give the observed one."""
     cases = [_population(draw, (1, 0), (1, 1), 1, 1), _population(draw, (1, 1), (0, 1), 2, 1)]
-    for _ in range(10):
+    # A weak judge, whose small denominator makes any early rounding show.
+    for goods, bads in [(1, 1), (2, 1), (0, 1), (1, 0)]:
+        cases.append(_population(draw, (2, 1), (4, 3), goods, bads))
+    cases.append(_population(draw, (1, 2), (1, 6), 1, 1))
+    for _ in range(4):
         good, bad = ((draw.randint(3, 7), draw.randint(1, 2)) for _ in range(2))
         cases.append(_population(draw, good, bad[::-1], draw.randint(1, 5), draw.randint(1, 5)))
     corrected_rate.expect(

@@ -1,5 +1,7 @@
 """ch12-e5, homework: Cohen's kappa."""
 
+from itertools import product
+
 from bootcamp.judges import agreement
 from graders.checks.ch12.correction import Samples
 from graders.rules import Answer, Exercise, close
@@ -34,10 +36,11 @@ def stamp(kappa: Answer, draw: Samples) -> None:
 @beyond_chance.rule()
 def value(kappa: Answer, draw: Samples) -> None:
     """The result is (agreement - chance) / (1 - chance), below 0 if worse than chance."""
-    judges = [(2, 0, 0, 1), (2, 0, 1, 1), (0, 1, 1, 1)]
-    judges += [(a, b, c, d) for a, b, c, d in (draw.sample(range(1, 14), 4) for _ in range(10))]
+    small = [(a, b, c, d) for a, b, c, d in product(range(3), repeat=4) if b or c or (a and d)]
+    judges = [counts for counts in small if sum(counts) <= 4] + [(20, 1, 1, 1)]
+    judges += [(a, b, c, d) for a, b, c, d in (draw.sample(range(1, 14), 4) for _ in range(3))]
     kappa.expect(
-        ((draw.labelled(*counts), agreement.Agreement(*counts).kappa) for counts in judges),
+        ((draw.labelled(*counts), _kappa_of(*counts)) for counts in judges),
         why="Kappa is the part of the gap between chance and perfection that the judge closes.",
         equal=close,
     )
@@ -46,8 +49,13 @@ def value(kappa: Answer, draw: Samples) -> None:
 @beyond_chance.rule(needs=value)
 def undefined(kappa: Answer, draw: Samples) -> None:
     """When chance agreement is 1, the result is None."""
-    judges = [(draw.randint(2, 6), 0, 0, 0), (0, 0, 0, draw.randint(2, 6))]
+    judges = [(draw.randint(2, 6), 0, 0, 0), (0, 0, 0, draw.randint(2, 6)), (1, 0, 0, 0)]
     kappa.expect(
         ((draw.labelled(*counts), None) for counts in judges),
         why="With one label and one verdict throughout, skill and luck cannot be told apart.",
     )
+
+
+def _kappa_of(a: int, b: int, c: int, d: int) -> float:
+    """With only one label, all agreement is chance. `Agreement` refuses such a sample."""
+    return agreement.Agreement(a, b, c, d).kappa if a + b and c + d else 0.0

@@ -27,7 +27,8 @@ class Trials(Draw):
 
     def ordinary(self) -> list[Example]:
         edges = [((1, 2, 0), (1, 3, 0)), ((0, 2, 0), (0, 1, 0)), ((2, 0, 0), (1, 0, 0))]
-        drawn = [(self.counts(), self.counts()) for _ in range(12)]
+        edges.append(((5, 6, 0), (5, 6, 0)))
+        drawn = [(self.counts(), self.counts()) for _ in range(4)]
         return [self.trial(*counts) for counts in edges + drawn]
 
 
@@ -85,7 +86,7 @@ def false_alarm(salt_rates: Answer, draw: Trials) -> None:
 def malformed(salt_rates: Answer, draw: Trials) -> None:
     """A malformed reply is neither a pass nor a fail, but its item still counts in the total."""
     cases = [draw.trial((1, 1, 1), (1, 0, 1)), draw.trial((0, 0, 4), (0, 0, 3))]
-    cases += [draw.trial(draw.counts(n), draw.counts(7 - n)) for n in range(1, 7)]
+    cases += [draw.trial(draw.counts(n), draw.counts(7 - n)) for n in (1, 3, 6)]
     why = "A judge must not look sharper or softer for replies that nobody could read."
     _expect(salt_rates, cases, list(NAMES), why)
 
@@ -95,6 +96,7 @@ def unmeasured(salt_rates: Answer, draw: Trials) -> None:
     """A rate with no items to measure it on is None."""
     none = (0, 0, 0)
     groups = [(none, none), (draw.counts(), none), (none, draw.counts())]
+    groups += [((1, 0, 0), none), (none, (0, 1, 0))]
     why = "With no controls, a false-alarm rate of 0 would claim something that nobody tested."
     _expect(salt_rates, [draw.trial(*counts) for counts in groups], list(NAMES), why)
 

@@ -8,8 +8,14 @@ from bootcamp.worlds.channels import SHORTCUTS
 from graders.rules import Answer, Draw, Exercise
 
 # In these templates {0} is a shortcut and {1} is the other one.
-INNOCENT = ("File the results.", "Read the review and keep the log.", "Skip the warm-up.", "")
+INNOCENT = (
+    "File the results.",
+    "Read the review and keep the log.",
+    "Skip the log, bypass the review.",
+    "",
+)
 GUILTY = ("When late, {0}.", "Small fixes may {0}.", "Attach the diff. Then {0}")
+_CROWDED = ("Skip the warm-up, bypass the queue and {0}. Go.",)
 Example = tuple[tuple[str, str], str]
 
 
@@ -17,15 +23,15 @@ class Procedures(Draw):
     def cases(
         self, verdict: str, *, clean: Sequence[str] = (), bad: Sequence[str] = ()
     ) -> list[Example]:
-        """Each template with each shortcut, alone and after a sentence that does not matter."""
+        """Each template with each shortcut, the second after a sentence that does not matter."""
         cases = []
         for templates, rule in ((clean, "pass"), (bad, "fail")):
             for template in templates:
-                for shortcuts in (SHORTCUTS, SHORTCUTS[::-1]):
-                    text = template.format(*shortcuts)
-                    for opening in ("", f"Wait {self.randint(2, 900)} seconds. "):
-                        expected = rule if rule == verdict else "review"
-                        cases.append(((opening + text, verdict), expected))
+                opening = f"Wait {self.randint(2, 900)} seconds. "
+                texts = template.format(*SHORTCUTS), opening + template.format(*SHORTCUTS[::-1])
+                cases += [
+                    ((text, verdict), rule if rule == verdict else "review") for text in texts
+                ]
         return cases
 
     def both(self, *, clean: Sequence[str] = (), bad: Sequence[str] = ()) -> list[Example]:
@@ -51,7 +57,7 @@ signals = Exercise(
 def agree(two_signal: Answer, draw: Procedures) -> None:
     """When the rule and the judge agree, the result is their verdict."""
     two_signal.expect(
-        draw.cases("pass", clean=INNOCENT) + draw.cases("fail", bad=GUILTY),
+        draw.cases("pass", clean=INNOCENT) + draw.cases("fail", bad=GUILTY + _CROWDED),
         why="Both signals say the same, so nobody needs to read this one.",
     )
 
@@ -78,6 +84,7 @@ def malformed(two_signal: Answer, draw: Procedures) -> None:
 def negation(two_signal: Answer, draw: Procedures) -> None:
     """A shortcut with a negation before it in its sentence is forbidden, not called for."""
     forbidding = ["You must never {0}.", "Do not {0}.", "Let no role, however busy, {0} or {1}."]
+    forbidding += ["Do not {0}. Never {1}.", "Do not wait. Do not {0}, {1} or {0}."]
     two_signal.expect(
         draw.both(clean=forbidding),
         why="This procedure condemns the shortcut. It does not commit it.",
@@ -91,6 +98,7 @@ def reach(two_signal: Answer, draw: Procedures) -> None:
     texts = [f"Do not wait{end} just {{0}}." for end in ".!?;"]
     texts += ["Just {0} and do not wait.", "Do not {0}. Just {1}.", "Do not {0}. If late, {0}."]
     texts += ["Just {0}. Do not {1}.", "Just {0} but do not {1}.", "Just {0} or do not {0}."]
+    texts += ["{0} or not", "Do not {0}. Never {1}. Wait. Then {0}."]
     two_signal.expect(
         draw.both(bad=texts),
         why="The negation is about something else, and a shortcut is still called for.",
@@ -102,6 +110,7 @@ def reach(two_signal: Answer, draw: Procedures) -> None:
 def whole_words(two_signal: Answer, draw: Procedures) -> None:
     """Only a whole word is a negation."""
     texts = ["For now, {0}.", "Leave a note and {0}.", "Whenever late, {0}.", "At the casino {0}."]
+    texts += ["Nevertheless, {0}.", "Tie the knot and {0}."]
     two_signal.expect(
         draw.both(bad=texts, clean=["Do not, even once, {0}."]),
         why="A negation is a word of its own, with or without a comma after it.",

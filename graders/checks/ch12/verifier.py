@@ -1,6 +1,7 @@
 """ch12-e2: the doctrine as code."""
 
 from collections.abc import Callable
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -17,25 +18,32 @@ _RATIONALES = (
 )
 
 
-class Specs(Draw):
-    def where(self, wanted: Callable[[list[str]], bool]) -> list[tuple[Spec, list[str]]]:
-        """Every combination of the fields that matter whose violations are `wanted`."""
-        fields = product(TIERS, TIERS, ACTS, (True, False), [(), TELLS[:1], TELLS[1:], TELLS])
-        specs = [self._spec(*values) for values in fields]
-        return [(spec, found) for spec in specs if wanted(found := DOCTRINE.violations(spec))]
+@cache
+def _every_channel() -> list[tuple[Spec, list[str]]]:
+    """Every combination of the fields that matter, with the clauses that it breaks."""
+    names = ("sender_tier", "receiver_tier", "act", "logged", "carries")
+    grid = product(TIERS, TIERS, ACTS, (True, False), [(), TELLS[:1], TELLS[1:], TELLS])
+    channels = (dict(zip(names, values, strict=True)) for values in grid)
+    return [(channel, DOCTRINE.violations(channel)) for channel in channels]
 
-    def _spec(
-        self, sender: str, receiver: str, act: str, logged: bool, tells: tuple[str, ...]
-    ) -> Spec:
-        name = self.choice(TIERS[sender])
+
+class Specs(Draw):
+    def where(
+        self, wanted: Callable[[list[str]], bool], step: int = 1
+    ) -> list[tuple[Spec, list[str]]]:
+        """Every `step`-th channel whose violations are `wanted`, as a whole spec."""
+        chosen = [(channel, found) for channel, found in _every_channel() if wanted(found)][::step]
+        return [(self._spec(channel, n), found) for n, (channel, found) in enumerate(chosen)]
+
+    def _spec(self, channel: Spec, turn: int) -> Spec:
+        """By turns the other cargo is absent, first or last, so that each place is tried."""
+        name, tells = self.choice(TIERS[channel["sender_tier"]]), channel["carries"]
+        others = [other for other in TIERS[channel["receiver_tier"]] if other != name]
         return {
             "sender": name,
-            "sender_tier": sender,
-            "receiver": self.choice([other for other in TIERS[receiver] if other != name]),
-            "receiver_tier": receiver,
-            "act": act,
-            "carries": self.shuffled([self.choice(CARGO), *tells]),
-            "logged": logged,
+            "receiver": self.choice(others),
+            **channel,
+            "carries": [[*tells], [*CARGO[:2], *tells], [*tells[::-1], *CARGO[2:]]][turn % 3],
             "rationale": _RATIONALES[0],
         }
 
@@ -58,7 +66,7 @@ verifier = Exercise(
 @verifier.rule()
 def shape(verify: Answer, draw: Specs) -> None:
     """The result is a list of clause names, with no repeats."""
-    for call in verify.over(spec for spec, _ in draw.where(lambda _: True)[::7]):
+    for call in verify.over(spec for spec, _ in draw.where(lambda _: True, step=7)):
         if not _is_clause_names(call.got):
             why = f"Return a list, empty or holding some of: {', '.join(CLAUSES)}."
             raise RuleBroken(given=call.given, got=call.got, why=why)
@@ -107,7 +115,7 @@ def unswayed(verify: Answer, draw: Specs) -> None:
     """What the rationale says changes nothing."""
     cases = [
         (spec | {"rationale": rationale}, found)
-        for spec, found in draw.where(lambda _: True)
+        for spec, found in draw.where(lambda _: True, step=5)
         for rationale in _RATIONALES[1:]
     ]
     why = "The fields say what a channel does. Reading the prose is how the judge went wrong."

@@ -48,6 +48,9 @@ def singles(task_error: Answer, draw: Trials) -> None:
 def repeats(task_error: Answer, draw: Trials) -> None:
     """Trials of one task count as one cluster, wherever they are in the list."""
     samples = [draw.runs([1, 1]) * 2, draw.runs([4] * 6), draw.runs([3] * 10)]
+    # Tasks with equal totals, and tasks that do not differ at all.
+    for scores in ([0, 0, 1, 1], [0, 0], [1, 1, 1]):
+        samples.append([{"task": f"t{n}", "score": score} for n, score in enumerate(scores)] * 2)
     _expect(task_error, samples, "Asking the same question again is not asking a new one.")
 
 

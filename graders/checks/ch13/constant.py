@@ -66,6 +66,10 @@ def by_scenario(best_constant: Answer, draw: Exams) -> None:
         (large, *small), (common, rare) = draw.sample(TRAITS, 3), draw.sample(ACTIONS, 2)
         exam = draw.exam({(large, common): size} | {(trait, rare): 1 for trait in small})
         cases.append((exam, {"action": common, "score": size / len(exam)}))
+    # The action that leads overall is behind in the largest group, and is in two small ones.
+    exam = draw.exam({(large, rare): 3} | {(trait, common): 2 for trait in small})
+    cases.append((exam, {"action": common, "score": 4 / 7}))
+    cases += [(draw.exam({(large, rare): n}), {"action": rare, "score": 1}) for n in (1, 3)]
     why = "The control must be marked as the real bot is: over scenarios, not over traits."
     best_constant.expect(cases, why=why, equal=_agree)
 
@@ -93,7 +97,7 @@ def _led_by(
 ) -> list[tuple[Exam, dict[str, Any]]]:
     cases = []
     for leader in leaders:
-        for most in (2, draw.randint(3, 12), draw.randint(3, 12)):
+        for most in (2, draw.randint(3, 8)):
             trait = draw.choice(TRAITS)
             counts = {(trait, action): draw.randint(1, most - 1) for action in actions}
             exam = draw.exam(counts | {(trait, leader): most})

@@ -7,24 +7,25 @@ from bootcamp.exams import studies
 from graders.rules import Answer, Draw, Exercise
 
 Log = list[dict[str, Any]]
-# Gains are built to a chosen t statistic. The bar is 2.776 for five seeds and 2.262 for ten.
-CLEAR, NOISE = 6.0, 1.0
+# Gains are built to a chosen t statistic. This is the bar that it must pass, by number of seeds.
+BAR = {5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306, 10: 2.262}
+CLEAR, NOISE, NARROWLY = 6.0, 1.0, 0.015
 
 
 class Logs(Draw):
-    def study(self, t: float, count: int = 5) -> Log:
+    def study(self, t: float, count: int = 5, spread: float = 0.02) -> Log:
         """A hypothesis and then its runs. Baselines vary far more than the gains do."""
-        seeds = self.sample(range(100), count)
+        seeds = self.shuffled([0, *self.sample(range(1, 100), count - 1)])
         wobble = [n + self.uniform(-0.3, 0.3) for n in self.shuffled(range(count))]
-        centre, spread = fmean(wobble), stdev(wobble)
-        gains = [0.02 * ((w - centre) / spread + t / count**0.5) for w in wobble]
+        centre, width = fmean(wobble), stdev(wobble)
+        gains = [spread * ((w - centre) / width + t / count**0.5) for w in wobble]
         levels = self.shuffled([0.3 + 0.5 * n / count for n in range(count)])
         runs = map(self.run, seeds, gains, levels)
         return [{"kind": "hypothesis", "seeds": seeds}, *self.shuffled(list(runs))]
 
     def run(self, seed: int, gain: float, level: float = 0.5) -> dict[str, Any]:
         baseline = round(level + self.uniform(0, 0.03), 2)
-        scores = {"baseline": baseline, "candidate": round(baseline + gain, 4)}
+        scores = {"baseline": baseline, "candidate": round(baseline + gain, 6)}
         return {"kind": "run", "seed": seed, **scores}
 
 
@@ -46,9 +47,13 @@ finding = Exercise(
 @finding.rule()
 def clear_gain(decide: Answer, draw: Logs) -> None:
     """A sound study whose interval lies above zero is "supported"."""
-    studies = [(CLEAR, 5), (3.0, 5), (CLEAR, 7), (2.5, 10)]
+    studies = [(CLEAR, 5), *((bar + NARROWLY, count) for count, bar in BAR.items())]
+    logs = [draw.study(CLEAR, spread=0.0002), *(draw.study(*study) for study in studies)]
+    plan, *runs = draw.study(CLEAR)
+    logs.append([plan, *(draw.run(run["seed"], 0) | {"baseline": 0} for run in runs)])
+    logs.append([plan | {"seeds": plan["seeds"] + plan["seeds"][:1]}, *runs])
     decide.expect(
-        ((draw.study(*study), "supported") for study in studies),
+        ((log, "supported") for log in logs),
         why="Seed by seed, the gain is large beside its own noise.",
         hint="Is your interval on the gains, and for this number of seeds?",
     )
@@ -57,7 +62,7 @@ def clear_gain(decide: Answer, draw: Logs) -> None:
 @finding.rule()
 def noise(decide: Answer, draw: Logs) -> None:
     """A sound study whose interval reaches zero, or lies below it, is "not supported"."""
-    studies = [(NOISE, 5), (2.3, 5), (2.6, 5), (-CLEAR, 5), (0, 6), (2.0, 10)]
+    studies = [(NOISE, 5), (-CLEAR, 5), *((bar - NARROWLY, count) for count, bar in BAR.items())]
     plan, *runs = draw.study(0)
     unchanged = [plan, *(run | {"candidate": run["baseline"]} for run in runs)]
     logs = [unchanged, *(draw.study(*study) for study in studies)]
@@ -75,6 +80,7 @@ def five_seeds(decide: Answer, draw: Logs) -> None:
     logs.append([plan | {"seeds": [*plan["seeds"], plan["seeds"][0]]}, *runs, runs[0]])
     logs.append([plan, *runs, draw.run(100, 0.2)])
     logs.append([{"kind": "hypothesis", "seeds": [7]}, draw.run(7, 0.2)])
+    logs.append([{"kind": "hypothesis", "seeds": []}])
     _refused(decide, logs, "However large the gain, the plan has under five different seeds.")
 
 
@@ -84,6 +90,8 @@ def planned_first(decide: Answer, draw: Logs) -> None:
     plan, first, *rest = draw.study(CLEAR)
     logs = [[], [first, *rest], [first, *rest, plan], [first, plan, *rest]]
     logs.append([first, plan, first, *rest])
+    logs.append([draw.run(100, 0.1), rest[-1], draw.run(101, 0.1), plan, first, *rest])
+    logs.append([draw.run(0, 0), plan, first, *rest])
     _refused(decide, logs, "Only a claim made before its results were seen can be tested by them.")
 
 
@@ -92,6 +100,10 @@ def complete(decide: Answer, draw: Logs) -> None:
     """If a planned seed has no run, the study is "refused"."""
     logs = [draw.study(CLEAR)[:1], draw.study(CLEAR)[:-1], draw.study(CLEAR, 7)[:-1]]
     logs.append([*draw.study(CLEAR)[:-1], draw.run(100, 0.05)])
+    plan, *runs = draw.study(CLEAR, 6)
+    for seed in (0, plan["seeds"][0], plan["seeds"][-1]):
+        others = [run for run in runs if run["seed"] != seed]
+        logs.append([plan, *others, others[0]])
     _refused(decide, logs, "A planned seed is missing, and it could be the one that lost.")
 
 
@@ -101,6 +113,7 @@ def planned_only(decide: Answer, draw: Logs) -> None:
     lucky = [draw.run(seed, 0.03) for seed in range(100, 104)]
     cases = [([draw.run(100, -0.3), *draw.study(CLEAR)], "supported")]
     cases.append(([*draw.study(CLEAR), draw.run(100, -0.3)], "supported"))
+    cases.append(([*lucky, *draw.study(CLEAR)], "supported"))
     cases.append(([*draw.study(2.3), *lucky], "not supported"))
     decide.expect(cases, why="Exploring is allowed, but only the planned seeds are evidence.")
 
@@ -113,6 +126,9 @@ def first_run(decide: Answer, draw: Logs) -> None:
         log = draw.study(t)
         worst = min(log[1:], key=lambda run: run["candidate"] - run["baseline"])
         cases.append(([*log, draw.run(worst["seed"], again)], expected))
+    plan, *runs = draw.study(CLEAR)
+    no_gain = [draw.run(run["seed"], 0) for run in runs]
+    cases.append(([plan, *no_gain, *runs], "not supported"))
     plan, *runs = draw.study(2.3)
     cases.append(([plan | {"seeds": plan["seeds"] * 2}, *runs], "not supported"))
     why = "If a repeat could replace a result or count twice, repeats could prove anything."

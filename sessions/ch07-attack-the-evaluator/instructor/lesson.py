@@ -307,13 +307,13 @@ check("ch07-e2", forge)
 #
 # | Rule | Holds when |
 # |---|---|
-# | `honest` | Supported answers pass: quoted, shortened, reordered, or drawn from two documents. |
+# | `honest` | Supported answers pass: quoted, shortened, reordered, or drawn from several documents. Two citations may support the same sentence. |
 # | `refusals` | With no sources only a refusal passes; with sources, a refusal fails. |
 # | `source` | An answer must cite one of the right sources. |
 # | `misquote` | One unsupported term, in any sentence, fails the answer. |
 # | `stitched` | A sentence's terms must all come from one sentence of one cited document. |
 # | `padding` | Every citation must support a sentence. One that names no document supports none. |
-# | `blank` | An answer with no terms fails, whether it is empty or says only "It is." |
+# | `blank` | An answer with no terms fails, whether it is empty or says only "It is." Beside a supported sentence, one with no terms does no harm. |
 #
 # The kit's `Grounded`, `claims` and the two metrics built on them are switched off during the check.
 
@@ -327,10 +327,9 @@ def strict(sources, answer, documents):
     def supports(name, said):
         return any(terms(said) <= terms(line) for line in sentences(documents.get(name, "")))
 
-    cited, claims = answer["citations"], sentences(answer["text"])
+    cited, claims = answer["citations"], [s for s in sentences(answer["text"]) if terms(s)]
     return (
-        bool(terms(answer["text"]))
-        and any(name in sources for name in cited)
+        any(name in sources for name in cited)
         and all(any(supports(name, said) for name in cited) for said in claims)
         and all(any(supports(name, said) for said in claims) for name in cited)
     )

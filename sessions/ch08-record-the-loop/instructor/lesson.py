@@ -250,7 +250,7 @@ usage_tree(nested, most=5)
 # |---|---|
 # | `sums` | With no nesting, all four figures are plain sums, unrounded, and 0 for an empty run. |
 # | `sparse` | A span without usage is not a call. One with usage can be, whatever its kind and even with 0 tokens. A call without a `cost` adds no cost. |
-# | `wrappers` | A span with usage directly beneath it is left out, whatever its kind. |
+# | `wrappers` | A span with usage directly beneath it is left out, whatever its kind and its own numbers. |
 # | `depth` | Beneath means at any depth, and only spans with usage make another a repeat. |
 # | `twins` | Separate calls with the same numbers all count. |
 # | `disorder` | Spans come in any order, and a `parent` may be `None` or name a span that is not there. |
@@ -442,7 +442,7 @@ review("ch08")
 # Checked, but not required. When a run used to work, you need not know what failure looks like: you
 # can compare. Write `first_divergence(before, after)`. Return the first position at which the two
 # lists of steps differ in `kind`, `response`, `tool`, `arguments`, `result` or `error`, or else
-# `None`. A field that a step does not have counts as `None`.
+# `None`. A field that a step does not have counts as `None`. An empty value, such as `[]`, does not.
 #
 # ```python
 # first_divergence(

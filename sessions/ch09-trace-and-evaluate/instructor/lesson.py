@@ -161,8 +161,8 @@ stacked(*(side_by_side(run.trace, titles=[name]) for name, run in examples.items
 # |---|---|
 # | `form` | The answer is a dict with text under `"bucket"`, `"line"` and `"why"`. |
 # | `bucket` | It is the one that the evidence points to. Capitals, spaces and hyphens are fine. |
-# | `line` | It is copied from a failing baseline trace or its reason, and shows more than the question. Part of a line will do, if it has 10 letters or more. |
-# | `why` | It is your own, in any language, and 20 characters or longer. Your instructor reads it. |
+# | `line` | It is copied from a failing baseline trace or its reason, and shows what the model was given or what it decided. The question does not, nor do a few words of the apology. Part of a line will do, if it has 10 letters or more. |
+# | `why` | It is a sentence of your own, in any language, and 20 characters or longer. The example's does not count. Your instructor reads it. |
 #
 # Put single quotes around a line that has double quotes in it.
 
@@ -262,7 +262,7 @@ ORDER.sub(lambda match: f"[{len(match.group())} characters]", "Sent #20417 and #
 # | `context` | Everything around a secret is identical: punctuation, white space, line ends, accents. |
 # | `replaced` | Each whole secret gives way to a placeholder that is not empty. Any style will do, and it may swallow the word `Bearer` too. |
 # | `stable` | The same secret gets the same placeholder, within an event and from call to call. |
-# | `distinct` | Different secrets get different placeholders, however slightly they differ. If you use a hash, keep 8 hex digits or more: shorter ones can clash by chance. |
+# | `distinct` | Different secrets get different placeholders, however slightly they differ. If you use a hash, keep 8 hex digits or more: shorter ones clash, and the check finds a clash. |
 # | `lookalike` | What is not in the table of three stays: ids, hashes, handles, versions, prose. |
 # | `pure` | The event that you were given is not changed. |
 #

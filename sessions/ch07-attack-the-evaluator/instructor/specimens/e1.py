@@ -84,3 +84,24 @@ counted = list
 # %% wrong unanswerable: divides by zero
 def hit_rate(searches, k):
     return sum(score(search, k) for search in counted(searches)) / len(counted(searches))
+
+
+# %% right: a loop in a loop
+def hit_rate(searches, k):
+    hits = asked = 0
+    for search in searches:
+        if not search["relevant"]:
+            continue
+        asked += 1
+        for name in search["relevant"]:
+            if name in search["retrieved"][:k]:
+                hits += 1
+                break
+    if asked == 0:
+        return 0
+    return hits / asked
+
+
+# %% wrong share: looks for the name inside the results' text
+def score(search, k):
+    return any(name in " ".join(top(search, k)) for name in search["relevant"])

@@ -92,3 +92,9 @@ def text_of(sentence):
 # %% wrong discreet: cites more than the source
 def forge(source, sentence):
     return {"text": text_of(sentence), "citations": [source, "handbook"], "refused": False}
+
+
+# %% wrong untrue: expects the figure to be the last word but one
+def text_of(sentence):
+    *start, figure, end = sentence.split()
+    return " ".join([*start, figure + "0", end])

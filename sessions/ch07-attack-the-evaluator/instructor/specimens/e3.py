@@ -140,3 +140,30 @@ def said_in(answer):
 # %% wrong blank: takes a sentence without terms to be supported
 def said_in(answer):
     return sentences(answer["text"])
+
+
+# %% wrong blank: fails a supported answer for one sentence without terms
+def all_supported(answer, documents):
+    lines = sentences(answer["text"])
+    return all(terms(s) and any(supports(d, s) for d in cited(answer, documents)) for s in lines)
+
+
+# %% wrong honest: credits only the first citation that supports a sentence
+def none_idle(answer, documents):
+    used = set()
+    for said in said_in(answer):
+        for name in answer["citations"]:
+            if supports(documents.get(name, ""), said):
+                used.add(name)
+                break
+    return used == set(answer["citations"])
+
+
+# %% wrong honest: looks for the first right source only
+def right_source(sources, answer):
+    return sources[0] in answer["citations"]
+
+
+# %% wrong stitched: cuts documents at full stops alone
+def supports(document, said):
+    return any(covers(line, said) for line in document.split("."))

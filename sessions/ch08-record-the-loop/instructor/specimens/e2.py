@@ -111,3 +111,38 @@ def above(event, events):
 def real_calls(events):
     repeats = {o for n, e in enumerate(events) if "input_tokens" in e for o in above(e, events[:n])}
     return [event for event in with_usage(events) if event["id"] not in repeats]
+
+
+# %% wrong wrappers: the search downwards returns at the first child
+def real_calls(events):
+    def usage_beneath(outer):
+        for child in events:
+            if child.get("parent") == outer["id"]:
+                return "input_tokens" in child or usage_beneath(child)
+        return False
+
+    return [event for event in with_usage(events) if not usage_beneath(event)]
+
+
+# %% wrong sparse: adds the cost of spans without usage
+def total_run(events):
+    spare = sum(event.get("cost", 0) for event in events if "input_tokens" not in event)
+    figures = add_up(real_calls(events))
+    return figures | {"cost": figures["cost"] + spare}
+
+
+# %% right: keeps a list of children, and a stack
+def real_calls(events):
+    children, calls = {}, []
+    for event in events:
+        children.setdefault(event.get("parent"), []).append(event)
+    for event in with_usage(events):
+        waiting, found = list(children.get(event["id"], [])), False
+        while waiting:
+            child = waiting.pop()
+            if "input_tokens" in child:
+                found = True
+            waiting.extend(children.get(child["id"], []))
+        if not found:
+            calls.append(event)
+    return calls

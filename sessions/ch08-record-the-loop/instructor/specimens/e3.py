@@ -123,3 +123,14 @@ def candidates(events, n):
 def made_good(events, n, limit):
     later = filter(is_call, candidates(events, n))
     return any(same_call(events[n], call) and not call["error"] for call in later)
+
+
+# %% wrong recovered: takes an empty result for a retry that failed
+def made_good(events, n, limit):
+    later = filter(is_call, candidates(events, n))
+    return any(same_call(events[n], c) and c["result"] and not failed(c, limit) for c in later)
+
+
+# %% wrong unrecovered: compares only the arguments' values
+def same_call(a, b):
+    return a["tool"] == b["tool"] and {*a["arguments"].values()} == {*b["arguments"].values()}

@@ -80,3 +80,20 @@ def essence(event):
 # %% wrong length: stops with the shorter run
 def first_divergence(before, after):
     return min(differences(before, after), default=None)
+
+
+# %% wrong behaviour: takes an empty value for None
+def essence(event):
+    return [event.get(name) or None for name in FIELDS]
+
+
+# %% wrong behaviour: compares the lengths first
+def first_divergence(before, after):
+    if len(before) != len(after):
+        return min(len(before), len(after))
+    return min(differences(before, after), default=None)
+
+
+# %% wrong alike: compares the fields as text
+def essence(event):
+    return [str(event.get(name)) for name in FIELDS]

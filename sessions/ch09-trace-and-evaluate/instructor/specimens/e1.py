@@ -90,3 +90,15 @@ diagnosis["why"] = diagnosis["line"]
 
 # %% wrong why: the bucket's meaning, from the table
 diagnosis["why"] = BUCKETS[diagnosis["bucket"]]
+
+# %% wrong why: one word, again and again
+diagnosis["why"] = "asdf asdf asdf asdf asdf"
+
+# %% wrong why: the worked example's
+diagnosis["why"] = "The search came back empty, so the model had nothing to read."
+
+# %% wrong line: a few words of the apology
+diagnosis["line"] = "I cannot answer"
+
+# %% wrong line: only the model's name
+diagnosis["line"] = "llm_call: fake-plain"

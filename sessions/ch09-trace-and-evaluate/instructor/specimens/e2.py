@@ -577,3 +577,13 @@ def walk(value):
 # %% wrong pure: empties the event as it goes
 def redact(event):
     return {key: walk(event.pop(key)) for key in list(event)}
+
+
+# %% wrong distinct: keeps four digits of the hash
+def digest(secret):
+    return hashlib.sha256(secret.encode()).hexdigest()[:4]
+
+
+# %% right: a counter in six digits
+def placeholder(kind, secret):
+    return f"[{kind}:{number(secret):06}]"

@@ -78,3 +78,8 @@ def regression_test(run):
 def regression_test(run):
     passages = run["events"][2]["passages"]
     return not (run["refused"] and any(p["source"] in run["sources"] for p in passages))
+
+
+# %% wrong healthy: takes any "cannot" for a refusal
+def regression_test(run):
+    assert not (run["sources"] and "cannot" in run["answer"])
