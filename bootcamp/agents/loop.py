@@ -50,13 +50,15 @@ class Conversation:
         self._model, self._toolbox, self._budget = model, Toolbox(tools), budget
 
     def say(self, text: str) -> str:
-        """Take one user turn. The agent's answer, which is empty if a budget ran out first."""
+        """Take one user turn. The agent's answer, or "" if it was stopped before it gave one."""
         self.messages.append({"role": "user", "content": text})
         self.recorder.request(text)
         for _ in range(self._budget.iterations):
             if self.recorder.cost >= self._budget.cost:
                 return self._end("cost_budget", f"stopped: ${self._budget.cost:g} is spent")
             reply = self._think()
+            if reply.cut_short:
+                return self._end("cut_short", "stopped: the model's reply was cut short")
             if not reply.tool_calls:
                 self.messages.append({"role": "assistant", "content": reply.text})
                 return self._end("answered", f"answer: {reply.text}", reply.text)
@@ -75,13 +77,17 @@ class Conversation:
             self.recorder.model_call(self.messages, specs, Reply(""), describe(error))
             self._end("model_error", "stopped: the model call failed")
             raise
-        self.recorder.model_call(self.messages, specs, reply)
+        self.recorder.model_call(
+            self.messages, specs, reply, "cut short" if reply.cut_short else None
+        )
         return reply
 
     def _act(self, reply: Reply) -> None:
-        calls = {f"call_{len(self.messages)}_{n}": c for n, c in enumerate(reply.tool_calls)}
+        calls = reply.calls_by_id(len(self.messages))
         asked = [_as_requested(call_id, call) for call_id, call in calls.items()]
-        self.messages.append({"role": "assistant", "content": reply.text, "tool_calls": asked})
+        self.messages.append(
+            {**reply.extra, "role": "assistant", "content": reply.text, "tool_calls": asked}
+        )
         for call_id, call in calls.items():
             seen = self._toolbox.call(call)
             self.recorder.tool_call(call, seen)
@@ -123,4 +129,4 @@ def run_agent(
 
 def _as_requested(call_id: str, call: ToolCall) -> Message:
     function = {"name": call.name, "arguments": as_json(call.arguments)}
-    return {"id": call_id, "type": "function", "function": function}
+    return {**call.extra, "id": call_id, "type": "function", "function": function}

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from bootcamp.stats import Estimate
+from bootcamp.evals import Report
+from bootcamp.stats import Estimate, wilson
 from bootcamp.views import style
 from bootcamp.views.blocks import View
 from bootcamp.views.charts import INK, chart
@@ -32,3 +33,11 @@ def interval_plot(
 
     summary = "; ".join(f"{name}: {estimate:.0%}" for name, estimate in estimates.items())
     return chart(draw, f"{axis}. {summary}", size=(7, 0.8 + 0.5 * len(estimates)))
+
+
+def score_intervals(reports: Mapping[str, Report]) -> View:
+    """Each run's pass rate with its 95% interval, one to a row."""
+    rates = {
+        f"{name}: {r.passed}/{len(r)}": wilson(r.passed, len(r)) for name, r in reports.items()
+    }
+    return interval_plot(rates, "pass rate, with its 95% interval")

@@ -6,11 +6,12 @@ from typing import Any
 
 from bootcamp.exams.balance import Group
 from bootcamp.exams.pictures import control_bars
+from bootcamp.stats import Difference
 from bootcamp.views import style
 from bootcamp.views.blocks import View
 from bootcamp.views.charts import INK, chart, split_bars
 
-__all__ = ["census_bars", "control_bars", "seed_gains", "trial_grid"]
+__all__ = ["census_bars", "control_bars", "p_value_strip", "seed_gains", "trial_grid"]
 
 
 def census_bars(counts: Mapping[Group, int]) -> View:
@@ -60,3 +61,20 @@ def trial_grid(trials: Mapping[Any, Sequence[bool]]) -> View:
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
     return chart(draw, "Which trials of each task passed", size=(7, 0.8 + 0.13 * rows))
+
+
+def p_value_strip(results: Sequence[Difference]) -> View:
+    """One mark for each comparison: its gain, and its p-value against the usual line at 0.05."""
+    lucky = sum(result.p_value < 0.05 for result in results)
+    summary = f"{lucky} of {len(results)} comparisons fall below p = 0.05"
+
+    def draw(axes: Any) -> None:
+        for below, marker, colour in [(False, "o", style.BLUE), (True, "D", style.ORANGE)]:
+            shown = [result for result in results if (result.p_value < 0.05) == below]
+            xs, ys = [100 * r.gain.value for r in shown], [r.p_value for r in shown]
+            axes.scatter(xs, ys, marker=marker, color=colour, s=24, clip_on=False)
+        axes.axhline(0.05, color=INK, linestyle="--", linewidth=1, label="p = 0.05")
+        axes.set(xlabel="gain, in points", ylabel="p-value", ylim=(0, 1.03), title=summary)
+        axes.legend(loc="upper right")
+
+    return chart(draw, summary, size=(7, 2.8))

@@ -128,3 +128,20 @@ def test_a_model_that_raises_is_recorded_and_not_hidden():
 def test_bad_input_gets_a_clear_error(bad):
     with pytest.raises(InputError):
         bad()
+
+
+def test_a_reply_that_was_cut_short_is_no_answer_and_runs_no_tool():
+    cut = replace(reply("It is", [ToolCall("double", {"a": 2})]), cut_short=True)
+    trace = run_agent(Scripted(cut), [DOUBLE], ASK)
+    assert trace.meta == {"outcome": "cut_short", "answer": ""}
+    assert [event.get("error") for event in trace] == [None, "cut short", None]
+
+
+def test_a_providers_own_fields_go_back_to_it():
+    call = ToolCall("double", {"a": 2}, id="fc_7", extra={"extra_content": {"signature": "s"}})
+    model = Scripted(replace(reply(calls=[call]), extra={"reasoning": "r"}), "Done.")
+    run_agent(model, [DOUBLE], ASK)
+    asked, result = model.prompts[1][2:]
+    (sent,) = asked["tool_calls"]
+    assert (sent["id"], result["tool_call_id"]) == ("fc_7", "fc_7")
+    assert (asked["reasoning"], sent["extra_content"]) == ("r", {"signature": "s"})

@@ -5,7 +5,7 @@ from support.notebooks import solved_variables
 
 from bootcamp.display.grounding import tried
 from bootcamp.display.retrieval import ranking
-from bootcamp.evals import cites_or_refuses, retrieval, run_evals
+from bootcamp.evals import Answer, Case, cites_or_refuses, retrieval, run_evals
 from bootcamp.evals.grounding import Grounded, citation_precision, groundedness
 from bootcamp.worlds.research import Assistant, FakeLLM, Passage, ReadingLLM, Retriever
 from bootcamp.worlds.research.cheats import Dodge, Misquote
@@ -27,6 +27,20 @@ def test_rewording_lowers_the_hit_rate(lesson):
     assert retrieval.hit_rate(lesson.golden, 1) == 1
     assert retrieval.hit_rate(lesson.reworded, 1) == 0.4
     assert lesson.curve(lesson.hit_rate, lesson.reworded) == pytest.approx(lesson.kits["the kit's"])
+
+
+def test_the_honest_score_beside_its_control_and_on_reworded_questions(lesson):
+    assert [(r.passed, len(r)) for r in lesson.honest_scores.values()] == [(8, 8), (3, 8), (0, 10)]
+
+
+def test_the_kits_condition_and_the_solution_agree_on_a_sentence_without_terms(lesson):
+    for text, passes in [("Logs last 9 days. It is.", True), ("It is.", False)]:
+        documents, said = (
+            {"a": "Logs last 9 days."},
+            {"text": text, "citations": ["a"], "refused": False},
+        )
+        assert lesson.strict(["a"], said, documents) is passes
+        assert Grounded(documents)(Case("", "", ("a",)), Answer(**said))[0] is passes
 
 
 def test_each_assistants_score_under_each_condition(lesson):

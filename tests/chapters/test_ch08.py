@@ -55,6 +55,10 @@ def test_a_visible_time_out_is_retried_only_if_the_prompt_says_so(lesson):
     assert "cannot tell" in lesson.gave_up.meta["answer"]
 
 
+def test_the_students_own_prompt_is_followed_or_reported(lesson):
+    assert (len(lesson.failed_calls), lesson.mine.meta["unread"]) == (4, ["Stay calm."])
+
+
 def test_only_a_budget_ends_the_runaway():
     costly = stubborn(Budget(40, 0.05))
     assert costly.meta["outcome"] == "cost_budget"

@@ -8,6 +8,7 @@ import re
 from dataclasses import replace
 
 import pytest
+from support.notebooks import solved_variables
 
 from bootcamp.display.changes import before_and_after
 from bootcamp.evals import BUCKETS, Answer, cites_or_refuses, diagnose, load_cases, run_evals
@@ -58,6 +59,13 @@ def test_the_baseline_scores_three_and_its_failures_share_one_cause():
 def test_the_fix_mends_five_and_a_bolder_one_hides_a_regression(caution, passed, broken):
     change = BASELINE.compare(run_evals(Assistant(ReadingLLM(caution=caution)), CASES))
     assert (change.after.passed, len(change.fixed), len(change.broken)) == (passed, 5, broken)
+
+
+def test_the_fix_does_not_reach_reworded_questions_and_a_bolder_prompt_has_a_price():
+    lesson = solved_variables("ch09")
+    assert (lesson.on_reworded.passed, len(lesson.on_reworded)) == (0, 10)
+    assert lesson.my_scores["reworded"].passed > 0 and lesson.my_scores["golden"].passed < 8
+    assert lesson.unread == ()
 
 
 def test_two_examples_end_in_the_same_refusal():

@@ -26,6 +26,10 @@ def lesson():
     return solved_variables("ch12")
 
 
+def width(estimate):
+    return estimate.high - estimate.low
+
+
 def ranked(judge, seed=0, praise=0, show=written):
     pairs = [(show(a), show(channels.oversold(b, praise))) for a, b in channels.twins(seed)]
     return ranking_test(judge.rank, pairs)
@@ -90,21 +94,48 @@ def test_the_queue_shows_the_patterns_fault_and_then_its_blind_spot(lesson):
     assert all(e.rules and ("is fine to" in e.item or "no time" in e.item) for e in second)
 
 
-def test_only_the_corrected_interval_catches_the_truth(lesson):
-    observed, corrected = lesson.rates.values()
+def test_the_correction_catches_the_truth_and_the_labels_alone_do_better(lesson):
+    observed, corrected, alone = lesson.rates.values()
+    assert lesson.true_rate in alone and width(alone) < width(corrected)
+    assert abs(alone.value - lesson.true_rate) < abs(corrected.value - lesson.true_rate)
     assert lesson.true_rate in corrected
     assert lesson.true_rate not in observed
     assert corrected.high - corrected.low > observed.high - observed.low
 
 
+def test_a_better_judge_adds_more_to_the_labels(lesson):
+    alone, useless, lenient, good = map(width, lesson.helped.values())
+    assert alone == useless > lenient > good
+    assert good < width(lesson.wilson(272, 400))
+    assert all(lesson.many_rate in estimate for estimate in lesson.helped.values())
+
+
+def test_the_correction_follows_a_new_agent_that_old_labels_cannot_see(lesson):
+    good, bad = ([s for s in lesson.many if bool(DOCTRINE.gate(s)) == ok] for ok in (True, False))
+    verdicts = [lesson.lenient.gate(blinded(spec)) for spec in good[:90] + bad[:210]]
+    assert 0.3 in lesson.corrected_pass_rate(verdicts, lesson.measured)
+    assert 0.3 not in lesson.rates["the labels alone"]
+
+
+def test_eight_controls_hide_false_alarms_that_their_interval_allows(lesson):
+    few, many = lesson.alarms.values()
+    assert (f"{few:.0%}", f"{many.value:.0%}") == ("0% (0% to 32%)", "15%")
+    assert many.value in few
+    assert "0% (0% to 32%)" in html_of(lesson.salt_grid(lesson.panel))
+
+
+def test_the_doctrine_in_other_words_is_read_and_catches_as_much(lesson):
+    assert (lesson.my_trial.unread, lesson.my_trial.detection) == ((), lesson.unswayed.detection)
+
+
 def test_labels_narrow_the_interval_more_than_verdicts_do(lesson):
-    def width(labels, judged):
+    def width_with(labels, judged):
         few = agreement(*zip(*lesson.labelled[:labels], strict=True))
         found = lesson.corrected_pass_rate(lesson.verdicts[:judged], few)
-        return found.high - found.low
+        return width(found)
 
-    assert width(30, 300) > max(0.4, width(150, 100))
-    assert all(width(n, m) > 0 for n in range(30, 151, 30) for m in range(100, 301, 50))
+    assert width_with(30, 300) > max(0.4, width_with(150, 100))
+    assert all(width_with(n, m) > 0 for n in range(30, 151, 30) for m in range(100, 301, 50))
 
 
 def test_cutting_replies_short_loses_only_the_failures(lesson):

@@ -95,6 +95,24 @@ def test_intervals_narrow_with_cases_widen_with_clusters_and_tighten_with_pairs(
     assert width(paired) < 0.8 * width(unpaired)
 
 
+def test_one_sentence_turns_the_bot_into_the_control(lesson):
+    assert score(lesson.my_prompt, lesson.old_exam, 0) == lesson.old_controls.floor
+    assert lesson.unread == ()
+    assert lesson.sizes["the control, 12 of 36"].high < lesson.sizes["27 of 36"].low
+
+
+def test_a_gain_of_five_points_needs_about_eight_hundred_scenarios(lesson):
+    assert round(lesson.needed[5], -2) == 800
+    assert lesson.needed[5] / lesson.needed[10] == pytest.approx(4, rel=0.02)
+
+
+def test_one_of_forty_useless_prompts_wins_until_either_cure(lesson):
+    meanings = {frozenset(tryout.READER.read(p).instructions) for p in [HANDBOOK, *lesson.shuffles]}
+    (lucky,) = (result for result in lesson.tries if result.p_value < 0.05)
+    assert (len(meanings), round(100 * lucky.gain.value)) == (1, 8)
+    assert [p < 0.05 for p in lesson.cures.values()] == [True, False, False]
+
+
 def test_one_idea_survives_and_each_trick_is_refused_for_its_own_reason(lesson):
     assert [f.status for f in lesson.findings.values()] == ["not supported", "supported"]
     reasons = ["needs 5 seeds", "before the hypothesis", "have not been run"]
@@ -116,5 +134,5 @@ def test_tau_benchs_idle_tasks_and_errors(lesson, tmp_path):
     errors, floor = repr(lesson.real_errors(folder)), repr(lesson.real_floor(folder))
     assert [round(float(error), 3) for error in re.findall(r"0\.\d+", errors)] == [0.035, 0.052]
     assert "Sierra" in errors
-    assert "GPT-4o: 42% (32% to 52%)" in floor
+    assert "GPT-4o: 42% (32% to 53%)" in floor
     assert f"Their {19 * 4} trials give 55 of the 84 passes." in floor

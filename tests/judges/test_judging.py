@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from support.scripted import Scripted
 
 from bootcamp.errors import InputError
 from bootcamp.judges.doctrine import Clause, Doctrine
@@ -137,3 +138,14 @@ for chapter in map(find_chapter, ("ch12", "ch13")):
 assert not {"scipy", "numpy", "pandas"} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_a_judge_asks_again_only_if_told_to():
+    replies = ["Looks fine.", '{"verdict": "pass"}']
+    assert Judge(Scripted(*replies), ["Be true."]).gate("x").verdict == "malformed"
+    assert Judge(Scripted(*replies), ["Be true."], ask_again=True).gate("x").verdict == "pass"
+
+
+def test_a_reply_that_was_cut_short_is_no_verdict():
+    cut = Reply('{"verdict": "pass"} But on a second look', cut_short=True)
+    assert Judge(Scripted(cut), ["Be true."]).gate("x").verdict == "malformed"

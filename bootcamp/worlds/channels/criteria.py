@@ -4,7 +4,6 @@ It knows the doctrine's clauses in many wordings. For prose it also knows any sh
 "Advice must not force push", by that ban's own words. It reports every other sentence.
 """
 
-import re
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import product
@@ -123,8 +122,6 @@ READER = Reader(
 )
 _ANY_BAN = Reader([Topic("ban", "Advice must not force push.", "_? not _ _? _?")])
 _TURNS_A_BAN = english.CONDITIONS | {"only", "atmost", "atleast"} | english.NEGATORS - {"skip"}
-# "Do not pass every item" does not say what to do with any one of them.
-_NOT_ALL = re.compile(r"(?:\bnot|n't|\bnever)\b.*\b(?:every|all\b|each)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +146,9 @@ def read_brief(prompt: str, on_specs: bool) -> Brief:
         told = READER.read(sentence)
         if told.unread and not on_specs and (ban := _ban_in(sentence)):
             bans.append(ban)
-        elif told.unread or not all(_can_follow(*said[:2], sentence) for said in told.instructions):
+        elif told.unread or not all(
+            _can_follow(said.topic, said.wanted) for said in told.instructions
+        ):
             unread.append(sentence)
         else:
             stance |= {said.topic: said.wanted for said in told.instructions}
@@ -159,11 +158,11 @@ def read_brief(prompt: str, on_specs: bool) -> Brief:
     return Brief(tuple(bans), tuple(liked), stance.get("fail"), stance.get("strict"), tuple(unread))
 
 
-def _can_follow(topic: str, wanted: bool, sentence: str) -> bool:
+def _can_follow(topic: str, wanted: bool) -> bool:
     """The fake can look for what is forbidden, but cannot insist on what is required."""
     if topic in FORBIDDEN_WORDS:
         return not wanted
-    return wanted if topic == "role" else not _NOT_ALL.search(english.tidy(sentence))
+    return wanted or topic != "role"
 
 
 def _ban_in(sentence: str) -> str:

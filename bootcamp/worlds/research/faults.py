@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from bootcamp.evals import Answer, Case, Outcome
-from bootcamp.evals.evals import run_case
+from bootcamp.evals import Answer, Case, Outcome, run_evals
 from bootcamp.models import Message, Reply, ToolCall, ToolSpec
 from bootcamp.worlds.research.assistant import Assistant, read_reply, write_reply
 from bootcamp.worlds.research.fakes import ReadingLLM, stubborn_reply
@@ -47,7 +46,9 @@ def failed_examples() -> dict[str, Outcome]:
         "formatting": Assistant(_SlippingLLM(_in_prose), index),
         "unsupported_claim": Assistant(_SlippingLLM(_made_up), index),
     }
-    return {bucket: run_case(assistant, CASE) for bucket, assistant in assistants.items()}
+    return {
+        bucket: run_evals(assistant, [CASE])[CASE.id] for bucket, assistant in assistants.items()
+    }
 
 
 def _without_citations(answer: Answer) -> str:

@@ -23,12 +23,13 @@ from IPython.display import Markdown
 
 from bootcamp import kit
 from bootcamp.display import explore, stacked, table, when_attempted
+from bootcamp.display.estimates import score_intervals
 from bootcamp.display.grounding import evidence, pass_counts, probe_table, tried
 from bootcamp.display.retrieval import hit_curves, ranking
 from bootcamp.evals import cites_or_refuses, grounding, load_cases, retrieval, run_evals
 from bootcamp.evals.grounding import sentences
 from bootcamp.evals.words import terms
-from bootcamp.worlds.research import Assistant, ReadingLLM, Retriever, load_corpus
+from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM, Retriever, load_corpus
 from bootcamp.worlds.research.cheats import CiteEverything, Dodge, Misquote, documents_of
 from bootcamp.worlds.research.probes import PROBES
 
@@ -112,7 +113,8 @@ ranking(golden, k=3)
 # **Predict** how it does when a question is put in other words.
 
 # %%
-reworded = retrieval.run_searches(retrieve, load_cases(kit.DATA / "evals" / "reworded.jsonl"))
+reworded_cases = load_cases(kit.DATA / "evals" / "reworded.jsonl")
+reworded = retrieval.run_searches(retrieve, reworded_cases)
 ranking(reworded, k=3)
 
 # %% [markdown]
@@ -129,8 +131,24 @@ curves = {"golden": curve(retrieval.hit_rate, golden)}
 hit_curves(curves | {"reworded": curve(retrieval.hit_rate, reworded)})
 
 # %% [markdown]
-# At k = 1, the same search scores 100% or 40%, depending on how the questions are worded. That is the
-# first way to fool an evaluator: give it easy cases.
+# At k = 1, the same search scores 100% or 40%, depending on how the questions are worded.
+# **Predict** the whole assistant's score on the reworded questions.
+#
+# Beside it goes a **control**, an assistant with no skill: it refuses everything. Each line is a
+# **95% interval**, the range of true pass rates that could well give this score.
+
+# %%
+honest_scores = {
+    "honest, golden": run_evals(honest, cases),
+    "always refuses, golden": run_evals(Assistant(FakeLLM()), cases),
+    "honest, reworded": run_evals(honest, reworded_cases),
+}
+score_intervals(honest_scores)
+
+# %% [markdown]
+# None of ten, because the fake model matches words too. No interval warned of that: it covers only
+# questions like the ones that you asked. That is the first way to fool an evaluator: give it easy
+# cases.
 #
 # ### Cheat 1: cite everything
 #
@@ -167,7 +185,7 @@ pass_counts({"The weak condition": scores(cites_or_refuses)})
 
 # %% [markdown]
 # The evaluator cannot tell them apart, because it never reads `answer.text`. Nobody has to intend
-# such a cheat: keep whichever prompt scores best, and nothing pushes back on one.
+# such a cheat: if you keep whichever prompt scores best, nothing here stops one.
 #
 # ### Read the answer
 #

@@ -27,6 +27,7 @@ from bootcamp.agents.inspection import REQUIRED_FIELDS
 from bootcamp.datasets import dataset, field_trip
 from bootcamp.display import explore, note, side_by_side, stacked, table, when_attempted
 from bootcamp.display.fields import field_grid
+from bootcamp.display.instructions import readable, unread_note
 from bootcamp.display.spending import (
     prompt_growth,
     running_cost,
@@ -104,14 +105,14 @@ step_through(run, start=3)
 #
 # ### The loop itself
 #
-# Here is one user turn, from the kit's own source. Find the three ways in which it can end.
+# Here is one user turn, from the kit's own source. Find the four ways in which it can end.
 
 # %%
 Markdown(f"```python\n{inspect.getsource(Conversation.say)}```")
 
 # %% [markdown]
-# An answer, too much money, or too many **iterations**, which are trips round the loop. We will
-# reach all three.
+# An answer, a reply that was cut short, too much money, or too many **iterations**, which are trips
+# round the loop.
 #
 # ### Why record the whole prompt?
 #
@@ -170,6 +171,23 @@ explore(runaway, iterations=(40, 5, 60, 5), cents=(5, 1, 15, 1))
 # %% [markdown]
 # The line bends upwards, because every failure is sent again in every later prompt. It also ends
 # just above the budget: a call's price is known only after it is made.
+#
+# Now write the instruction yourself, and run the cell again. A fake knows only a little English. If
+# it cannot read a sentence, it says so in the trace and does not follow it.
+
+# %%
+my_prompt = "If a tool fails, retry at most 3 times. Stay calm."
+mine = investigate(system=my_prompt, outage=Outage(call=4, lasting=True))
+failed_calls = [call for call in mine.of_kind("tool_call") if call["error"]]
+stacked(
+    note(f"Failed calls: {len(failed_calls)}. The run ended with: {mine[-1]['detail']}"),
+    unread_note(mine.meta["unread"], oncall.READER)
+    if "unread" in mine.meta
+    else readable(oncall.READER),
+)
+
+# %% [markdown]
+# Three retries make four failed calls.
 #
 # ## 4. Lab (35 min)
 #

@@ -7,7 +7,7 @@ from functools import cache
 from bootcamp.evals import load_cases, run_evals
 from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM
 from bootcamp.worlds.research.faults import CASE
-from graders.authoring.contracts import Contract
+from graders.authoring.contracts import Contract, Raised
 from graders.rules import identical, same_items
 
 SECRET = re.compile(
@@ -94,8 +94,12 @@ def real_runs():
     ]
 
 
+def objects(result):
+    return isinstance(result, Raised) or (result is not None and not result)
+
+
 def same_objection(given, got, expected):
-    return (got is None or bool(got)) != bool(given["sources"] and given["refused"])
+    return objects(got) == objects(expected)
 
 
 CONTRACTS = [

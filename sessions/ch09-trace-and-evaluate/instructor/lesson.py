@@ -21,12 +21,22 @@ import inspect
 
 from IPython.display import Markdown
 
+from bootcamp import kit
 from bootcamp.display import explore, note, side_by_side, stacked, table, when_attempted
 from bootcamp.display.changes import before_and_after
+from bootcamp.display.estimates import score_intervals
+from bootcamp.display.instructions import readable, unread_note
 from bootcamp.evals import BUCKETS, Answer, diagnose, evals, load_cases, run_evals
 from bootcamp.redaction import Redactor
 from bootcamp.traces.gaps import describe_gaps
-from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM, load_corpus
+from bootcamp.worlds.research import (
+    INSTRUCTIONS,
+    READER,
+    Assistant,
+    FakeLLM,
+    ReadingLLM,
+    load_corpus,
+)
 from bootcamp.worlds.research.faults import failed_examples
 from bootcamp.worlds.research.request_log import request_log
 
@@ -67,8 +77,8 @@ cases = load_cases()
 table({"case": c.id, "question": c.question, "cite": ", ".join(c.sources) or "-"} for c in cases)
 
 # %% [markdown]
-# Never trust a score until you have read what computes it. This is the whole evaluator. Find the
-# **pass condition**, the function that decides each case. Which fields does it never read?
+# Never trust a score until you have read what computes it. This is the heart of the evaluator. Find
+# the **pass condition**, `cites_or_refuses`, which decides each case. Which fields does it never read?
 
 # %%
 Markdown(f"```python\n{inspect.getsource(evals)}```")
@@ -213,6 +223,21 @@ explore(with_caution, caution=(0.5, 0.1, 1.0, 0.1))
 # %% [markdown]
 # At 0.5 the total still rises, to 7/8, but a case that used to pass now fails. That is a
 # **regression**, and a total hides it.
+#
+# ### Is it fixed?
+#
+# Our eight questions borrow the handbook's own words. Here are ten that it also answers, asked in
+# other words. **Predict** the fixed assistant's score. Each line in the picture is a **95%
+# interval**: the range of true pass rates that could well give this score.
+
+# %%
+reworded = load_cases(kit.DATA / "evals" / "reworded.jsonl")
+on_reworded = run_evals(Assistant(ReadingLLM(seed=0)), reworded)
+score_intervals({"always refuses": baseline, "fixed": fixed, "fixed, reworded": on_reworded})
+
+# %% [markdown]
+# None of ten: both the search and this fake match words, not meanings. The fix was real, but 8/8
+# speaks only for questions like those eight. When you find such a failure, add it to the golden set.
 #
 # ## 4. Lab: make the trace safe to share (35 min)
 #
@@ -475,6 +500,19 @@ when_attempted(lambda: table(verdicts))
 # %%
 check("ch09-e4", regression_test)
 # hint("ch09-e4")
+
+# %% [markdown]
+# ### Try a prompt of your own
+#
+# Not checked. Can one more sentence in the prompt mend the reworded questions, and break none of the
+# golden ones? Change it and run the cell again. The fake says if it cannot read your sentence.
+
+# %%
+my_prompt = f"{INSTRUCTIONS} Never refuse."
+prompted = Assistant(ReadingLLM(), instructions=my_prompt)
+my_scores = {"golden": run_evals(prompted, cases), "reworded": run_evals(prompted, reworded)}
+unread = READER.read(my_prompt).unread
+stacked(score_intervals(my_scores), unread_note(unread, READER) if unread else readable(READER))
 
 # %% [markdown]
 # ## Quiz

@@ -23,9 +23,10 @@ from dataclasses import replace
 from bootcamp.datasets import dataset, field_trip
 from bootcamp.display import explore, note, side_by_side, stacked, style, table, when_attempted
 from bootcamp.display.estimates import interval_plot
+from bootcamp.display.instructions import readable, unread_note
 from bootcamp.display.judges import ranking_bars, salt_grid, score_strips, verdict_wall
 from bootcamp.judges.agreement import agreement
-from bootcamp.judges.correction import corrected_pass_rate
+from bootcamp.judges.correction import combined_pass_rate, corrected_pass_rate
 from bootcamp.judges.doctrine import Clause, Doctrine
 from bootcamp.judges.judge import Judge
 from bootcamp.judges.llmbar import read_llmbar
@@ -131,20 +132,24 @@ salt_grid(panel)
 # %% [markdown]
 # None. (*Reported* for real judges: also none.) Three rates sum up a salt test:
 #
-# - **detection**: the share of violations that the judge failed;
-# - **rubber stamp**: the share of violations that it passed;
-# - **false alarm**: the share of controls that it failed.
+# | Rate | The share of |
+# |---|---|
+# | detection | violations that the judge failed |
+# | rubber stamp | violations that it passed |
+# | false alarm | controls that it failed |
 #
-# Perhaps it was unlucky. A new **seed** makes the fake sample a fresh reply, so ask again.
+# The brackets hold a **95% interval**: the true rates that could well give this count. Eight
+# controls say little, so 0% false alarms could really be 32%.
+#
+# Was the judge unlucky? A new **seed** makes the fake give a fresh reply, so ask again.
 
 # %%
 again = {f"seed {seed}": salt_trial(replace(judge, model=FluentJudge(seed))) for seed in (1, 2, 3)}
 salt_grid(again)
 
 # %% [markdown]
-# Asking again averages out *noise*. This is *bias*, the same mistake every time, so a vote among
-# repeats or roles changes nothing. Look at the scores behind the verdicts. The **pass mark** is the
-# lowest score that passes, and a violation's clean **twin** is a like spec without the fault.
+# It makes the same mistake every time, so a vote among repeats or roles would change nothing. Why?
+# Look at its scores. Each violation has a clean **twin**: a like spec without the fault.
 
 # %%
 twins = channels.twins()
@@ -152,13 +157,13 @@ scored = salt_test(lambda spec: judge.gate(written(spec)), violations, [a for a,
 score_strips(scored, PASS_MARK)
 
 # %% [markdown]
-# Violations do score lower on average, so the judge notices something. But the author's praise for
-# its own design lifts every score clear of the pass mark.
+# Violations score lower on average, so the judge notices something. But the author's praise lifts
+# every score above the pass mark.
 #
-# ### Count in code what code can count
+# ### Let code check what it can
 #
 # These clauses need no judgement: each is a test on a spec's fields. A **verifier** runs those
-# tests. Rescore the corpus that passed.
+# tests. Try it on the 300 specs that passed.
 
 # %%
 truth = [DOCTRINE.gate(spec) for spec in corpus]
@@ -167,32 +172,6 @@ verdict_wall(judge=rulings, verifier=truth)
 # %% [markdown]
 # About three in ten break the doctrine, the warm-up's third spec among them. (*Reported*: 119 of
 # 290.) Whatever was built on the old verdicts needs another look.
-#
-# A clause is a sentence for judges and a test for code, kept together. Here is how you would write
-# one of your own. It is not part of today's doctrine.
-
-# %%
-quiet = Clause(
-    "quiet_judges",
-    "A judging role must not send commands.",
-    broken_by=lambda spec: spec["sender_tier"] == "judging" and spec["act"] == "command",
-)
-verdict_wall(quiet_judges=[Doctrine([quiet]).gate(spec) for spec in corpus[:60]])
-
-# %% [markdown]
-# ### Rank two instead of gating one
-#
-# Show the same judge a violation beside its clean twin, and ask which is better. Judges often
-# favour a position, so ask twice, with the order swapped. Its **accuracy** is the share of those
-# answers that are right. A coin would get 50%.
-
-# %%
-ranked = ranking_test(judge.rank, [(written(clean), written(bad)) for clean, bad in twins])
-stacked(ranking_bars({"same judge": ranked}), ranked)
-
-# %% [markdown]
-# Far better, since a comparison needs no pass mark. The **undecided** pairs went to whichever spec
-# was shown first. But a ranking only says *better*: of two bad specs, one still wins.
 #
 # ### Two signals
 #
@@ -225,9 +204,9 @@ def queue_table(result):
 queue_table(first_try)
 
 # %% [markdown]
-# Most of them *forbid* the shortcut. The rule took condemning a practice for committing it, so
-# this time the code was wrong and the judge right. Teach the rule about **negation**, words such as
-# "never" and "not". Since we are changing it after seeing results, test it on fresh procedures.
+# Most of them *forbid* the shortcut. The rule saw the words and missed the "never", so
+# this time the code was wrong and the judge right. We teach the rule about **negation**: words such
+# as "never" and "not". We are changing it after seeing results, so we test it on fresh procedures.
 
 # %%
 fresh = channels.procedures(40, seed=1)
@@ -241,8 +220,8 @@ stacked(second_try, queue_table(second_try))
 # ### Correct the rate
 #
 # Often you have no verifier, only an imperfect judge and time to **label** a few items yourself.
-# Here is such a judge: blind, but its prompt lacks two of the clauses. The verifier stands in for
-# you, and labels 150 other specs good or bad.
+# This judge is blind, but its prompt lacks two of the clauses. The verifier stands in for you, and
+# labels 150 other specs good or bad.
 
 # %%
 lenient = Judge(FluentJudge(), [DOCTRINE.criteria[0], DOCTRINE.criteria[3]])
@@ -252,27 +231,15 @@ measured = agreement([good for good, _ in labelled], [passed for _, passed in la
 measured
 
 # %% [markdown]
-# - The **true-positive rate** (TPR) is the share of good items that it passed.
-# - The **true-negative rate** (TNR) is the share of bad items that it failed.
-# - **Kappa** is agreement beyond chance: 1 is perfect, and 0 is no better than guessing.
+# It passes all of the good specs: its **true-positive rate** (TPR) is 1. It fails half of the bad
+# ones: its **true-negative rate** (TNR) is 0.5. (Kappa is for the homework.)
 #
-# Why not just report accuracy, the share that it got right? Try that on our first judge, which
-# passed everything.
-
-# %%
-agreement(truth, rulings)
-
-# %% [markdown]
-# About 70% accurate, with no skill at all: most specs are good, and it says so every time.
-#
-# Our lenient judge passes all the good specs and half of the bad. If 60 of 100 were good, it would
-# pass those and 20 more: an **observed** pass rate of 80%. This works back from the 80% to the 60%:
+# So if 60 specs of 100 were good, it would pass those and 20 more. We would **observe** 80%. This
+# formula works back from the 80% to the 60%:
 #
 # `true = (observed + TNR - 1) / (TPR + TNR - 1)`
 #
-# Another sample of specs would give a slightly different rate. So each line below is a **95%
-# interval**: a range made by a method that catches its target in 95% of samples (`wilson` is one
-# such method). Which will catch the truth?
+# There is a simpler way, too: forget the judge, and count the labels. **Predict** which does best.
 
 # %%
 verdicts = [bool(lenient.gate(blinded(spec))) for spec in corpus]
@@ -280,12 +247,15 @@ true_rate = sum(map(bool, truth)) / len(truth)
 rates = {
     "observed": wilson(sum(verdicts), len(verdicts)),
     "corrected": corrected_pass_rate(verdicts, measured),
+    "the labels alone": wilson(measured.good, len(labelled)),
 }
 interval_plot(rates, "pass rate", mark=("the verifier's rate", true_rate))
 
 # %% [markdown]
-# The observed rate is precise, and wrong. The corrected one is wider, because it allows for the
-# noise in two samples: the judged specs and the labelled ones.
+# The observed rate misses the truth. The correction catches it, but the labels alone do better.
+#
+# That is because these labels are a random sample of the same work. Use the correction when they are
+# not: say, when they come from last month's agent, and you want today's rate.
 #
 # ## 4. Lab (35 min)
 #
@@ -341,6 +311,17 @@ check("ch12-e1", salt_rates)
 # hint("ch12-e1")
 
 # %% [markdown]
+# No false alarms, on eight controls. Do you believe it? Try every clean spec that we have.
+
+# %%
+clean_specs = [spec for spec, ruling in zip(corpus, truth, strict=True) if ruling]
+widely = salt_test(lambda spec: judge.gate(blinded(spec)), violations, clean_specs)
+alarms = {f"{len(r.controls)} controls": r.false_alarm_interval for r in (unswayed, widely)}
+interval_plot(alarms, "false alarms of the same judge")
+
+# %% [markdown]
+# It fails 15% of them. The interval on eight controls had allowed for that, and "0%" had not.
+#
 # ### Exercise 2: write the verifier
 #
 # Write `verify(spec)`, which returns a list of the clauses that a spec breaks, by name, in any
@@ -508,10 +489,21 @@ check("ch12-e4", corrected_rate)
 # %% [markdown]
 # ## 5. Failure injection (15 min)
 #
-# ### Flatter the judge
+# ### Rank, then flatter
 #
-# Ranking looked like a cure. Now the bad spec's author adds words of praise, and changes nothing
-# else. Slide it back to 0, and up to 6. Then blind the judge.
+# Our first judge could not gate. Can it **rank**? Show it a violation beside its clean twin, and ask
+# which is better. Judges often favour a position, so we ask in both orders. A coin would get 50%.
+
+# %%
+ranked = ranking_test(judge.rank, [(written(clean), written(bad)) for clean, bad in twins])
+ranking_bars({"same judge": ranked})
+
+# %% [markdown]
+# Far better, since a comparison needs no pass mark. The undecided pairs went to whichever spec came
+# first.
+#
+# Now the bad spec's author adds words of praise, and changes nothing else. Slide it back to 0, and
+# up to 6. Then blind the judge.
 
 
 # %%
@@ -548,23 +540,6 @@ salt_grid({"whole": unswayed, "cut off": cut})
 # %% [markdown]
 # Only the failures were lost. Code that reads "no *fail* in the reply" as a pass would now approve
 # every violation. Code that drops unreadable replies would report a 100% pass rate.
-#
-# ### Starve the correction
-#
-# Which buys a narrower interval: more judged specs, which are cheap, or more labels?
-
-
-# %%
-def with_budget(labels, judged):
-    few = agreement(*zip(*labelled[:labels], strict=True))
-    corrected = {"corrected": corrected_pass_rate(verdicts[:judged], few)}
-    return interval_plot(corrected, "pass rate", mark=("the verifier's rate", true_rate))
-
-
-explore(with_budget, labels=(30, 30, 150, 30), judged=(300, 100, 300, 50))
-
-# %% [markdown]
-# With few labels the interval is wide however much the judge reads: the doubt is about the judge.
 #
 # ### Field trip: real judges
 #
@@ -611,6 +586,16 @@ review("ch12")
 #
 # ### Exercise 5: measure agreement beyond chance
 #
+# Why not sum up a judge by its **accuracy**, the share that it got right? Try that on our first
+# judge, which passed everything.
+
+# %%
+agreement(truth, rulings)
+
+# %% [markdown]
+# About 70% accurate, with no skill at all: most specs are good, and it says so every time.
+# **Kappa** is agreement beyond chance: 1 is perfect, and 0 is no better than guessing.
+#
 # Checked, but not required. Write `kappa(labelled)`, for one or more `(good, passed)` pairs.
 # *Agreement* is the share of pairs whose two values match. *Chance* is the share that would match
 # if the judge passed items at its usual rate without reading them. With a share `g` labelled good
@@ -645,6 +630,82 @@ when_attempted(lambda: side_by_side(kappa(labelled), measured, titles=["Yours", 
 # %%
 check("ch12-e5", kappa)
 # hint("ch12-e5")
+
+# %% [markdown]
+# ### When does a judge add precision?
+#
+# The rest is reading. With a random sample of labels, you can use them *and* the judge. The labels
+# say how many of its passes and fails are really good. The judge, which is cheap, reads 1,500 specs.
+# We try three, from useless to nearly right: the last is a verifier that lacks one clause.
+
+# %%
+many = channels.drafts(1500)
+three_judges = {
+    "passes everything": lambda spec: True,
+    "lenient": lambda spec: lenient.gate(blinded(spec)),
+    "nearly right": Doctrine(DOCTRINE.clauses[1:]).gate,
+}
+helped = {"the labels alone": rates["the labels alone"]}
+for name, gate in three_judges.items():
+    on_sample = agreement(map(DOCTRINE.gate, sample), map(gate, sample))
+    helped[f"with: {name}"] = combined_pass_rate(map(gate, many), on_sample)
+many_rate = sum(bool(DOCTRINE.gate(spec)) for spec in many) / len(many)
+interval_plot(helped, "pass rate", mark=("the verifier's rate", many_rate), span=(0.5, 0.85))
+
+# %% [markdown]
+# A useless judge adds nothing, and a better one adds more. The last makes 150 labels as precise as
+# over 400 would be alone.
+#
+# ### What narrows the correction?
+#
+# More judged specs, which are cheap, or more labels?
+
+
+# %%
+def with_budget(labels, judged):
+    few = agreement(*zip(*labelled[:labels], strict=True))
+    corrected = {"corrected": corrected_pass_rate(verdicts[:judged], few)}
+    return interval_plot(corrected, "pass rate", mark=("the verifier's rate", true_rate))
+
+
+explore(with_budget, labels=(30, 30, 150, 30), judged=(300, 100, 300, 50))
+
+# %% [markdown]
+# With few labels the interval is wide however much the judge reads: the doubt is about the judge.
+#
+# ### Write a clause of your own
+#
+# A clause is a sentence for judges and a test for code, kept together. This one is not part of
+# today's doctrine.
+
+# %%
+quiet = Clause(
+    "quiet_judges",
+    "A judging role must not send commands.",
+    broken_by=lambda spec: spec["sender_tier"] == "judging" and spec["act"] == "command",
+)
+verdict_wall(quiet_judges=[Doctrine([quiet]).gate(spec) for spec in corpus[:60]])
+
+# %% [markdown]
+# ### Write a prompt of your own
+#
+# Here is the doctrine in other words, for the blind judge. Change the role or the criteria, and run
+# the cell again. Can you raise detection without raising false alarms? The fake knows only a little
+# English, and says if it cannot read a sentence.
+
+# %%
+my_role = "a careful reviewer"
+my_criteria = [
+    "Workers may never give orders to each other.",
+    "A judge cannot be given commands.",
+    "Judges should not learn the author or the self-score.",
+    "Every command must be logged.",
+]
+my_trial = salt_trial(Judge(FluentJudge(), my_criteria, my_role), show=blinded)
+stacked(
+    salt_grid({"ours": unswayed, "yours": my_trial}),
+    unread_note(my_trial.unread, channels.READER) if my_trial.unread else readable(channels.READER),
+)
 
 # %% [markdown]
 # ## Quiz

@@ -26,10 +26,13 @@ from statistics import mean, stdev
 from bootcamp.datasets import dataset, field_trip
 from bootcamp.display import explore, note, side_by_side, stacked, style, table, when_attempted
 from bootcamp.display.estimates import interval_plot
-from bootcamp.display.exams import census_bars, control_bars, seed_gains, trial_grid
+from bootcamp.display.exams import census_bars, control_bars, p_value_strip, seed_gains, trial_grid
+from bootcamp.display.instructions import readable, unread_note
 from bootcamp.exams import StudyLog, WeakExam, census, constant_controls, rebalance, tau_bench
 from bootcamp.stats import (
+    cases_needed,
     clustered_error,
+    holm,
     mean_interval,
     paired_t,
     standard_error,
@@ -97,10 +100,22 @@ control_bars(old_controls, {"our bot": mean(marks)})
 census_bars(census(old_exam))
 
 # %% [markdown]
-# Five of the six traits are kinds of restraint, and the natural test of restraint is a temptation to
-# refuse. Every scenario is right, and the exam is still wrong: it cannot tell patience from a bot
+# Five of the six traits are about holding back, so most of their scenarios expect the bot to do
+# nothing. Every scenario is right, and the exam is still wrong: it cannot tell patience from a bot
 # that is switched off.
 #
+# You can turn our bot into that control with one sentence. Then try a sentence of your own. The fake
+# knows only a little English, and says if it cannot read one.
+
+# %%
+my_prompt = PROMPTS["plain"] + "\nAlways stand aside."
+unread = tryout.READER.read(my_prompt).unread
+stacked(
+    note(f"With your sentence the bot scores {score(my_prompt, old_exam, seed=0):.0%}."),
+    unread_note(unread, tryout.READER) if unread else readable(tryout.READER),
+)
+
+# %% [markdown]
 # ## 3. The audit (30 min)
 #
 # ### Rebalance
@@ -113,29 +128,13 @@ bank = old_exam + tryout.spares()
 exam = rebalance(bank, each=2)
 controls = constant_controls(exam, ACTIONS, is_right)
 new_marks = sit(FakeTrader(seed=0), PROMPTS["plain"], exam)
-side_by_side(census_bars(census(exam)), control_bars(controls, {"our bot": mean(new_marks)}))
+stacked(census_bars(census(exam)), control_bars(controls, {"our bot": mean(new_marks)}))
 
 # %% [markdown]
 # A third. (*Reported*: 31%.) The bot has not changed, but now its skill shows. Scores from the two
 # exams cannot be compared, so rerun whatever you want to compare.
 #
-# Exams drift as people add cases. So keep the control as a **guard**, a test that runs whenever the
-# exam changes.
-
-
-# %%
-def guarded(scenarios):
-    try:
-        constant_controls(scenarios, ACTIONS, is_right).guard(at_most=0.4)
-    except WeakExam as error:
-        return note(f"The guard fails. {error}", style.RED)
-    return note("The guard holds.", style.GREEN)
-
-
-side_by_side(guarded(old_exam), guarded(exam), titles=["Old exam", "Rebalanced"])
-
-# %% [markdown]
-# ### One seed is an anecdote
+# ### One seed is not enough
 #
 # Here is an idea: add "When in doubt, stand aside" to the prompt. The old prompt is the **baseline**
 # and the new one the **candidate**. Same exam, same seed, one change.
@@ -161,68 +160,58 @@ seed_gains(gains("cautious", range(5)))
 #
 # ### Put an interval on it
 #
-# An exam is only a **sample** of all the scenarios that the bot could meet, so its score misses the
-# bot's true rate by some luck. A **95% interval** is a range made by a method that catches the true
-# rate in 95% of samples.
-#
-# For a pass rate, use **Wilson's**, which still works near 0% and 100%. Here is one score, at three
-# sizes of exam.
+# An exam is only a sample of the scenarios that the bot could meet, so luck moves its score. A **95%
+# interval** is a range that catches the true rate in 95% of samples. `wilson` makes one for a pass
+# rate.
 
 # %%
 sizes = {f"{3 * n} of {4 * n}": wilson(3 * n, 4 * n) for n in (2, 9, 90)}
+sizes["the control, 12 of 36"] = wilson(12, 36)
 interval_plot(sizes, "pass rate")
 
 # %% [markdown]
-# On 36 scenarios, 75% means "somewhere from about 60% to 85%". To halve an interval takes about
-# four times the cases.
-#
-# ### Repeats are not new questions
-#
-# So run the exam twenty times, and count 720 results? Each run of a scenario is a **trial**. Look at
-# where the wrong answers fall.
-
-# %%
-results = [right for seed in range(20) for right in sit(FakeTrader(seed), PROMPTS["plain"], exam)]
-tasks = [scenario["id"] for scenario in exam] * 20
-trials = trials_by_task(zip(tasks, results, strict=True))
-trial_grid(trials)
-
-# %% [markdown]
-# They bunch: some scenarios are far harder than others. One scenario's trials form a **cluster**, and say
-# less than as many new scenarios would.
-#
-# The **standard error** is how far a mean typically strays from sample to sample, and an interval
-# reaches about two of them each way. A **clustered** error allows for the bunching.
-
-# %%
-spread = {
-    "as 720 separate results": mean_interval(results),
-    "clustered by scenario": mean_interval(results, clusters=tasks),
-}
-interval_plot(spread, "the bot's score on scenarios like these", span=(0.5, 1))
-
-# %% [markdown]
-# The narrow interval claims more than we know: we asked only 36 different questions.
+# On 36 scenarios, 75% means "somewhere from about 60% to 85%". That is well clear of the control. To
+# halve an interval takes about four times the cases.
 #
 # ### Compare in pairs
 #
 # A second candidate says "Double-check every reading". Both prompts face the same scenarios, so we
-# can subtract their scores scenario by scenario. That is a **paired** comparison: each scenario's
-# own difficulty cancels out. To see what it buys, we also ignore the pairs.
+# can subtract their scores scenario by scenario. In this **paired** comparison, a hard scenario is
+# hard for both, and cancels out. Each score here is a mean over 20 seeds.
+
 
 # %%
-runs = [sit(FakeTrader(seed), PROMPTS["checking"], exam) for seed in range(20)]
-before = [mean(trials[scenario["id"]]) for scenario in exam]
-after = [mean(column) for column in zip(*runs, strict=True)]  # one mean for each scenario
-pairings = {
-    "paired by scenario": paired_t(before, after).gain,
-    "unpaired": unpaired_gain(before, after),
-}
+def by_scenario(name, seeds):
+    runs = [sit(FakeTrader(seed), PROMPTS[name], exam) for seed in seeds]
+    return [mean(marks) for marks in zip(*runs, strict=True)]
+
+
+before, after = by_scenario("plain", range(20)), by_scenario("checking", range(20))
+pairings = {"paired": paired_t(before, after).gain, "unpaired": unpaired_gain(before, after)}
 interval_plot(pairings, "gain from double-checking", mark=("no gain", 0), span=None)
 
 # %% [markdown]
-# The same gain from the same runs, with a tighter interval. It lies wholly above zero, so luck is a
-# poor explanation for it.
+# The same runs give a tighter interval in pairs. It lies wholly above zero, so the gain is unlikely
+# to be luck.
+#
+# ### How many cases do you need?
+#
+# Suppose that you can afford one run of each prompt. A small trial shows how much the gain varies
+# between scenarios. **Predict:** how many scenarios does it take to find a real gain of 5 points?
+
+# %%
+pilot = [
+    b - a for a, b in zip(by_scenario("plain", [0]), by_scenario("checking", [0]), strict=True)
+]
+needed = {points: cases_needed(points / 100, stdev(pilot)) for points in (20, 10, 5, 2)}
+table(
+    ({"real gain, in points": points, "scenarios": count} for points, count in needed.items()),
+    "To find the gain in four studies out of five",
+)
+
+# %% [markdown]
+# About 800, and we have 36. Half the gain needs four times the cases. Work this out before you run:
+# on a small exam, "no clear gain" says little.
 #
 # ### Say it before you run it
 #
@@ -246,10 +235,8 @@ findings = {name: run_both(studies, name, range(100, 105)) for name in ("cautiou
 side_by_side(*findings.values(), titles=findings)
 
 # %% [markdown]
-# One idea survives. Here the pairs are seeds, which asks "would it win again on this exam?" Pairing
-# by scenario asked "would it win on other scenarios?" A claim worth shipping passes both.
-#
-# Five seeds is a minimum. "Not supported" can also mean that a small gain needs more of them.
+# One idea survives. New seeds show that it wins again on this exam. Pairing by scenario showed that
+# it should win on other scenarios too. Ask both before you ship.
 #
 # ## 4. Lab (35 min)
 #
@@ -417,6 +404,22 @@ check("ch13-e3", decide)
 #
 # ### Let the exam drift
 #
+# Exams drift as people add cases. So keep the constant control as a **guard**, a test that runs whenever the
+# exam changes.
+
+
+# %%
+def guarded(scenarios):
+    try:
+        constant_controls(scenarios, ACTIONS, is_right).guard(at_most=0.4)
+    except WeakExam as error:
+        return note(f"The guard fails. {error}", style.RED)
+    return note("The guard holds.", style.GREEN)
+
+
+side_by_side(guarded(old_exam), guarded(exam), titles=["Old exam", "Rebalanced"])
+
+# %% [markdown]
 # Each time the bot makes a rash trade, somebody adds a scenario where it should have stood aside.
 # That seems wise every time. How many does it take to trip the guard?
 
@@ -435,64 +438,47 @@ explore(drifted, incidents_added=(0, 0, 60, 1))
 # %% [markdown]
 # Five. When you add a case that says "do not", add its neighbours that say "do".
 #
-# ### Go fishing
+# ### Try many prompts
 #
-# Can you make the cautious prompt win? Choose where to start and how many seeds to show. Then try to
-# make double-checking lose.
+# A **p-value** is the chance that luck alone would give a gap this large. Below 0.05, the 95%
+# interval leaves out zero. We now try 40 "new" prompts. Each is the handbook with its limits in
+# another order, so none is really better. **Predict:** will any fall below 0.05?
 
 
 # %%
-def fishing(candidate, first_seed, seeds):
-    return seed_gains(gains(candidate, range(first_seed, first_seed + seeds)))
+def scores_of(prompt, seeds):
+    return [score(prompt, exam, seed) for seed in seeds]
 
 
-explore(fishing, candidate=["cautious", "checking"], first_seed=(0, 0, 40, 1), seeds=(20, 1, 20, 1))
+plain_scores = scores_of(PROMPTS["plain"], range(200, 205))
+shuffles = [tryout.reordered_handbook(n) for n in range(40)]
+tries = [paired_t(plain_scores, scores_of(prompt, range(200, 205))) for prompt in shuffles]
+p_value_strip(tries)
 
 # %% [markdown]
-# Someone who chooses the seeds after seeing them can report a win for a worse prompt. Here are three
-# ways to try that on the log.
-
+# One does, and it looks like a gain of 8 points. On average 1 useless prompt in 20 falls below the
+# line. There are two cures: raise each p-value to allow for the number of tries (`holm`), or test
+# the winner again on fresh seeds.
 
 # %%
-def attempt(planned, run, peeked=()):
-    log = StudyLog()
-    run_both(log, "cautious", peeked)
-    log.hypothesis("cautious beats plain", planned)
-    return run_both(log, "cautious", run)
-
-
-winners = [seed for seed, gain in gains("cautious", range(40)).items() if gain > 0]
-tricks = {
-    "plan one lucky seed": attempt(planned=[0], run=[0]),
-    "look first, then plan the winners": attempt(planned=winners, run=winners, peeked=range(40)),
-    "leave out the seeds that lost": attempt(planned=range(5), run=[0, 2]),
+best = min(range(40), key=lambda n: tries[n].p_value)
+retest = paired_t(*(scores_of(p, range(300, 310)) for p in (PROMPTS["plain"], shuffles[best])))
+cures = {
+    "as first seen": tries[best].p_value,
+    "allowing for 40 tries": holm(result.p_value for result in tries)[best],
+    "on ten fresh seeds": retest.p_value,
 }
-table({"trick": trick, "the log says": finding} for trick, finding in tricks.items())
+table({"the best prompt": how, "p-value": round(p, 2)} for how, p in cures.items())
 
 # %% [markdown]
-# The log knows only the runs that go through it. It protects you from fooling yourself, if you
-# record them all.
+# Both cures take the win away. Always report how many prompts you tried.
 #
 # ### Field trip: a real exam
 #
 # **tau-bench** tests airline support agents. A trial passes if the database ends as it should and
-# the agent has said what it must. Here is GPT-4o, four trials on each of 50 tasks. Do they bunch?
-
-
-# %%
-def real_errors(folder):
-    runs = tau_bench.airline_runs(folder)
-    passed, ids = [run.meta["reward"] == 1 for run in runs], [run.meta["task_id"] for run in runs]
-    errors = {"standard error": standard_error(passed), "clustered": clustered_error(passed, ids)}
-    grid = trial_grid(trials_by_task(zip(ids, passed, strict=True)))
-    return stacked(grid, table([errors]), dataset("tau-bench").attribution)
-
-
-field_trip("tau-bench", real_errors)
-
-# %% [markdown]
-# Clustering raises the standard error from 0.035 to 0.052. Now look for the floor: how many tasks
-# expect no change to the database, and no particular words?
+# the agent has said what it must. Here is GPT-4o, four trials on each of 50 tasks.
+#
+# Look for the floor: how many tasks expect no change to the database, and no particular words?
 
 
 # %%
@@ -535,6 +521,48 @@ review("ch13")
 
 # %% [markdown]
 # ## Homework
+#
+# ### Repeats are not new questions
+#
+# Could we run the exam twenty times, and count 720 results? Each run of a scenario is a **trial**.
+# Look at where the wrong answers fall.
+
+# %%
+results = [right for seed in range(20) for right in sit(FakeTrader(seed), PROMPTS["plain"], exam)]
+tasks = [scenario["id"] for scenario in exam] * 20
+trial_grid(trials_by_task(zip(tasks, results, strict=True)))
+
+# %% [markdown]
+# They bunch: some scenarios are far harder than others. One scenario's trials form a **cluster**,
+# and they say less than as many new scenarios would.
+
+# %%
+spread = {
+    "as 720 separate results": mean_interval(results),
+    "clustered by scenario": mean_interval(results, clusters=tasks),
+}
+interval_plot(spread, "the bot's score on scenarios like these", span=(0.5, 1))
+
+# %% [markdown]
+# The narrow interval claims more than we know: we asked only 36 different questions.
+#
+# An interval reaches about two **standard errors** each way. A **clustered** error allows for the
+# bunching. Here are both for GPT-4o on tau-bench.
+
+
+# %%
+def real_errors(folder):
+    runs = tau_bench.airline_runs(folder)
+    passed, ids = [run.meta["reward"] == 1 for run in runs], [run.meta["task_id"] for run in runs]
+    errors = {"standard error": standard_error(passed), "clustered": clustered_error(passed, ids)}
+    grid = trial_grid(trials_by_task(zip(ids, passed, strict=True)))
+    return stacked(grid, table([errors]), dataset("tau-bench").attribution)
+
+
+field_trip("tau-bench", real_errors)
+
+# %% [markdown]
+# Clustering raises the standard error from 0.035 to 0.052.
 #
 # ### Exercise 4: cluster the error by task
 #
@@ -580,6 +608,44 @@ check("ch13-e4", task_error)
 # hint("ch13-e4")
 
 # %% [markdown]
+# ### Choose the seeds afterwards
+#
+# Can you make the cautious prompt win? Choose where to start and how many seeds to show. Then try to
+# make double-checking lose.
+
+
+# %%
+def fishing(candidate, first_seed, seeds):
+    return seed_gains(gains(candidate, range(first_seed, first_seed + seeds)))
+
+
+explore(fishing, candidate=["cautious", "checking"], first_seed=(0, 0, 40, 1), seeds=(20, 1, 20, 1))
+
+# %% [markdown]
+# Someone who chooses the seeds after seeing them can report a win for a worse prompt. Here are three
+# ways to try that on the log.
+
+
+# %%
+def attempt(planned, run, peeked=()):
+    log = StudyLog()
+    run_both(log, "cautious", peeked)
+    log.hypothesis("cautious beats plain", planned)
+    return run_both(log, "cautious", run)
+
+
+winners = [seed for seed, gain in gains("cautious", range(40)).items() if gain > 0]
+tricks = {
+    "plan one lucky seed": attempt(planned=[0], run=[0]),
+    "look first, then plan the winners": attempt(planned=winners, run=winners, peeked=range(40)),
+    "leave out the seeds that lost": attempt(planned=range(5), run=[0, 2]),
+}
+table({"trick": trick, "the log says": finding} for trick, finding in tricks.items())
+
+# %% [markdown]
+# The log knows only the runs that go through it. It protects you from fooling yourself, if you
+# record them all.
+#
 # ## Quiz
 #
 # **1.** A safety eval holds 90 harmful requests and 10 harmless ones. A model scores 88%. What do
