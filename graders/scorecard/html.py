@@ -1,11 +1,14 @@
 """Scorecards as HTML. Every value is escaped, and colour never carries meaning alone."""
 
 from collections.abc import Iterable
+from typing import Literal, TypeAlias
 
 from markupsafe import Markup
 
 from graders.scorecard import text
 from graders.scorecard.records import Result, Scorecard, Verdict
+
+Tone: TypeAlias = Literal["good", "neutral", "warning"]
 
 _GREEN, _RED, _GREY, _AMBER = "#2e9e6b", "#d9534f", "#8a8f98", "#d9822b"
 SIGNS = {
@@ -16,18 +19,20 @@ SIGNS = {
     "not_attempted": ("○", _GREY),
     "skipped": ("○", _GREY),
     "grader_error": ("!", _AMBER),
+    "in_doubt": ("?", _AMBER),
 }
+_TONES = {"good": _GREEN, "neutral": _GREY, "warning": _AMBER}
 _CELL = "text-align:left;padding:3px 16px 3px 0"
 _EVIDENCE = (
-    "display:grid;grid-template-columns:auto 1fr;gap:2px 12px;margin:4px 0;"
-    "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap;overflow-wrap:anywhere"
+    "display:grid;grid-template-columns:auto minmax(0,1fr);gap:2px 12px;margin:4px 0;"
+    "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap;overflow-wrap:break-word"
 )
 
 
 def result_html(result: Result) -> Markup:
     """One exercise: what broke, in full, and then the rules that did not."""
     heading = Markup("{} <b>{}</b>: {}").format(
-        _sign(result.status), result.id, text.headline(result)
+        _sign(_look(result)), result.id, text.headline(result)
     )
     others = Markup(" &ensp;").join(
         Markup('<span title="{}">{} {}{}</span>').format(
@@ -36,7 +41,8 @@ def result_html(result: Result) -> Markup:
         for v in result.verdicts
         if v.status != "broken"
     )
-    return _box(SIGNS[result.status][1], [heading, *map(_broken, result.broken), others])
+    doubt = prose_html(text.doubt_words(result))
+    return _box(SIGNS[_look(result)][1], [heading, doubt, *map(_broken, result.broken), others])
 
 
 def scorecard_html(card: Scorecard) -> Markup:
@@ -45,19 +51,24 @@ def scorecard_html(card: Scorecard) -> Markup:
     table = Markup('<table style="table-layout:auto;margin:0;font-size:inherit">{}</table>').format(
         Markup().join(map(_row, card.results))
     )
-    summary = _box(_GREEN if card.passed else _GREY, [heading, table])
+    summary = _box(_GREEN if card.passed and not card.in_doubt else _GREY, [heading, table])
     problems = [_box(_AMBER, [prose_html(problem.message)]) for problem in card.problems]
-    return Markup().join([summary, *(result_html(r) for r in card.results if r.broken), *problems])
+    details = [result_html(result) for result in card.results if result.broken or result.doubt]
+    return Markup().join([summary, *details, *problems])
 
 
-def note_html(title: str, body: str) -> Markup:
+def note_html(title: str, body: str, tone: Tone = "warning") -> Markup:
     """A hint, or another short message from the grader."""
-    return _box(_AMBER, [Markup("<b>{}</b> {}").format(title, prose_html(body))])
+    return _box(_TONES[tone], [Markup("<b>{}</b> {}").format(title, prose_html(body))])
+
+
+def _look(result: Result) -> str:
+    return "in_doubt" if result.doubt else result.status
 
 
 def _row(result: Result) -> Markup:
     worth = text.points(result.score, result.max_score) if result.required else "homework"
-    status = Markup("{} {}").format(_sign(result.status), text.status_words(result))
+    status = Markup("{} {}").format(_sign(_look(result)), text.status_words(result))
     cell = Markup('<td style="{}">{}</td>')
     cells = (cell.format(_CELL, value) for value in (result.id, result.title, status, worth))
     return Markup('<tr style="background:none">{}</tr>').format(Markup().join(cells))

@@ -30,7 +30,8 @@ class Verdict:
 class Result:
     """How one exercise went. `written` is text from the answer for the instructor to read.
 
-    `doubt` tells the instructor why `status` cannot be trusted as a mark, if it cannot.
+    `doubt` tells the instructor why `status` cannot be trusted as a mark, if it cannot. It is
+    never shown in a scorecard. `notice` is what the student is told in its place.
     """
 
     id: str
@@ -41,6 +42,7 @@ class Result:
     max_score: float = 1
     written: str = ""
     doubt: str = ""
+    notice: str = ""
 
     @property
     def score(self) -> float | None:
@@ -95,6 +97,10 @@ class Scorecard:
     @property
     def grader_failed(self) -> bool:
         return any(result.status == "grader_error" for result in self.results)
+
+    @property
+    def in_doubt(self) -> bool:
+        return any(result.doubt for result in self.results)
 
     def weighted(self, weights: Mapping[str, float]) -> Scorecard:
         """The same verdicts, with each exercise worth its weight, or 1."""

@@ -32,14 +32,22 @@ def hidden_builtin_advice(error: Mapping[str, Any]) -> str:
 
 
 def status_words(result: Result) -> str:
-    return result.status.replace("_", " ")
+    return "to be reviewed" if result.doubt else result.status.replace("_", " ")
+
+
+def doubt_words(result: Result) -> str:
+    """What a student is told about a doubt. Its evidence is for the instructor alone."""
+    if not result.doubt:
+        return ""
+    return f"{result.notice} As it stands, an instructor has to decide its mark.".strip()
 
 
 def headline(result: Result) -> str:
     """How far an answer got, in a few words."""
     if result.status == "passed":
         count = len(result.verdicts)
-        return "passed, its rule holds" if count == 1 else f"passed, all {count} rules hold"
+        rules = "its rule holds" if count == 1 else f"all {count} rules hold"
+        return f"{status_words(result)}, {rules}"
     if result.status != "failed" or result.verdicts[0].rule == "answer":
         return status_words(result)
     statuses = [verdict.status for verdict in result.verdicts]
@@ -65,17 +73,18 @@ def verdict_text(verdict: Verdict) -> str:
 
 
 def result_text(result: Result) -> str:
-    return "\n\n".join([f"{result.id}: {headline(result)}", *map(verdict_text, result.broken)])
+    parts = [f"{result.id}: {headline(result)}", *map(verdict_text, result.broken)]
+    return "\n\n".join(filter(None, [*parts, doubt_words(result)]))
 
 
 def scorecard_text(card: Scorecard) -> str:
     """The details first, so that the summary is what stays on the screen."""
-    parts = [result_text(result) for result in card.results if result.broken]
+    parts = [result_text(result) for result in card.results if result.broken or result.doubt]
     if card.problems:
         parts.append("\n".join(["Problems", *(f"  {p.message}" for p in card.problems)]))
     width = max((len(result.title) for result in card.results), default=0)
     rows = (
-        f"  {r.id}  {r.title:<{width}}  {status_words(r):<13}  "
+        f"  {r.id}  {r.title:<{width}}  {status_words(r):<{14 if card.in_doubt else 13}}  "
         + (points(r.score, r.max_score) if r.required else "homework")
         for r in card.results
     )
