@@ -23,6 +23,11 @@ def name_of(target: Any) -> str:
     return f"{target.__module__}:{target.__qualname__}"
 
 
+def forbidden_functions(names: Iterable[str]) -> list[FunctionType]:
+    """Every function and method in what is named."""
+    return [function for name in names for function in _functions_named(name)]
+
+
 @contextmanager
 def refusing(names: Iterable[str]) -> Iterator[None]:
     """Inside the block, what is named raises when called, and so do the rules' own helpers."""
@@ -40,7 +45,7 @@ def refusing(names: Iterable[str]) -> Iterator[None]:
 @lru_cache(maxsize=64)
 def _functions(names: tuple[str, ...], modules_loaded: int) -> list[FunctionType]:
     """Every batch of calls asks, and the answer changes only when a module is loaded."""
-    return [function for name in (*names, RULES_PACKAGE) for function in _functions_named(name)]
+    return forbidden_functions([*names, RULES_PACKAGE])
 
 
 def _functions_named(name: str) -> Iterator[FunctionType]:
@@ -63,7 +68,9 @@ def _functions_of(module: ModuleType, name: str) -> list[FunctionType]:
 
 def _functions_in(target: Any) -> Iterator[FunctionType]:
     for member in list(vars(target).values()) if isinstance(target, type) else [target]:
-        if isinstance(function := inspect.unwrap(member), FunctionType):
+        function = inspect.unwrap(member)
+        # A dataclass holds some of the standard library's functions, which other classes share.
+        if isinstance(function, FunctionType) and function.__module__ == target.__module__:
             yield function
 
 

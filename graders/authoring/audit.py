@@ -10,13 +10,14 @@ from bootcamp.errors import InputError
 from graders import live
 from graders.answers.calls import Discard
 from graders.authoring.holes import Fate
-from graders.authoring.lesson import lesson_notebook
+from graders.authoring.lesson import code_until, lesson_notebook
 from graders.authoring.oddities import constant_answers, garbled
 from graders.authoring.specimens import Specimen, read_specimens, specimens_file
 from graders.course.chapters import Chapter
+from graders.originality import review_origin
 from graders.rules import Exercise
 from graders.rules.exercise import Rule
-from graders.rules.judge import judge
+from graders.rules.judge import judge, result_of
 from graders.rules.local import LocalSource
 from graders.scorecard.records import Result
 
@@ -61,6 +62,7 @@ def audit(chapter: Chapter, seeds: Sequence[int], only: str = "") -> list[Audit]
         specimens = read_specimens(chapter, exercise)
         solution, stub = (found.get(exercise.variable) for found in (solved, starter))
         faults = dict.fromkeys(_gaps(chapter, exercise, specimens), "")
+        faults |= _doubts(chapter, exercise, specimens)
         if exercise.id not in checked:
             faults[f'the lesson never calls check("{exercise.id}", ...)'] = ""
         if exercise.variable not in solved:
@@ -125,6 +127,21 @@ def _gaps(chapter: Chapter, exercise: Exercise, specimens: list[Specimen]) -> It
             yield f"no specimen breaks {rule.name}"
         if f"`{rule.name}`" not in text:
             yield f"the lesson does not state `{rule.name}` before the exercise"
+
+
+def _doubts(chapter: Chapter, exercise: Exercise, specimens: list[Specimen]) -> dict[str, str]:
+    """The right answers that would be taken for the kit's work, with the evidence."""
+    cells = code_until(chapter, exercise.id, solved=True)
+    answers = {"the solution": cells}
+    for specimen in specimens:
+        if not specimen.breaks:
+            answers[f"the right specimen '{specimen.name}'"] = [*cells[:-1], specimen.source]
+    passed = result_of(exercise, "passed")
+    return {
+        f"{name} would be held for the instructor": doubt
+        for name, code in answers.items()
+        if (doubt := review_origin(passed, exercise, code, checked=False).doubt)
+    }
 
 
 def _faults(

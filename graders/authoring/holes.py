@@ -19,7 +19,7 @@ from bootcamp.errors import InputError
 from graders.answers import plain
 from graders.answers.refusal import name_of, refusing
 from graders.authoring.contracts import LARGEST_SIZE, Contract, Raised, contracts_file
-from graders.authoring.lesson import lesson_notebook
+from graders.authoring.lesson import code_until
 from graders.authoring.mutants import Mutant, Program, mutants_of, needed_for, statements_of
 from graders.authoring.specimens import read_specimens
 from graders.course.chapters import Chapter
@@ -266,12 +266,9 @@ def _programs(chapter: Chapter, exercise: Exercise) -> tuple[list[Program], list
 
 def _lesson_until(chapter: Chapter, exercise: Exercise, solved: bool) -> list[str]:
     statements = []
-    for cell in lesson_notebook(chapter, solved=solved)["cells"]:
-        if cell["cell_type"] == "code":
-            with suppress(SyntaxError):  # running the lesson reports this, with the cell's number
-                statements += statements_of("".join(cell["source"]))
-        if cell["id"] == exercise.id:
-            break
+    for cell in code_until(chapter, exercise.id, solved=solved):
+        with suppress(SyntaxError):  # running the lesson reports this, with the cell's number
+            statements += statements_of(cell)
     return statements
 
 

@@ -38,6 +38,13 @@ def lesson_notebook(chapter: Chapter, *, solved: bool = False) -> dict[str, Any]
     return {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
 
 
+def code_until(chapter: Chapter, cell_id: str, *, solved: bool) -> list[str]:
+    """The source of each code cell, up to and including the one with this id."""
+    cells = lesson_notebook(chapter, solved=solved)["cells"]
+    last = next((n for n, cell in enumerate(cells) if cell["id"] == cell_id), len(cells))
+    return ["".join(cell["source"]) for cell in cells[: last + 1] if cell["cell_type"] == "code"]
+
+
 def notebook_bytes(document: dict[str, Any]) -> bytes:
     """A notebook laid out as Jupyter saves it, so that diffs stay small."""
     return (json.dumps(document, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
