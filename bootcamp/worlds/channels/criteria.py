@@ -141,7 +141,8 @@ def read_brief(prompt: str, on_specs: bool) -> Brief:
 
     A spec has fixed words, so a ban in any others could never match one, and is reported.
     """
-    bans, liked, unread, stance = [], [], [], {}
+    bans, liked, unread = [], [], []
+    stance: dict[str, bool] = {}
     for sentence in english.sentences(prompt):
         told = READER.read(sentence)
         if told.unread and not on_specs and (ban := _ban_in(sentence)):

@@ -129,7 +129,8 @@ def recovered(answer: Answer, draw: Failures) -> None:
         cases += draw.placed([failed, retry, draw.errored()], limit, 2)
         cases += draw.placed([failed, retry, *(draw.tool_call() for _ in range(3))], limit, None)
         cases += draw.placed([failed, failed, failed, retry, draw.errored()], limit, 4)
-        other, bare = draw.errored(), failed | {"arguments": {}}
+        other = draw.errored()
+        bare: Event = failed | {"arguments": {}}
         cases += draw.placed([failed, other, retry], limit, 1)
         cases += draw.placed([failed, other, retry, draw.retry(other)], limit, None)
         cases += draw.placed([bare, draw.retry(bare, result=None, duration_ms=0)], limit, None)
