@@ -11,7 +11,6 @@ from bootcamp.cli import (
     marks,
     packages,
     reports,
-    serve,
     student,
     traces,
 )
@@ -35,6 +34,5 @@ for module in (
     evaluate,
     traces,
     data,
-    serve,
 ):
     app.add_typer(module.commands)

@@ -1,14 +1,23 @@
-"""Evaluating an agent: your own, or the course's research assistant."""
+"""Evaluating an agent, and serving the evaluator to an MCP client."""
 
+import time
+from collections.abc import Callable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
 
+if TYPE_CHECKING:
+    from bootcamp.evals import Comparison, Report
+    from bootcamp.evals.engine import Plan
+
 commands = typer.Typer()
 
+RUNS = Path("eval-runs")
+INTERRUPTED = 130
+_SECONDS_BETWEEN_LINES = 5
 _FOR_THE_FAKE = {"fake", "seed"}
 _FOR_EITHER = {"as_json", "fail_under"}
 
@@ -16,6 +25,11 @@ _FOR_EITHER = {"as_json", "fail_under"}
 class Fake(StrEnum):
     PLAIN = "plain"
     READING = "reading"
+
+
+class Regression(StrEnum):
+    ANY = "any"
+    SIGNIFICANT = "significant"
 
 
 @commands.command("eval")
@@ -30,6 +44,10 @@ def evaluate(
     condition: Annotated[
         str, Option(metavar="RULE", help="What passes: contains, exact or MODULE:FUNCTION.")
     ] = "contains",
+    judge: Annotated[
+        str | None, Option(metavar="MODULE:MODEL", help="The model for the cases' judge checks.")
+    ] = None,
+    split: Annotated[str | None, Option(metavar="NAME", help="Run only this split.")] = None,
     trials: Annotated[int, Option(help="Times to run each case.")] = 1,
     jobs: Annotated[int, Option(help="Trials to run at once, each in a process.")] = 1,
     timeout: Annotated[float, Option(metavar="SECONDS", help="The limit for one trial.")] = 60,
@@ -46,26 +64,119 @@ def evaluate(
     fail_under: Annotated[
         float, Option(metavar="RATE", help="Exit 1 below this pass rate, from 0 to 1.")
     ] = 0.0,
+    fail_if_worse: Annotated[
+        Regression | None,
+        Option(help="With --compare, exit 1 if any case got worse, or on a significant drop."),
+    ] = None,
 ) -> None:
     """Run cases on your agent, or the golden set on the research assistant, and give reasons."""
     import json
 
     _check_options(context, agent, fail_under)
+    change = None
     if agent is None:
-        report, text = _research_assistant(fake, seed)
+        report = _research_assistant(fake, seed)
+        typer.echo(json.dumps(report.to_dict(), indent=2) if as_json else str(report))
     else:
-        from bootcamp.cli.eval_run import run_plan
-        from bootcamp.cli.eval_text import summary_text
-        from bootcamp.evals.cases import GOLDEN, read_cases
-        from bootcamp.evals.own.plan import Plan
+        from bootcamp.evals.cases import GOLDEN
+        from bootcamp.evals.engine import make_plan
+        from bootcamp.evals.pictures import summary_text
+        from bootcamp.evals.saved import redactor_for
 
-        plan = Plan(agent, read_cases(cases or GOLDEN), condition, trials, jobs, timeout, control)
-        report = run_plan(plan, save=save, resume=resume, compare=compare, redact=redact)
-        text = summary_text(report)
-    typer.echo(json.dumps(report, indent=2) if as_json else text)
-    if report["pass_rate"] < fail_under:
-        typer.echo(f"The pass rate, {report['pass_rate']:g}, is under {fail_under:g}.", err=True)
+        settings = {"judge": judge, "trials": trials, "jobs": jobs, "timeout": timeout}
+        plan = make_plan(
+            agent,
+            cases or GOLDEN,
+            condition,
+            split=split,
+            control=control,
+            save=save if save or resume else _new_file(),
+            resume=resume,
+            redact=redactor_for(redact),
+            progress=_progress(),
+            keep_traces=False,
+            **settings,
+        )
+        report, change = _run(plan, compare)
+        summary = report.summary(change, plan.redact)
+        typer.echo(json.dumps(summary, indent=2) if as_json else summary_text(summary))
+    faults = [report.shortfall(fail_under)]
+    if change and fail_if_worse:
+        faults.append(change.regression(fail_if_worse is Regression.SIGNIFICANT, redact))
+    if any(faults):
+        typer.echo(" ".join(faults).strip(), err=True)
         raise typer.Exit(1)
+
+
+@commands.command()
+def mcp(
+    files: Annotated[
+        list[Path] | None, typer.Argument(metavar="[FILE]...", help="Stores of runs, or traces.")
+    ] = None,
+    prices: Annotated[
+        Path | None, Option(metavar="CSV", help="Date and Price, in place of the simulation.")
+    ] = None,
+    seed: Annotated[int, Option(min=0, help="The simulated market's seed.")] = 0,
+    redact: Annotated[bool, Option(help="Replace secrets in what is served.")] = True,
+) -> None:
+    """Serve runs, the evaluator and the backtester to an MCP client, on standard input."""
+    from bootcamp.errors import require_extra
+
+    require_extra("mcp", "mcp")
+    from bootcamp.serving.server import build_server
+    from bootcamp.serving.sources import Sources
+    from bootcamp.worlds.market import read_prices, simulate_market
+
+    # The reserved years stay out of reach: a client could look at them any number of times.
+    period = read_prices(prices) if prices else simulate_market(seed).development
+    build_server(Sources(files or []), period, redact=redact).run("stdio")
+
+
+def _run(plan: "Plan", compare: Path | None) -> "tuple[Report, Comparison | None]":
+    from bootcamp.errors import InputError
+    from bootcamp.evals.engine import run_plan
+    from bootcamp.evals.saved import SavedRun, redactor_for
+    from bootcamp.text import printable
+
+    if earlier := SavedRun.read(compare) if compare else None:
+        earlier.shared(plan.cases, plan.settings)  # a wrong file must fail before the run is paid
+    if unread := plan.unread_columns:
+        typer.echo(printable(f"Not read from the cases: {', '.join(unread):.200}"), err=True)
+    try:
+        report = run_plan(plan)
+    except KeyboardInterrupt as stop:
+        typer.echo(f"Stopped.{_how_to_go_on(stop)}", err=True)
+        raise typer.Exit(INTERRUPTED) from None
+    except InputError as error:
+        said = printable(redactor_for(plan.redact)(str(error)))
+        raise InputError(said + _how_to_go_on(error)) from None
+    return report, earlier.compare(report) if earlier else None
+
+
+def _new_file() -> Path:
+    from secrets import token_hex
+
+    return RUNS / f"{time.strftime('%Y%m%d-%H%M%S')}-{token_hex(2)}.jsonl"
+
+
+def _how_to_go_on(stop: BaseException) -> str:
+    if not (kept := getattr(stop, "report", None)):
+        return ""
+    again = f'To go on, run the command again with --resume "{kept.path}"'
+    return f" Trials kept: {len(kept):,}. {again}"
+
+
+def _progress() -> Callable[[int, int], None]:
+    """Lines, not a bar, because the agent prints to the same stream."""
+    last = time.monotonic()
+
+    def show(done: int, total: int) -> None:
+        nonlocal last
+        if time.monotonic() - last >= _SECONDS_BETWEEN_LINES:
+            typer.echo(f"Ran {done:,} of {total:,}", err=True)
+            last = time.monotonic()
+
+    return show
 
 
 def _check_options(context: typer.Context, agent: str | None, fail_under: float) -> None:
@@ -76,15 +187,16 @@ def _check_options(context: typer.Context, agent: str | None, fail_under: float)
     sources = {name: context.get_parameter_source(name) for name in context.params}
     given = {name for name, source in sources.items() if source and source.name == "COMMANDLINE"}
     if agent is None and (stray := given - _FOR_THE_FAKE - _FOR_EITHER):
-        raise InputError(f"--{min(stray)} needs --agent module:function.")
+        raise InputError(f"--{min(stray).replace('_', '-')} needs --agent module:function.")
+    if "fail_if_worse" in given and "compare" not in given:
+        raise InputError("--fail-if-worse needs --compare, with a saved run.")
     if agent is not None and (stray := given & _FOR_THE_FAKE):
         raise InputError(f"--{min(stray)} is for the research assistant, so leave out --agent.")
 
 
-def _research_assistant(fake: Fake, seed: int) -> tuple[dict[str, Any], str]:
+def _research_assistant(fake: Fake, seed: int) -> "Report":
     from bootcamp.evals import load_cases, run_evals
     from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM
 
     model = FakeLLM() if fake is Fake.PLAIN else ReadingLLM(seed)
-    report = run_evals(Assistant(model), load_cases())
-    return report.to_dict(), str(report)
+    return run_evals(Assistant(model), load_cases())

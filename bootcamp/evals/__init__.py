@@ -1,9 +1,12 @@
-"""Evaluating an agent: cases, a pass condition, a report, and a bucket for each failure."""
+"""Evaluating an agent: cases, checks, a report, and a bucket for each failure."""
 
 from bootcamp.evals.buckets import BUCKETS, Diagnosis, diagnose
-from bootcamp.evals.cases import load_cases
+from bootcamp.evals.cases import load_cases, parse_cases
 from bootcamp.evals.evals import Agent, Answer, Case, Condition, cites_or_refuses, run_evals
 from bootcamp.evals.report import Comparison, Outcome, Report
+from bootcamp.evals.saved import load_report
+from bootcamp.evals.threads import run_evals_async
+from bootcamp.evals.tracing import watch_spans
 
 __all__ = [
     "BUCKETS",
@@ -18,5 +21,9 @@ __all__ = [
     "cites_or_refuses",
     "diagnose",
     "load_cases",
+    "load_report",
+    "parse_cases",
     "run_evals",
+    "run_evals_async",
+    "watch_spans",
 ]

@@ -1,10 +1,14 @@
 """An evaluation is three things: cases, a pass condition and a report."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
-from bootcamp.evals.report import Outcome, Report
 from bootcamp.traces import Trace
+
+if TYPE_CHECKING:
+    from bootcamp.evals.report import Report
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,19 +18,31 @@ class Case:
     id: str
     question: str
     sources: tuple[str, ...] = ()
+    _: KW_ONLY  # The rest are optional. Most are for your own agent, later in the course.
+    quote: str = ""  # words from the passage that answers it
+    expected: tuple[str, ...] | str = ()  # the answer must say one of these
+    checks: Mapping[str, Any] = field(default_factory=dict, hash=False)  # on tool calls, cost...
+    split: str = ""  # such as "dev" or "test"
+    may_answer: bool = False  # even though it has no sources
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)  # a file's other columns
+
+    @property
+    def should_refuse(self) -> bool:
+        return not (self.sources or self.expected or self.checks or self.may_answer)
 
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """What an agent gave back, and the trace of how it got there."""
+    """What an agent gave back, the trace of how it got there, and the state it left behind."""
 
     text: str
     citations: tuple[str, ...] = ()
     refused: bool = False
     trace: Trace | None = None
+    state: Any = None
 
 
-Agent = Callable[[str], Answer | str]
+Agent = Callable[[str], Any]
 Condition = Callable[[Case, Answer], tuple[bool, str]]
 
 
@@ -44,20 +60,14 @@ def cites_or_refuses(case: Case, answer: Answer) -> tuple[bool, str]:
     return True, f"cited {right[0]}"
 
 
-def run_case(agent: Agent, case: Case, condition: Condition = cites_or_refuses) -> Outcome:
-    """Ask one question and judge the answer. A crash fails this case, not the whole run."""
-    try:
-        given = agent(case.question)
-    except Exception as error:
-        return Outcome(case, Answer(""), False, f"the agent raised {error!r}")
-    answer = Answer(given) if isinstance(given, str) else given
-    if not isinstance(answer, Answer):
-        return Outcome(case, Answer(""), False, f"the agent returned a {type(given).__name__}")
-    return Outcome(case, answer, *condition(case, answer))
-
-
 def run_evals(
-    agent: Agent, cases: Iterable[Case], condition: Condition = cites_or_refuses
-) -> Report:
-    """Run every case, and keep the reason for each pass and each failure."""
-    return Report(tuple(run_case(agent, case, condition) for case in cases))
+    agent: Agent | str, cases: Iterable[Case] | Path | str, condition: Any = None, **settings: Any
+) -> "Report":
+    """Ask every question, judge each answer, and keep the reason for each pass and failure.
+
+    A crash fails one case, not the whole run. Unless you give another `condition`, a case like
+    the course's is judged by `cites_or_refuses`. For `settings`, see docs/your-own-agent.md.
+    """
+    from bootcamp.evals.engine import make_plan, run_plan
+
+    return run_plan(make_plan(agent, cases, condition, **settings))

@@ -78,7 +78,7 @@ def _tokens(completion: dict[str, Any]) -> tuple[int, int]:
     return 0, 0
 
 
-def _with_reasoning(usage: dict[str, Any], read: int, written: int) -> int:
+def _with_reasoning(usage: Any, read: int, written: int) -> int:
     """OpenAI counts reasoning inside `completion_tokens`. Others bill it but leave it out."""
     match usage:
         case {"total_tokens": int(total)} if total > read + written:

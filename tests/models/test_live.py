@@ -13,8 +13,9 @@ from bootcamp.adversarial import write_attacks
 from bootcamp.agents import Tool, run_agent
 from bootcamp.court import Contract, hold_hearing
 from bootcamp.errors import InputError
+from bootcamp.evals import Case, run_evals
 from bootcamp.judges.judge import Judge
-from bootcamp.models import CapReached, LiveModel, Meter, ModelError, Rates
+from bootcamp.models import CapReached, LiveModel, Meter, ModelError, Rates, Recording, Replay
 from bootcamp.models.asking import ask, object_schema, read_object
 from bootcamp.traces import Trace
 from bootcamp.trajectories import Scorer
@@ -89,6 +90,27 @@ def test_a_reply_that_was_cut_short_is_no_answer():
     with endpoint(says("", finish="length"), says('{"a": 1} or rather', finish="length")) as server:
         assert live(server).complete(HELLO).cut_short
         assert ask(live(server), HELLO, read_object).fault == "the reply was cut short"
+
+
+def test_an_agent_does_not_take_a_cut_off_reply_for_its_answer():
+    with endpoint(says("", finish="length")) as server:
+        assert run_agent(live(server), [], HELLO).meta["outcome"] == "cut_short"
+        report = run_evals(
+            lambda _: live(server).complete(HELLO).text,
+            [Case("a", "?", checks={"never_says": "x"})],
+        )
+    assert (report["a"].bucket, report.usage.cost) == ("cut_short", REPORTED)
+
+
+def test_a_providers_own_fields_go_back_and_the_run_still_replays(tmp_path):
+    signed = {"google": {"thought_signature": "c2lnbmVk"}}
+    tools = [Tool("now", "The time.", {"type": "object"}, lambda: "noon")]
+    with endpoint(calls("now", "{}", id="theirs", extra_content=signed), says("Noon")) as server:
+        run_agent(Recording(live(server), tmp_path / "tape"), tools, HELLO)
+    _, asked, result = server.requests[1]["messages"]
+    assert asked["tool_calls"][0]["extra_content"] == signed
+    assert asked["tool_calls"][0]["id"] == result["tool_call_id"] == "theirs"
+    assert run_agent(Replay(tmp_path / "tape"), tools, HELLO).meta["answer"] == "Noon"
 
 
 def test_json_is_asked_for_by_schema_until_the_server_turns_that_down():

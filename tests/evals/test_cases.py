@@ -1,15 +1,16 @@
+import json
 import random
 
 import pytest
 
 from bootcamp.errors import InputError
-from bootcamp.evals import Answer
-from bootcamp.evals.cases import OwnCase, read_cases
-from bootcamp.evals.own.conditions import constant_answers, meets_expectation
-from bootcamp.evals.own.plan import Plan
-from bootcamp.evals.own.summary import pass_rate
+from bootcamp.evals import Answer, Case, load_cases
+from bootcamp.evals.cases import read_cases
+from bootcamp.evals.engine import Plan
+from bootcamp.evals.expected import constant_answers, meets_expectation
+from bootcamp.evals.summary import pass_rate
 
-CASES = [OwnCase("1", "Two, and two?", ("a", "b"), ("4",)), OwnCase("2", "Who?", (), (), True)]
+CASES = [Case("1", "Two, and two?", ("a", "b"), expected=("4",)), Case("2", "Who?")]
 FIRST = '{"id": 1, "Input": "Two, and two?", "expected": 4.0, "sources": ["a", "b"]}'
 SECOND = '{"id": "2", "question": "Who?", "expected": NaN, "sources": []}'
 
@@ -26,7 +27,7 @@ SECOND = '{"id": "2", "question": "Who?", "expected": NaN, "sources": []}'
 )
 def test_the_same_cases_however_they_were_saved(tmp_path, text):
     (path := tmp_path / "cases").write_bytes(text.encode("utf-8-sig"))
-    assert read_cases(path) == CASES
+    assert read_cases(path) == load_cases(path) == CASES
 
 
 def test_a_blank_expectation_is_not_taken_for_a_refusal(tmp_path):
@@ -46,22 +47,60 @@ def test_a_blank_expectation_is_not_taken_for_a_refusal(tmp_path):
         ("4", "It is 4.", True, False),
         ("4", "-4, 4.5, 14, .4, 1,4 or 4,000", False, False),
         (".", "", False, False),
+        ("1000", "1,000", True, True),
+        ("1,000", "It costs $1000.00.", True, False),
+        ("1000", "1\u202f000", True, True),
+        ("1000", "1e3", True, True),
+        ("5", "5.0", True, True),
+        ("0.50", ".5", True, True),
+        ("-5", "−5.0", True, True),
+        ("1000 km", "about 1,000 km", True, False),
+        ("9", "at 9:00", True, False),
+        ("5", "a 5-day wait", True, False),
+        ("5", "3/5, 5/8, 3 / 5, 5:30, 4:5, 5-7, -$5, 5e3, 2^5, 5½, 1.5.0 or 5.01", False, False),
+        ("3/5", "It is 3/5.", True, False),
+        ("2134", "02134", False, False),
+        ("Python 3.10", "Python 3.1", False, False),
+        ("12345678901234567890123456789012", "12345678901234567890123456789013", False, False),
     ],
 )
 def test_an_expected_text_counts_only_when_whole(expected, said, contains, exact):
-    case = OwnCase("a", "?", expected=(expected,))
+    case = Case("a", "?", expected=(expected,))
     verdicts = [meets_expectation(case, Answer(said), way)[0] for way in (False, True)]
     assert verdicts == [contains, exact]
 
 
+def test_a_number_matches_every_spelling_of_itself_and_no_other_number():
+    draw = random.Random(0)
+    for _ in range(500):
+        number = draw.randrange(-(10 ** draw.randint(1, 9)), 10**9) / draw.choice([1, 1, 10, 100])
+        forms = ["{}", "{:,}", "{:.2f}", "{:,.3f}"]
+        case = Case("a", "?", expected=draw.choice(forms).format(number))
+        for said in (number, number + 1, number * 10, -number):
+            answer = Answer(f"I make it {draw.choice(forms).format(said)}, in all.")
+            assert meets_expectation(case, answer)[0] == (said == number), (case, answer)
+
+
+def test_checks_read_the_same_from_json_and_from_a_table(tmp_path):
+    checks = {"calls": ["find"], "budget": {"cost": 0.5}}
+    cell = json.dumps(checks).replace('"', '""')
+    for text in (
+        json.dumps({"question": "Q", "checks": checks}),
+        f'question,Checks\nQ,"{cell}"',
+        "question,checks.calls,checks.budget.cost,checks.says\nQ,['find'],0.5,",
+    ):
+        (path := tmp_path / "cases").write_text(text, encoding="utf-8")
+        assert load_cases(path) == [Case("case-1", "Q", checks=checks)]
+
+
 def test_a_case_with_both_needs_the_text_and_the_source_however_that_was_typed():
-    case = OwnCase("a", "?", ("Atlas.",), ("Zu\u0308rich",))
+    case = Case("a", "?", ("Atlas.",), expected=("Zu\u0308rich",))
     answers = [Answer("Zürich", ("atlas",)), Answer("Zürich", ("map",)), Answer("Bern", ("atlas",))]
     assert [meets_expectation(case, answer)[0] for answer in answers] == [True, False, False]
 
 
 def test_the_control_exposes_a_hedge_that_only_exact_matching_stops():
-    cases = [OwnCase(str(n), "?", expected=(word,)) for n, word in enumerate(["yes", "no"] * 2)]
+    cases = [Case(str(n), "?", expected=(word,)) for n, word in enumerate(["yes", "no"] * 2)]
     hedge = constant_answers(cases)['say "no or yes"']
     assert all(meets_expectation(case, hedge)[0] for case in cases)
     assert not any(meets_expectation(case, hedge, exact=True)[0] for case in cases)

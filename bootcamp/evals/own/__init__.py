@@ -1,1 +1,0 @@
-"""Evaluating anyone's agent on their own cases: what `bootcamp eval --agent` runs."""
