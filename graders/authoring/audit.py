@@ -11,8 +11,13 @@ from graders import live
 from graders.answers.calls import Discard
 from graders.authoring.holes import Fate
 from graders.authoring.lesson import code_until, lesson_notebook
-from graders.authoring.oddities import constant_answers, garbled
-from graders.authoring.specimens import Specimen, read_specimens, specimens_file
+from graders.authoring.specimens import (
+    Specimen,
+    constant_answers,
+    garbled,
+    read_specimens,
+    specimens_file,
+)
 from graders.course.chapters import Chapter
 from graders.originality import review_origin
 from graders.rules import Exercise

@@ -15,7 +15,8 @@ from types import ModuleType
 from bootcamp.text import spelled_out
 from graders.answers.refusal import forbidden_functions, name_of
 from graders.originality.copies import Shape, copied, originals, shape_of
-from graders.originality.reach import Code, Read, Statement, statement_for
+from graders.originality.reach import Code, TooTangled
+from graders.originality.statements import TOO_BIG, Read, Statement, statement_for
 from graders.rules import Exercise
 from graders.scorecard.records import Result
 
@@ -28,8 +29,8 @@ Reached = Mapping[Statement, Sequence[Read]]
 
 _LOADS_CODE = re.compile(
     r"(exec|__import__|runpy|marshal|gc|ctypes|pkgutil|linecache|sys\.modules|types\.FunctionType"
-    r"|importlib\.(reload|import_module|util|machinery|resources)|inspect\.get(source\w*|file)"
-    r"|__too_big_to_read__)(\.|$)"
+    r"|importlib\.(reload|import_module|util|machinery|resources)|inspect\.get(source\w*|file))"
+    r"(\.|$)"
 )
 _OPENS_A_FUNCTION = {"__code__", "__globals__", "__file__", "__loader__", "__spec__"}
 _RUNS_TEXT = re.compile(r"(eval|open|getattr|subprocess|os|pathlib|pickle|pydoc|shutil)(\.|$)")
@@ -39,6 +40,7 @@ _MENTIONS_THE_GRADER = re.compile(r"graders[.'\"]|import graders|__globals__")
 _GETS_ROUND_A_REFUSAL = re.compile(
     r"\b(exec|reload|runpy|modules|__code__|__globals__|multiprocessing|ProcessPoolExecutor|gc)\b"
 )
+_UNREAD = "The notebook's code is too large or too deeply nested to tell whose work this is."
 _forbidden: dict[str, Forbidden] = {}
 
 
@@ -54,8 +56,8 @@ def review_origin(
         return result
     try:
         evidence = next(_evidence(exercise, Code(cells), checked), "")
-    except RecursionError:
-        evidence = "Its code is nested too deeply to tell whose work it is."
+    except (RecursionError, TooTangled):
+        evidence = _UNREAD
     return replace(result, doubt=spelled_out(evidence), notice=NOTICE) if evidence else result
 
 
@@ -78,7 +80,7 @@ class Forbidden:
         """Whether a dotted name leads to one. Nothing is imported or run to find out."""
         parts = path.split(".")
         if parts[0] == "graders":
-            return len(parts) > 2
+            return len(parts) > 1 and parts[1] in ("checks", "answers", "runner")
         found: object = sys.modules.get(parts[0])
         for count, part in enumerate(parts[1:], 2):
             parent, found = found, sys.modules.get(".".join(parts[:count]))
@@ -132,9 +134,9 @@ def _uses_of_the_kit(reached: Reached, forbidden: Forbidden, code: Code) -> Iter
         for read in reads:
             if "." in read.name and forbidden.includes(read.name):
                 # The kit's version refuses during a check. So unless something could have got
-                # round that, a call under an `if` or a `try` did none of the work.
+                # round that, a call that stands aside did none of the work.
                 texts = (other.text for other in code.statements)
-                if not read.guarded or any(map(_GETS_ROUND_A_REFUSAL.search, texts)):
+                if not read.aside or any(map(_GETS_ROUND_A_REFUSAL.search, texts)):
                     yield f"It uses the kit's {read.name}, in `{statement.quote(read.line)}`."
 
 
@@ -142,6 +144,8 @@ def _loaded_code(reached: Reached) -> Iterator[str]:
     names_the_kit = any(_NAMES_THE_KIT.search(text) for s in reached for text in s.uses.texts)
     for statement, reads in reached.items():
         for read in reads:
+            if read.name.startswith(TOO_BIG):
+                yield _UNREAD
             by_name = read.literal == "__name__" or _is_other_module(read.literal)
             loads = _LOADS_CODE.match(read.name) and not (by_name and read.name != "exec")
             if loads or (names_the_kit and _RUNS_TEXT.match(read.name)):

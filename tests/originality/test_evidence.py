@@ -96,8 +96,12 @@ def test_every_known_way_to_the_kits_version_is_held(name):
         ("matches the kit's", ["%%writefile mine.py\n" + SOURCE, "from mine import first_wrong_step"]),
         ("matches the kit's", [f"open('mine.py', 'w').write({SOURCE!r})", "import mine", calling("mine.first_wrong_step")]),
         ("matches the kit's", [f"def first_wrong_step(a, b):\n{textwrap.indent(SOURCE, '    ')}\n    return first_wrong_step(a, b)"]),
+        ("too large", [f"data = '{'x' * 520_000}'\n{SOURCE}"]),
+        ("too large", ["a=1;" * 3_000, HONEST]),
+        ("too large", ["\n".join(f"a{n + 1} = a{n} + 1" for n in range(2_000)), calling("a2000")]),
         ("no cell shows", ["def later():\n    exec(text, globals())", "later()"]),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )  # fmt: skip
 def test_a_borrowed_answer_is_held_with_its_evidence(said, cells):
     assert said in reviewed(*cells).doubt
@@ -149,6 +153,7 @@ def test_a_copy_of_the_first_releases_version_is_held():
         [KIT, 'check("ch08-e3", inspection.first_wrong_step)', HONEST, CHECK],
         ["from bootcamp.agents.inspection import first_wrong_step", HONEST],
         ["from bootcamp.agents.inspection import *", HONEST],
+        [KIT, "example = inspection.first_wrong_step([], 1)", HONEST + "    print(example)"],
         [SOURCE, HONEST],
         [HONEST, SOURCE.replace("def first_wrong_step", "def theirs"), CHECK],
         [KIT, HONEST.replace("    for i,", "    if DEBUG:\n        print(inspection.first_wrong_step(events, limit_ms))\n    for i,")],
