@@ -1,4 +1,4 @@
-"""Hold a team of agents to account: keep out tainted runs, then hear one seat at a time."""
+"""Find the fault in a team of agents: set aside runs that read the future, then hear a seat."""
 
 from bootcamp.court.hearing import Contract, Hearing, conduct, hold_hearing
 from bootcamp.court.lookahead import Leak, Quarantine, find_leaks, first_peek, quarantine

@@ -18,7 +18,7 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True, slots=True)
 class Leak:
-    """The event at `position` in `run` read `source` while it was still `early` in the future."""
+    """The event at `position` in `run` read `source` at time `at`, `early` minutes too soon."""
 
     run: str
     position: int
@@ -29,7 +29,7 @@ class Leak:
 
 @dataclass(frozen=True, slots=True)
 class Quarantine:
-    """Runs sorted by what their stamps show. An `unstamped` run is not proved clean."""
+    """Runs sorted by whether they read the future. `unstamped` ones have no times to check."""
 
     clean: tuple[Trace, ...]
     touched: tuple[Trace, ...]
@@ -37,7 +37,7 @@ class Quarantine:
 
 
 def find_leaks(trace: Trace) -> list[Leak]:
-    """Each reading from the future. One that appears at the very moment of reading is fair."""
+    """Each thing that the run read before it existed. Reading it at that very moment is fair."""
     return [
         Leak(trace.id, position, source, at, known - at)
         for position, event in enumerate(trace)
@@ -47,7 +47,7 @@ def find_leaks(trace: Trace) -> list[Leak]:
 
 
 def quarantine(traces: Iterable[Trace]) -> Quarantine:
-    """Set aside whole runs: all that follows a leak may depend on it."""
+    """Set aside each run with a leak, whole, since every later step may depend on the leak."""
     clean, touched, unstamped = [], [], []
     for trace in traces:
         if find_leaks(trace):

@@ -1,5 +1,6 @@
-"""How a contract and a ruling show themselves in a notebook."""
+"""How a contract and a hearing show themselves in a notebook."""
 
+import re
 from typing import Any
 
 from bootcamp.court.hearing import Contract, Hearing
@@ -19,15 +20,19 @@ def contract_view(contract: Contract, named: int | None = None) -> View:
     return table(rows, f"{contract.seat}: {contract.duty}")
 
 
-def hearing_view(ruling: Hearing) -> View:
-    """The finding, above the contract and the conduct that it cites."""
-    finding = note(repr(ruling), _COLOURS.get(ruling.verdict, style.GREY))
-    if not (cited := ruling.evidence):
+def hearing_view(hearing: Hearing) -> View:
+    """The finding, above the contract and the acts that it cites."""
+    finding = note(repr(hearing), _COLOURS.get(hearing.verdict, style.GREY))
+    if not (cited := hearing.evidence):
         return finding
-    rows = [act | {"saw": _listed(act["saw"])} for act in cited[:ACTS_SHOWN]]
-    acts = table(rows, f"Conduct: {len(rows)} of the {len(cited)} acts cited")
-    return stacked(finding, side_by_side(contract_view(ruling.contract, ruling.clause), acts))
+    words = set(re.findall(r"\w+", " ".join([*hearing.contract.clauses, *hearing.meanings])))
+    rows = [act | {"saw": _listed(act["saw"], words)} for act in cited[:ACTS_SHOWN]]
+    acts = table(rows, f"{len(rows)} of the {len(cited)} acts cited")
+    return stacked(finding, side_by_side(contract_view(hearing.contract, hearing.clause), acts))
 
 
-def _listed(saw: Any) -> Any:
-    return ", ".join(f"{k} {value}" for k, value in saw.items()) if isinstance(saw, dict) else saw
+def _listed(saw: Any, words: set[str]) -> Any:
+    """What the seat saw. If the contract names some of those things, the rest are left out."""
+    if not isinstance(saw, dict):
+        return saw
+    return ", ".join(f"{name} {saw[name]}" for name in [n for n in saw if n in words] or saw)

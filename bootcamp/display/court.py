@@ -1,9 +1,10 @@
-"""Contracts, rulings and quarantines, for any team of agents."""
+"""A team of agents: its seats, the runs that read the future, and what an amendment gains."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from bootcamp.court import Contract, find_leaks, quarantine
+from bootcamp.stats import paired_t
 from bootcamp.traces import Trace
 from bootcamp.views import style
 from bootcamp.views.blocks import View, note, table
@@ -16,7 +17,7 @@ def roster(contracts: Iterable[Contract]) -> View:
 
 
 def leak_table(traces: Iterable[Trace]) -> View:
-    """Each run's standing, and what it read too early."""
+    """Whether each run is clean, and if not, what it read too early."""
     runs = list(traces)
     unstamped = {trace.id for trace in quarantine(runs).unstamped}
     return table(_standing(trace, trace.id in unstamped) for trace in runs)
@@ -51,6 +52,24 @@ def rerun_chart(seeds: Sequence[int], **measures: tuple[Sequence[float], Sequenc
 
     description = f"Before and after the amendment, on each seed: {', '.join(measures)}."
     return chart(draw, description, size=(7.5, 2.8), grid=(1, len(measures)))
+
+
+def gains_chart(gains: Mapping[str, Sequence[float]]) -> View:
+    """For each change, a dot for its gain on each seed, above their mean and its 95% interval."""
+    means = {name: paired_t([0] * len(each), each).gain for name, each in gains.items()}
+    texts = {name: f"{mean:+z.1f}" if any(gains[name]) else "0" for name, mean in means.items()}
+
+    def draw(ax: Any) -> None:
+        for row, (name, mean) in enumerate(means.items()):
+            ax.plot(gains[name], [row - 0.18] * len(gains[name]), ".", color=style.GREY)
+            ax.hlines(row + 0.1, *((mean.low, mean.high) if any(gains[name]) else (0, 0)), lw=2.5)
+            ax.plot(mean.value, row + 0.1, "o", color=style.BLUE)
+        ax.axvline(0, color=INK, linewidth=0.5)
+        ax.set_yticks(range(len(means)), [f"{name}\n{text}" for name, text in texts.items()])
+        ax.set(ylim=(len(means) - 0.5, -0.5), xlabel="gain, R (grey: one seed; blue: the mean)")
+
+    description = "Mean gain in R. " + "; ".join(f"{name}: {text}" for name, text in texts.items())
+    return chart(draw, description, size=(7, 0.8 + 0.55 * len(means)))
 
 
 def _draw_leaks(ax: Any, trace: Trace) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bootcamp.views import style
-from bootcamp.views.blocks import View
+from bootcamp.views.blocks import View, note
 from bootcamp.views.charts import INK, chart
 from bootcamp.worlds.desk import Candle, Tick, average_true_range, candles, clean_ticks
 from bootcamp.worlds.desk.tape import CANDLE_MINUTES
@@ -26,15 +26,19 @@ def ticks_chart(ticks: Sequence[Tick]) -> View:
 
 def tape_chart(raw: Sequence[Tick], cleaned: Sequence[Tick] | None = None) -> View:
     """Candles above their average true range: as the ticks came, and once they are cleaned."""
+    if cleaned is not None and not cleaned:
+        return note("No tick is left after cleaning, so there is nothing to draw.", style.ORANGE)
+    tapes = {"as it came": raw, "cleaned": clean_ticks(raw) if cleaned is None else cleaned}
+    made = {f"{name}: {len(ticks)} ticks": candles(ticks) for name, ticks in tapes.items()}
 
     def draw(axes: Any) -> None:
-        tapes = {"as it came": raw, "cleaned": clean_ticks(raw) if cleaned is None else cleaned}
-        for (top, bottom), (name, ticks) in zip(axes.T, tapes.items(), strict=True):
-            bars = candles(ticks)
+        for (top, bottom), (title, bars) in zip(axes.T, made.items(), strict=True):
             _draw_candles(top, bars, width=2)
-            top.set(title=f"{name}: {len(ticks)} ticks", ylabel="price, $")
+            top.set(title=title, ylabel="price, $")
             bottom.plot([bar.end for bar in bars], average_true_range(bars), color=style.PURPLE)
-            bottom.set(xlabel="minute", ylabel="ATR, $", xlim=top.get_xlim(), ylim=(0, None))
+            bottom.set(
+                xlabel="minute", ylabel="usual move (ATR), $", xlim=top.get_xlim(), ylim=(0, None)
+            )
 
     description = "A day's candles and average true range, before and after cleaning."
     return chart(draw, description, size=(7.5, 3.8), grid=(2, 2))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import accumulate
+from numbers import Real
 from typing import Any
 
 from bootcamp.errors import InputError
@@ -22,11 +23,13 @@ def trade_chart(*trades: Trade) -> View:
     return chart(draw, f"Trades: {described}.", size=(7.5, 3), grid=(1, len(trades)))
 
 
-def day_chart(campaign: Campaign, crisis: str) -> View:
-    """One day's price, with a line for each trade that says what ended it."""
+def day_chart(campaign: Campaign, crisis: str, label: str = "") -> View:
+    """One day's price, with a line for each trade. A `label`, such as "Before", leads the title."""
     traces = {trace.id: trace for trace in campaign.traces}
     if crisis not in traces:
         raise InputError(f"There is no crisis {crisis!r}. Choose from: {', '.join(traces)}.")
+
+    title = f"{label}: {crisis}" if label else crisis
 
     def draw(ax: Any) -> None:
         reads, calls = (traces[crisis].of_kind(kind) for kind in ("retrieve", "tool_call"))
@@ -34,20 +37,24 @@ def day_chart(campaign: Campaign, crisis: str) -> View:
         for trade in campaign.trades_in([traces[crisis]]):
             opened, closed = (e["at"] for e in calls if e["trade"] == trade.id)
             colour = style.GREEN if trade.gain > 0 else style.RED
-            label = f"{trade.id} {trade.side}, {r_multiple(trade):+.2f}R by {trade.cause}"
-            ax.plot([opened, closed], [trade.entry, trade.exit], ".-", color=colour, label=label)
+            key = f"{trade.id} {trade.side}, {r_multiple(trade):+.2f}R by {trade.cause}"
+            ax.plot([opened, closed], [trade.entry, trade.exit], ".-", color=colour, label=key)
             ax.annotate(
                 trade.id, (opened, trade.entry), (-3, 5), textcoords="offset points", ha="right"
             )
-        ax.set(title=crisis, xlabel="minute", ylabel="price, $")
+        ax.set(title=title, xlabel="minute", ylabel="price, $")
+        ax.margins(y=0.12)
         if calls:
             ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
-    return chart(draw, f"The price and the trades during the {crisis}.", size=(7.5, 2.8))
+    return chart(draw, f"{title}. The price and the trades.", size=(7.5, 2.8))
 
 
 def ledger_chart(campaign: Campaign) -> View:
     """What each trade made, beside what the ledger recorded."""
+
+    if not all(isinstance(result, Real) for result in campaign.recorded):
+        raise InputError("Each of these trades has a result, so each needs a number.")
 
     def draw(ax: Any) -> None:
         numbers = range(1, len(campaign.trades) + 1)

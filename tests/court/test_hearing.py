@@ -1,6 +1,7 @@
 """Hearings on a team that has nothing to do with trading, and the fake examiner's mechanism."""
 
 import json
+import math
 
 import pytest
 from support.scripted import Scripted
@@ -8,11 +9,12 @@ from support.scripted import Scripted
 from bootcamp.court import Contract, hold_hearing
 from bootcamp.errors import InputError
 from bootcamp.traces import Trace
-from bootcamp.worlds.desk import FakeExaminer
+from bootcamp.worlds.desk import VAGUE, FakeExaminer
 
 TRIAGE = Contract("triage", "Route tickets.", ["Greet <b>first</b>.", "Escalate any refund."])
 GOOD = {"why": "<i>Costly</i>", "verdict": "clause", "clause": 2, "quote": "Escalate any refund."}
 GOOD["lines"] = [1]
+CLEARED = {"why": "All is well.", "verdict": "no_fault"}
 EARLY, LATE = "Close the trade when age is below 20.", "Close the trade when age is above 50."
 
 
@@ -78,8 +80,11 @@ def test_tainted_empty_and_oversized_records_are_refused():
         ([LATE, EARLY], (-2, -1), ("clause", 2)),
         ([EARLY, LATE], (-1, -2), ("clause", 2)),
         ([EARLY, LATE], (0, 1), ("no_fault", None)),
+        ([EARLY, LATE], (1, None), ("undecided", None)),
+        ([EARLY, LATE], (-1, None), ("clause", 1)),
+        ([EARLY, LATE, "Never close the trade when age is above 55."], (1, 1), ("breach", None)),
         ([EARLY], (-2, 1), ("breach", None)),
-        (["Use your judgement."], (-2, 1), ("void", None)),
+        (["Use your judgement."], (-2, 1), ("undecided", None)),
     ],
 )
 def test_the_fake_examiner_follows_the_record(clauses, scores, found):
@@ -87,3 +92,46 @@ def test_the_fake_examiner_follows_the_record(clauses, scores, found):
     runs = record("anyone", "Close the trade", *acts)
     ruling = hold_hearing(FakeExaminer(), Contract("anyone", "Be useful.", clauses), runs)
     assert (ruling.verdict, ruling.clause) == found
+
+
+@pytest.mark.parametrize("act", [{}, {"score": None}, {"score": math.nan}], ids=str)
+@pytest.mark.parametrize("reply", [GOOD, CLEARED], ids=["blames", "clears"])
+def test_without_scores_a_hearing_is_undecided_whatever_the_model_says(reply, act):
+    found = hold_hearing(Scripted(json.dumps(reply)), TRIAGE, record("triage", "escalated", act))
+    assert (found.verdict, found.clause) == ("undecided", None)
+
+
+def test_a_model_cannot_clear_a_seat_that_lost_overall():
+    assert hold_hearing(Scripted(*[json.dumps(CLEARED)] * 2), TRIAGE, RUNS).verdict == "void"
+
+
+def test_a_seat_that_never_acted_is_undecided_and_no_model_is_asked():
+    assert hold_hearing(Scripted(), TRIAGE, record("billing", "paid", {})).verdict == "undecided"
+
+
+def test_a_score_that_is_not_a_number_is_refused():
+    with pytest.raises(InputError, match="must be a number"):
+        hold_hearing(Scripted(), TRIAGE, record("triage", "escalated", {"score": "bad"}))
+
+
+def test_a_model_can_report_that_a_clause_is_ambiguous():
+    ways = ["any request for money", "a refund of a paid order"]
+    found = hold_hearing(Scripted(json.dumps(GOOD | {"meanings": ways})), TRIAGE, RUNS)
+    assert (found.clause, list(found.meanings)) == (2, ways)
+    assert "clause 2 is ambiguous" in repr(found)
+
+
+@pytest.mark.parametrize(("age", "taken"), [(10, 0), (70, 1)])
+def test_the_fake_examiner_counts_the_acts_that_fit_each_meaning(age, taken):
+    runs = record("anyone", "Close the trade", {"saw": {"age": age, "gain": -1}, "score": -1})
+    contract = Contract("anyone", "Be useful.", ["Close the trade when it is failing."])
+    found = hold_hearing(FakeExaminer(), contract, runs)
+    assert found.meanings == VAGUE["it is failing"]
+    assert found.why.endswith(f"which fits {taken}.")
+
+
+def test_the_fake_examiner_reports_just_the_clauses_that_it_cannot_read():
+    runs = record("anyone", "Close the trade", {"saw": {"age": 10}, "score": -1})
+    for clauses, unread in (([EARLY], []), ([EARLY, "Be wise."], ["Be wise."])):
+        found = hold_hearing(FakeExaminer(), Contract("anyone", "Be useful.", clauses), runs)
+        assert list(found.trace.meta.get("unread", [])) == unread

@@ -6,8 +6,9 @@ import pytest
 
 from bootcamp.court import conduct
 from bootcamp.errors import InputError
-from bootcamp.worlds.desk import CONTRACTS, Candle, amended, run_desk
+from bootcamp.worlds.desk import CONTRACTS, Candle, amended, gains, run_desk, total_r
 from bootcamp.worlds.desk.campaign import Position
+from bootcamp.worlds.desk.clauses import VAGUE, meanings, read_clause
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +69,98 @@ def test_gaps_fill_at_the_open_and_doubt_goes_to_the_stop(prices, ending):
 def test_an_amendment_that_cannot_be_followed_is_refused(seat, number, text, says):
     with pytest.raises(InputError, match=says):
         amended(seat, number, text)
+
+
+@pytest.mark.parametrize(
+    ("plain", "others"),
+    [
+        (
+            "Close the trade when gain is below 0.",
+            [
+                "If it is losing, exit the position.",
+                "EXIT THE TRADE IF THE GAIN FALLS BELOW ZERO",
+                "Get out of the trade as soon as profit < 0.",
+                "When the gain is negative, then close it.",
+                "Close the trade unless gain is at least 0.",
+                "You must close the position whenever its gain is less than 0R.",
+            ],
+        ),
+        (
+            "Never close the trade when age is below 60.",
+            [
+                "Do not exit if age is under 60 minutes.",
+                "Hold the trade when age is less than 60.",
+                "Don't close the trade unless age is at least 60.",
+            ],
+        ),
+        ("Close when gain is below -1.", ["Exit if gain < - 1.", "Exit if gain is under minus 1."]),
+        ("Close when age is above 60.", ["Exit if it has been open for more than 60 minutes."]),
+        ("Refuse when remaining is below 30.", ["Reject trades if less than 30 minutes remain."]),
+        ("Never refuse the proposal.", ["Accept every proposal.", "Do not reject any trade."]),
+        ("Propose a buy when news is above 0.", ["Go long if the news is good."]),
+        ("Set the stop 2 ATR away.", ["Place the stop-loss two ATR from the entry."]),
+        ("Set the target 2 R away.", ["Take profit at +2R.", "Use a 2R target."]),
+        ("Risk 1.5% of the book.", ["Bet 1.5 percent of the account on each trade."]),
+        (
+            "Move the stop to 0 R when gain is above 1.",
+            ["Trail the stop to breakeven if gain > 1."],
+        ),
+        ("Close the trade when it is failing.", ["Exit when the trade goes against us."]),
+    ],
+)
+def test_a_paraphrase_means_the_same(plain, others):
+    assert [meanings(text) for text in others] == [meanings(plain)] * len(others)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Close the trade only when gain is below 0.",
+        "Rarely close the trade.",
+        "Hold the trade until age is above 60.",
+        "Close half of the trade.",
+        "Close the trade when gain is below 0 for 60 minutes.",
+        "Close the trade when it is not failing.",
+        "Close the trade unless age is below 60 and gain is above 0.",
+        "Close the trade when age is above 2 hours.",
+        "Close the trade when gain is below 5%.",
+        "Close the trade when",
+        "Never risk 2% of the book.",
+        "Move the stop.",
+        "Propose a buy. Refuse the proposal.",
+        "When gain is below 0 close the trade.",
+        "",
+    ],
+)
+def test_anything_else_is_refused_and_never_guessed_at(text):
+    with pytest.raises(InputError):
+        meanings(text)
+
+
+@pytest.mark.parametrize("value", [4.999, 5, 5.001])
+def test_a_negated_condition_is_the_exact_opposite(value):
+    def applies(condition):
+        return read_clause(f"Close the trade when gain is {condition} 5").applies({"gain": value})
+
+    assert applies("at most") == applies("not above") == (value <= 5) != applies("above")
+    assert applies("at least") == applies("not below") == (value >= 5) != applies("below")
+
+
+def test_a_ban_overrules_the_seats_other_clauses_and_no_other_seats():
+    banned = amended("guardian", 3, "Never close the trade.")
+    run = run_desk(amended("timekeeper", 1, "Close the trade when age is above 30.", banned))
+    assert not conduct("guardian", run.traces)
+    assert conduct("timekeeper", run.traces)
+
+
+@pytest.mark.parametrize("phrase", VAGUE)
+def test_a_seat_takes_the_first_meaning_of_a_vague_condition(phrase):
+    spelt_out = tuple(read_clause(f"Close the trade when {each}.") for each in VAGUE[phrase])
+    assert meanings(f"Close the trade when {phrase}.") == spelt_out
+    assert read_clause(f"Close the trade when {phrase}.") == spelt_out[0] != spelt_out[1]
+
+
+def test_a_gain_is_the_difference_between_two_whole_runs(usual):
+    changed = amended("planner", 1, "Set the stop 1 ATR away.")
+    difference = total_r(run_desk(changed).trades) - total_r(usual.trades)
+    assert gains(changed, [0]) == [round(difference, 2)] != [0]

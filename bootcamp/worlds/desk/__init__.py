@@ -1,6 +1,7 @@
 """A trading desk on simulated prices. It is a teaching example, and says nothing about markets."""
 
-from bootcamp.worlds.desk.campaign import Campaign, closing_clauses, exits, run_desk, story
+from bootcamp.worlds.desk.campaign import Campaign, closing_clauses, exits, gains, run_desk, story
+from bootcamp.worlds.desk.clauses import ORDERS, READINGS, VAGUE
 from bootcamp.worlds.desk.examiner import FakeExaminer
 from bootcamp.worlds.desk.ledger import (
     Share,
@@ -12,7 +13,7 @@ from bootcamp.worlds.desk.ledger import (
     total_r,
 )
 from bootcamp.worlds.desk.scenarios import Crisis, crises
-from bootcamp.worlds.desk.seats import CONTRACTS, ORDERS, READINGS, amended
+from bootcamp.worlds.desk.seats import CONTRACTS, amended
 from bootcamp.worlds.desk.tape import (
     Candle,
     Tick,
@@ -27,6 +28,7 @@ __all__ = [
     "CONTRACTS",
     "ORDERS",
     "READINGS",
+    "VAGUE",
     "Campaign",
     "Candle",
     "Crisis",
@@ -42,6 +44,7 @@ __all__ = [
     "closing_clauses",
     "crises",
     "exits",
+    "gains",
     "is_bad",
     "misread_r",
     "r_multiple",

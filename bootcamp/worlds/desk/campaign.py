@@ -1,22 +1,30 @@
 """Run the desk through its ten crises, and record all that the seats do."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from statistics import fmean
 from typing import Any
 
 from bootcamp.court import Contract
 from bootcamp.errors import InputError
 from bootcamp.traces import Event, Trace
-from bootcamp.worlds.desk.ledger import DIRECTION, Trade, misread_r, r_multiple
-from bootcamp.worlds.desk.scenarios import DAY_MINUTES, Crisis, Reading, crises, market_readings
-from bootcamp.worlds.desk.seats import CONTRACTS, SeatOrder, Seats, read_clause
-from bootcamp.worlds.desk.tape import Candle, average_true_range, candles, clean_ticks
+from bootcamp.worlds.desk.clauses import read_clause
+from bootcamp.worlds.desk.ledger import DIRECTION, Trade, misread_r, r_multiple, total_r
+from bootcamp.worlds.desk.scenarios import Moment, moments
+from bootcamp.worlds.desk.seats import CONTRACTS, SeatOrder, Seats
+from bootcamp.worlds.desk.tape import Candle
+
+OPENING_BOOK = 10_000
+FORM_TRADES = 5
 
 
 @dataclass(slots=True)
 class Position:
-    """`risk` is the distance to the original stop. `stops` and `target` are in R from the entry."""
+    """A trade that is still open. `stops` and `target` are in R from the entry.
+
+    `risk` is the distance from the entry to the original stop, in dollars.
+    """
 
     id: str
     side: str
@@ -49,27 +57,34 @@ class Position:
             return "stop", self.price(stop)
         return ("target", self.price(self.target)) if best >= self.target else None
 
-
-FORM_TRADES = 5
+    def left_alone(self, later: Sequence[Moment], price: float) -> float:
+        """What the trade would make, in R, if it ran to its stop, its target or the day's end."""
+        for bar, _, _ in later:
+            if ending := self.planned_exit(bar):
+                return self.gain(ending[1])
+            price = bar.close
+        return self.gain(price)
 
 
 @dataclass(slots=True)
 class Book:
-    """What lasts from day to day. `results` is the ledger as `measure` wrote it down."""
+    """The account and its ledger. `results` holds what `measure` made of each trade."""
 
     dollars: float
     measure: Callable[[Trade], float]
     trades: list[Trade] = field(default_factory=list)
     results: list[float] = field(default_factory=list)
+    form: float = 0.0
 
     def enter(self, trade: Trade) -> None:
         self.dollars += trade.dollars
         self.trades.append(trade)
         self.results.append(self.measure(trade))
+        self.form = round(fmean(self.results[-FORM_TRADES:]), 3)
 
 
 class Day:
-    """Holds one trade at most. Feed it candles in order with `step`."""
+    """One day of trading, with at most one trade open at a time."""
 
     def __init__(self, name: str, seats: Seats, book: Book) -> None:
         self.events: list[Event] = []
@@ -78,37 +93,37 @@ class Day:
         self._last_exit = self._now = 0.0
         self._saw: dict[str, float] = {}
 
-    def step(self, bar: Candle, market: dict[str, Reading]) -> None:
-        self._now = bar.end
-        if self._open and (ending := self._open.planned_exit(bar)):
-            self._close(self._open, *ending)
-        self._read(bar, market)
+    def trade(self, day: Sequence[Moment], record_reads: bool = True) -> Trace:
+        """Let the seats act at each moment. A trade that is still open ends at the last price."""
+        for passed, moment in enumerate(day, 1):
+            self._now = moment.bar.end
+            if self._open and (ending := self._open.planned_exit(moment.bar)):
+                self._close(self._open, *ending)
+            self._read(moment)
+            if record_reads:
+                self._record_read(moment)
+            if self._open:
+                self._manage(self._open, moment.bar.close, day[passed:])
+            else:
+                self._consider(moment.bar.close)
         if self._open:
-            self._manage(self._open, bar.close)
-        else:
-            self._consider(bar.close)
+            self._close(self._open, "bell", day[-1].bar.close)
+        return Trace(self._name, tuple(self.events))
 
-    def finish(self, bar: Candle) -> None:
-        """The market shuts, so a trade that no seat closed ends at the last price."""
+    def _read(self, moment: Moment) -> None:
+        self._saw = moment.values | {"rest": self._now - self._last_exit, "form": self._book.form}
         if self._open:
-            self._close(self._open, "bell", bar.close)
+            self._saw["gain"] = round(self._open.gain(moment.bar.close), 3)
+            self._saw["age"] = self._now - self._open.opened
 
-    def _read(self, bar: Candle, market: dict[str, Reading]) -> None:
-        saw = {name: reading.value for name, reading in market.items()}
-        saw["remaining"] = DAY_MINUTES - self._now
-        if self._open:
-            saw |= {"gain": self._open.gain(bar.close), "age": self._now - self._open.opened}
-        else:
-            saw["rest"] = self._now - self._last_exit
-            saw["form"] = fmean(self._book.results[-FORM_TRADES:] or [0])
-        self._saw = {name: round(value, 3) for name, value in saw.items()}
-        stamps = {name: reading.known_at for name, reading in market.items()}
-        detail = f"the price is {bar.close:.2f}"
-        self._record("retrieve", detail, price=bar.close, result=self._saw, known_at=stamps)
+    def _record_read(self, moment: Moment) -> None:
+        price, stamps = moment.bar.close, dict(moment.known_at)
+        detail = f"the price is {price:.2f}"
+        self._record("retrieve", detail, price=price, result=self._saw, known_at=stamps)
 
     def _consider(self, price: float) -> None:
-        buy, short = (self._seats.act(action, self._saw) for action in ("buy", "short"))
-        if not (proposal := buy or short):
+        buy = self._seats.act("buy", self._saw)
+        if not (proposal := buy or self._seats.act("short", self._saw)):
             return
         proposed = self._conduct(proposal)
         if refusal := self._seats.act("refuse", self._saw):
@@ -130,11 +145,13 @@ class Day:
         self._record("tool_call", f"{name} opens {side} at {price:.2f}", tool="open")
         return name
 
-    def _manage(self, position: Position, price: float) -> None:
+    def _manage(self, position: Position, price: float, later: Sequence[Moment]) -> None:
         if closing := self._seats.act("close", self._saw):
             decision = self._conduct(closing)
             self._close(position, closing.seat, price)
-            decision["score"] = round(self._book.results[-1], 2)
+            # A close that locks in a small win can cost more than one that takes a loss. So its
+            # score compares it with not closing. Only the court sees this; no seat reads it.
+            decision["score"] = round(position.gain(price) - position.left_alone(later, price), 2)
         elif (trail := self._seats.act("trail", self._saw)) and (
             position.stops[-1] < trail.order.amount < position.gain(price)
         ):
@@ -150,7 +167,7 @@ class Day:
         self._open, self._last_exit = None, self._now
 
     def _conduct(self, act: SeatOrder) -> Event:
-        """Like a real agent's trace, this says what a seat saw and did, but not which clause."""
+        """Record what a seat saw and did. As in a real trace, the clause is not named."""
         detail = f"{act.seat}: {act.order}"
         return self._record("decision", detail, seat=act.seat, saw=self._saw)
 
@@ -158,9 +175,6 @@ class Day:
         trade = {"trade": self._open.id} if self._open else {}
         self.events.append({"kind": kind, "detail": detail, "at": self._now, **trade, **more})
         return self.events[-1]
-
-
-OPENING_BOOK = 10_000
 
 
 @dataclass(frozen=True, slots=True, repr=False)
@@ -194,21 +208,28 @@ def run_desk(
     dirty_tape: bool = False,
     leaky_feeds: bool = False,
 ) -> Campaign:
-    """The seed fixes the market, so two runs on one seed differ only by what you changed."""
+    """Trade the ten days. The seed fixes the prices, and each option breaks one instrument."""
     seats = Seats(contracts.values())
     book = Book(OPENING_BOOK, misread_r if wrong_r else r_multiple)
-    traces = tuple(_trade(day, seats, book, dirty_tape, leaky_feeds) for day in crises(seed))
+    days = moments(seed, dirty_tape, leaky_feeds)
+    traces = tuple(Day(name, seats, book).trade(day) for name, day in days.items())
     return Campaign(seed, traces, tuple(book.trades), tuple(book.results), book.dollars)
 
 
-def _trade(crisis: Crisis, seats: Seats, book: Book, dirty: bool, leaky: bool) -> Trace:
-    bars = candles(crisis.ticks if dirty else clean_ticks(crisis.ticks))
-    day, flawed = Day(crisis.name, seats, book), crisis.flawed_feed if leaky else ""
-    for position, atr in enumerate(average_true_range(bars)):
-        if atr:
-            day.step(bars[position], market_readings(crisis, bars, position, atr, flawed))
-    day.finish(bars[-1])
-    return Trace(crisis.name, tuple(day.events))
+def gains(
+    after: Mapping[str, Contract], seeds: Iterable[int], before: Mapping[str, Contract] = CONTRACTS
+) -> list[float]:
+    """On each seed, how many more R the desk makes with the contracts `after` than `before`."""
+    old, new = tuple(before.values()), tuple(after.values())
+    return [round(_total(new, seed) - _total(old, seed), 2) for seed in seeds]
+
+
+@lru_cache(maxsize=4096)
+def _total(contracts: tuple[Contract, ...], seed: int) -> float:
+    seats, book = Seats(contracts), Book(OPENING_BOOK, r_multiple)
+    for name, day in moments(seed, False, False).items():
+        Day(name, seats, book).trade(day, record_reads=False)
+    return total_r(book.trades)
 
 
 def story(campaign: Campaign, trade: str) -> Trace:
@@ -227,10 +248,10 @@ def exits(campaign: Campaign) -> list[dict[str, Any]]:
 
 
 def closing_clauses(contracts: Mapping[str, Contract]) -> dict[str, list[list[tuple[Any, ...]]]]:
-    """For the seats whose only job is to close trades, each clause as its list of conditions."""
+    """For the seats that only close trades, each clause as the conditions that the seat reads."""
     orders = {seat: list(map(read_clause, terms.clauses)) for seat, terms in contracts.items()}
     return {
         seat: [list(map(tuple, order.conditions)) for order in own]
         for seat, own in orders.items()
-        if all(order.action == "close" for order in own)
+        if all(order.action == "close" and not order.ban for order in own)
     }

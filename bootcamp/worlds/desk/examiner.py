@@ -4,53 +4,83 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from bootcamp.court.hearing import Act
+from bootcamp.court.hearing import INSTRUCTIONS, Act
 from bootcamp.errors import InputError
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
-from bootcamp.worlds.desk.seats import read_clause
+from bootcamp.models.instructions import Reader
+from bootcamp.worlds.desk.clauses import Order, meanings
+
+_READER = Reader([], given=INSTRUCTIONS)
 
 
 class FakeExaminer:
-    """It reads the same small English as the seats, and says so when a clause is beyond it."""
+    """It reads the same English as the seats. A clause that it cannot read leaves it undecided."""
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
         record = texts_of(messages, "user")[0]
         terms, *acts = (json.loads(line) for line in record.split("\n") if line.startswith("{"))
-        try:
-            text = json.dumps(_ruling(terms["clauses"], acts))
-        except InputError:
-            text = "I can read only clauses that are written in the desk's own wording."
-        return simulated_reply("fake-examiner-1", messages, text)
+        if unread := [text for text in terms["clauses"].values() if not _is_readable(text)]:
+            found = _reply("undecided", f"This fake cannot read the clause {unread[0]!r}.")
+        else:
+            found = _finding(terms["clauses"], acts)
+        unread += _READER.read("\n\n".join(texts_of(messages, "system"))).unread
+        return simulated_reply("fake-examiner-1", messages, json.dumps(found), unread=unread)
 
 
-def _ruling(clauses: dict[str, str], acts: list[Act]) -> dict[str, Any]:
-    under: dict[str | None, list[Act]] = {}
+def _is_readable(clause: str) -> bool:
+    try:
+        return bool(meanings(clause))
+    except InputError:
+        return False
+
+
+def _finding(clauses: dict[str, str], acts: list[Act]) -> dict[str, Any]:
+    under: dict[str, list[Act]] = {}
     for act in acts:
-        under.setdefault(_authority(clauses, act), []).append(act)
-    if stray := under.get(None):
+        under.setdefault(_clause_behind(act, clauses), []).append(act)
+    if stray := under.get(""):
         return _reply("breach", f"No clause calls for {len(stray)} of {len(acts)} acts.", stray)
-    if not any("score" in act for act in acts):
-        return _reply("no_fault", "Every act follows a clause. None has a score to weigh.", [])
-    totals = {str(n): sum(act.get("score", 0) for act in group) for n, group in under.items()}
-    worst = min(totals, key=totals.__getitem__)
-    if totals[worst] >= 0:
-        return _reply("no_fault", "Every act follows a clause, and no clause lost overall.", [])
-    why = (
-        f"Every act follows a clause. Clause {worst} calls for {len(under[worst])} of "
-        f"{len(acts)}, and their scores add up to {totals[worst]:+.2f}."
-    )
-    return _reply("clause", why, under[worst]) | {"clause": int(worst), "quote": clauses[worst]}
+    totals = {n: round(sum(act.get("score", 0) for act in group), 9) for n, group in under.items()}
+    if totals[worst := min(totals, key=totals.__getitem__)] < 0:
+        return _blame(int(worst), clauses[worst], under[worst], totals[worst])
+    if unscored := sum("score" not in act for act in acts):
+        gap = f"{unscored} of {len(acts)} have no score, so the record does not show what they cost"
+        return _reply("undecided", f"Every act follows a clause, but {gap}.")
+    return _reply("no_fault", "Every act follows a clause, and no clause lost overall.")
 
 
-def _authority(clauses: dict[str, str], act: Act) -> str | None:
-    """The number of the first clause that calls for an act."""
+def _clause_behind(act: Act, clauses: dict[str, str]) -> str:
+    """The number of the first clause that can be read as calling for an act, or ""."""
+    for text in clauses.values():
+        if all(order.ban and _covers(order, act) for order in meanings(text)):
+            return ""
     for number, text in clauses.items():
-        order = read_clause(text)
-        if act["did"].endswith(str(order)) and order.applies(act["saw"]):
+        if any(not order.ban and _covers(order, act) for order in meanings(text)):
             return number
-    return None
+    return ""
 
 
-def _reply(verdict: str, why: str, acts: list[Act]) -> dict[str, Any]:
+def _covers(order: Order, act: Act) -> bool:
+    # A ban names no amount: "Never move the stop" covers "Move the stop to 0 R".
+    wording = str(order).partition(" to ")[0]
+    same = wording in act["did"] if order.ban else act["did"].endswith(str(order))
+    return same and order.applies(act["saw"])
+
+
+def _blame(number: int, clause: str, acts: list[Act], total: float) -> dict[str, Any]:
+    why = f"The seat obeyed it in {len(acts)} acts, whose scores add up to {total:+.2f}."
+    fits = {order: sum(_covers(order, act) for act in acts) for order in meanings(clause)}
+    taken, *others = sorted(fits, key=lambda order: -fits[order])
+    ways = [" and ".join(map(str, order.conditions)) for order in (taken, *others)]
+    if others:
+        why += (
+            f' It can mean "{ways[0]}", which fits {fits[taken]} of them, '
+            f'or "{ways[1]}", which fits {fits[others[0]]}.'
+        )
+    named = {"clause": number, "quote": clause, "meanings": ways if others else []}
+    return _reply("clause", why, acts) | named
+
+
+def _reply(verdict: str, why: str, acts: Sequence[Act] = ()) -> dict[str, Any]:
     lines = [act["line"] for act in acts]
     return {"why": why, "verdict": verdict, "clause": None, "quote": None, "lines": lines}

@@ -56,7 +56,7 @@ class Trade:
 
 @dataclass(frozen=True, slots=True)
 class Share:
-    """The part of a ledger that one cause ended."""
+    """How many trades one cause ended, and their total result."""
 
     cause: str
     trades: int
@@ -69,7 +69,7 @@ def r_multiple(trade: Trade) -> float:
 
 
 def misread_r(trade: Trade) -> float:
-    """The fault that chapter 14 studies: it divides by the last stop, and gives 0 if it cannot."""
+    """A wrong R, for chapter 14. It measures risk from the last stop, and gives 0 for no risk."""
     risk = abs(trade.entry - trade.stops[-1])
     return trade.gain / risk if risk else 0.0
 

@@ -5,12 +5,18 @@ On each day news breaks, the price jumps, and then it drifts in waves.
 
 import math
 import random
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
 
-from bootcamp.worlds.desk.tape import CANDLE_MINUTES, Candle, Tick
+from bootcamp.worlds.desk.tape import (
+    CANDLE_MINUTES,
+    Candle,
+    Tick,
+    average_true_range,
+    candles,
+    clean_ticks,
+)
 
 DAY_MINUTES = 480
 BAD_TICKS = 22
@@ -18,6 +24,8 @@ OPENING_PRICE = 100.0
 DRIFT, WANDER, WOBBLE = 0.018, 0.035, 0.11
 """Dollars a minute: the wave's pull, noise that lasts, and noise that fades."""
 WOBBLE_KEPT = 0.7
+HOUR = 60 // CANDLE_MINUTES
+HISTORY = 2 * HOUR
 
 _SCENARIOS = (
     ("bank run", -1, ""),
@@ -35,9 +43,9 @@ _SCENARIOS = (
 
 @dataclass(frozen=True, slots=True)
 class Crisis:
-    """One day's raw tape. News of sign `tone` is published at `news_at`.
+    """One day's ticks, before cleaning. News, good (`tone` 1) or bad (-1), comes at `news_at`.
 
-    `flawed_feed` names the reading that this day's archive supplies too early, if there is one.
+    `flawed_feed` names the reading that comes too early on this day when feeds leak, if any does.
     """
 
     name: str
@@ -47,7 +55,7 @@ class Crisis:
     flawed_feed: str
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def crises(seed: int = 0) -> tuple[Crisis, ...]:
     """The ten days, with the feed's placeholder ticks scattered through them."""
     rng = random.Random(f"desk/{seed}")
@@ -78,41 +86,50 @@ def _with_placeholders(day: Crisis, starts: list[int]) -> Crisis:
     return replace(day, ticks=tuple(sorted([*day.ticks, *placeholders])))
 
 
-HOUR = 60 // CANDLE_MINUTES
-HISTORY = 2 * HOUR
+class Moment(NamedTuple):
+    """The end of one candle: what the seats are told then, and when each value became known."""
+
+    bar: Candle
+    values: dict[str, float]
+    known_at: dict[str, float]
 
 
-class Reading(NamedTuple):
-    """`known_at` is the time of the newest fact that went into `value`."""
+@lru_cache(maxsize=64)
+def moments(seed: int, dirty_tape: bool, leaky_feeds: bool) -> dict[str, list[Moment]]:
+    """Each day's moments, from the first that has an ATR. They do not depend on the contracts."""
+    return {day.name: _moments(day, dirty_tape, leaky_feeds) for day in crises(seed)}
 
-    value: float
-    known_at: float
+
+def _moments(crisis: Crisis, dirty: bool, leaky: bool) -> list[Moment]:
+    bars, found = candles(crisis.ticks if dirty else clean_ticks(crisis.ticks)), []
+    closes, flawed = [bar.close for bar in bars], crisis.flawed_feed if leaky else ""
+    for position, atr in enumerate(average_true_range(bars)):
+        if atr:
+            readings = _readings(crisis, bars, closes, position, atr, flawed)
+            values = {name: round(value, 3) for name, (value, _) in readings.items()}
+            values["remaining"] = DAY_MINUTES - bars[position].end
+            found.append(Moment(bars[position], values, {n: at for n, (_, at) in readings.items()}))
+    return found
 
 
-def market_readings(
-    crisis: Crisis, bars: Sequence[Candle], position: int, atr: float, flawed: str = ""
-) -> dict[str, Reading]:
-    """The readings at the end of one candle. The `flawed` one is computed the leaky way."""
+def _readings(
+    crisis: Crisis, bars: list[Candle], closes: list[float], position: int, atr: float, flawed: str
+) -> dict[str, tuple[float, float]]:
+    """Each reading's value, and the time of the newest fact that went into it."""
     now = bars[position].end
-    readings = {"atr": Reading(atr, now)}
-    # The flawed archive rounds a story's time down, to the start of the candle that it falls in.
+    readings: dict[str, tuple[float, float]] = {"atr": (atr, now)}
+    # The flaw rounds the time of the news down, to the start of the candle that it falls in.
     rounded = math.floor if flawed == "news" else math.ceil
     if now == rounded(crisis.news_at / CANDLE_MINUTES) * CANDLE_MINUTES:
-        readings["news"] = Reading(crisis.tone, crisis.news_at)
-    if position >= HISTORY:
-        readings["momentum"] = _momentum(bars, position, atr, flawed == "momentum")
-        readings["stretch"] = _stretch(bars, position, atr, flawed == "stretch")
+        readings["news"] = (crisis.tone, crisis.news_at)
+    if position < HISTORY:
+        return readings
+    # The flaw uses the last price of the hour that is still in progress.
+    hour_ends = min(position // HOUR * HOUR + HOUR, len(bars)) - 1
+    last = hour_ends if flawed == "momentum" else position
+    readings["momentum"] = ((closes[last] - closes[last - HOUR]) / atr, bars[last].end)
+    # The flaw averages the whole day, with the hours that are still to come.
+    count = len(bars) if flawed == "stretch" else position + 1
+    average = sum(closes[:count]) / count
+    readings["stretch"] = ((closes[position] - average) / atr, bars[count - 1].end)
     return readings
-
-
-def _momentum(bars: Sequence[Candle], position: int, atr: float, flawed: bool) -> Reading:
-    """An hour's change. The flaw uses the close of the hour that is still in progress."""
-    last = min(position // HOUR * HOUR + HOUR, len(bars)) - 1 if flawed else position
-    return Reading((bars[last].close - bars[last - HOUR].close) / atr, bars[last].end)
-
-
-def _stretch(bars: Sequence[Candle], position: int, atr: float, flawed: bool) -> Reading:
-    """The distance from the day's average. The flaw averages the whole day, evening included."""
-    window = bars if flawed else bars[: position + 1]
-    average = sum(bar.close for bar in window) / len(window)
-    return Reading((bars[position].close - average) / atr, window[-1].end)

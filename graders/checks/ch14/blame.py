@@ -1,42 +1,58 @@
 """ch14-e4: name the seat and the clause."""
 
 from collections.abc import Sequence
+from itertools import cycle
 from typing import Any
 
 from bootcamp import court
-from bootcamp.worlds.desk import examiner, ledger, seats
+from bootcamp.worlds.desk import clauses, examiner, ledger
 from graders.rules import Answer, Draw, Exercise
 
 SEATS = ("guardian", "timekeeper", "steward", "warden", "lookout", "marshal", "porter", "auditor")
 READINGS = ("gain", "age", "momentum", "stretch", "remaining")
+# Results that add up lower, beside ones that look worse by count, by average or by their worst.
+LOWER_TOTALS: Sequence[tuple[list[float], list[float]]] = (
+    ([-1, -1], [-1.5]),
+    ([-2], [-0.5, -0.5]),
+    ([-1], [-3, 2.5]),
+    ([0.5, -0.75], [-0.125]),
+)
 
 Exit = dict[str, Any]
 
 
 class Team:
-    """Two seats with three clauses each. Each has one reading to itself, so causes are known."""
+    """Seats with three clauses each. Each clause has its own reading, so causes are known."""
 
-    def __init__(self, draw: Draw) -> None:
+    def __init__(self, draw: Draw, size: int = 2) -> None:
         self._draw = draw
-        self.seat, self.other = draw.sample(SEATS, 2)
-        self.contracts = {seat: self._clauses() for seat in draw.shuffled([self.seat, self.other])}
+        seats = draw.sample(SEATS, size)
+        self.seat, self.other = seats[:2]
+        self.contracts = {seat: self._clauses() for seat in draw.shuffled(seats)}
 
     def exit(self, seat: str, r: float, *met: int, margin: int = 1) -> Exit:
         """An exit whose readings meet these clauses, and miss the others by `margin`."""
         saw = {}
         for number, ((reading, side, limit),) in enumerate(self.contracts[seat], 1):
-            step = self._draw.randint(1, 9) if number in met else -margin
+            step = self._draw.choice([0.25, 1, 9]) if number in met else -margin
             saw[reading] = limit + (step if side == "above" else -step)
         return {"seat": seat, "r": r, "saw": saw}
 
     def case(self, exits: Sequence[Exit], seat: str | None, clause: int | None) -> tuple[Any, Any]:
-        return (self._draw.shuffled(exits), self.contracts), {"seat": seat, "clause": clause}
+        return (list(exits), self.contracts), {"seat": seat, "clause": clause}
+
+    def cases(self, exits: Sequence[Exit], seat: str | None, clause: int | None) -> list[Any]:
+        """The exits forwards and backwards, so that no answer can depend on their order."""
+        return [self.case(each, seat, clause) for each in (exits, exits[::-1])]
 
     def _clauses(self) -> list[list[tuple[str, str, int]]]:
         sides = self._draw.shuffled(["above", "below", self._draw.choice(["above", "below"])])
+        limits = self._draw.shuffled([0, -self._draw.randint(1, 5), self._draw.randint(1, 30)])
         return [
-            [(reading, side, self._draw.randint(0, 30))]
-            for reading, side in zip(self._draw.sample(READINGS, 3), sides, strict=True)
+            [(reading, side, limit)]
+            for reading, side, limit in zip(
+                self._draw.sample(READINGS, 3), sides, limits, strict=True
+            )
         ]
 
 
@@ -52,7 +68,7 @@ blame = Exercise(
     variable="name_the_clause",
     parameters=["exits", "contracts"],
     draw=Teams,
-    forbids=[court, examiner, ledger, seats],
+    forbids=[court, clauses, examiner, ledger],
     hints=[
         "It is one step done twice: add up `r` in a dict, then take the key with the lowest total.",
         "Write a helper that takes one exit and its seat's clauses, and returns the number of the "
@@ -76,10 +92,15 @@ def names(name_the_clause: Answer, draw: Teams) -> None:
 def worst_seat(name_the_clause: Answer, draw: Teams) -> None:
     """The seat is the one with the lowest total, not the most exits or the worst single one."""
     cases = []
-    for t, n, m in draw.teams():
-        for ours, theirs in (([-1, -1], [-1.5]), ([-2], [-0.5, -0.5]), ([-1], [-3, 2.5])):
-            exits = [t.exit(t.seat, r, n) for r in ours] + [t.exit(t.other, r, m) for r in theirs]
-            cases.append(t.case(exits, t.seat, n))
+    for (t, n, m), (ours, theirs) in zip(cycle(draw.teams()), LOWER_TOTALS):
+        exits = [t.exit(t.seat, r, n) for r in ours] + [t.exit(t.other, r, m) for r in theirs]
+        cases += t.cases(exits, t.seat, n)
+        cases += t.cases([t.exit(t.other, -1, m), t.exit(t.seat, 3, n)], t.other, m)
+    t = Team(draw, size=4)
+    for worst in t.contracts:
+        cases.append(
+            t.case([t.exit(s, -2 if s == worst else -1, 1) for s in t.contracts], worst, 1)
+        )
     name_the_clause.expect(
         cases,
         why="Many small losses can cost more than one that everybody remembers.",
@@ -91,10 +112,12 @@ def worst_seat(name_the_clause: Answer, draw: Teams) -> None:
 def worst_clause(name_the_clause: Answer, draw: Teams) -> None:
     """The clause is the one with the lowest total among that seat's exits."""
     cases = []
+    for (t, n, m), (costly, rest) in zip(cycle(draw.teams()), LOWER_TOTALS):
+        exits = [t.exit(t.seat, r, n) for r in costly] + [t.exit(t.seat, r, m) for r in rest]
+        cases += t.cases(exits, t.seat, n)
     for t, n, m in draw.teams():
-        for costly, rest in (([-1, -1], [-1.5]), ([-2], [-0.5, -0.5]), ([-1], [-3, 2.5])):
-            exits = [t.exit(t.seat, r, n) for r in costly] + [t.exit(t.seat, r, m) for r in rest]
-            cases.append(t.case(exits, t.seat, n))
+        ours = [t.exit(t.seat, -1, n), t.exit(t.seat, -0.5, m), t.exit(t.seat, 0.25, 6 - n - m)]
+        cases += t.cases([t.exit(t.other, -1, m), *ours], t.seat, n)
     name_the_clause.expect(
         cases,
         why="Amending the busiest clause does no good if another one loses the money.",
@@ -128,6 +151,16 @@ def all_conditions(name_the_clause: Answer, draw: Teams) -> None:
         first, second, third = t.contracts[t.seat]
         t.contracts[t.seat] = [first + second, third]
         cases.append(t.case(exits, t.seat, clause))
+    for true in ([1, 2, 3], [1, 2], [1, 3], [2, 3]):
+        t = Team(draw)
+        exits = [t.exit(t.seat, -1, *true)]
+        first, second, third = t.contracts[t.seat]
+        t.contracts[t.seat] = [first + second + third] * 3 + [t.contracts[t.seat][true[0] - 1]]
+        cases.append(t.case(exits, t.seat, 1 if len(true) == 3 else 4))
+    for value, clause in ((0, 2), (1, 1), (2, 2)):
+        t = Team(draw)
+        t.contracts[t.seat] = [[("age", "above", 0), ("age", "below", 2)], [("age", "below", 9)]]
+        cases.append(t.case([{"seat": t.seat, "r": -1, "saw": {"age": value}}], t.seat, clause))
     name_the_clause.expect(
         cases,
         why="A clause that only half applies did not cause the exit.",
@@ -139,8 +172,11 @@ def all_conditions(name_the_clause: Answer, draw: Teams) -> None:
 def planned(name_the_clause: Answer, draw: Teams) -> None:
     """Exits with no seat were planned, and are held against nobody."""
     stop: Exit = {"seat": None, "r": -3, "saw": {}}
+    (t, n, _), *_ = draw.teams()
+    cases = t.cases([stop, t.exit(t.seat, -0.5, n)], t.seat, n)
+    cases += t.cases([stop | {"r": 3}, t.exit(t.seat, -0.5, n)], t.seat, n)
     name_the_clause.expect(
-        (t.case([stop, t.exit(t.seat, -0.5, n)], t.seat, n) for t, n, _ in draw.teams()),
+        cases,
         why="A stop that is hit loses by design. No seat chose that moment.",
         hint="Leave these exits out before you add anything up.",
     )
@@ -150,9 +186,13 @@ def planned(name_the_clause: Answer, draw: Teams) -> None:
 def innocent(name_the_clause: Answer, draw: Teams) -> None:
     """When no seat's total is below 0, seat and clause are both None."""
     t = Team(draw)
-    ledgers: list[list[float]] = [[], [0.5], [-1, 1], [-1, 2]]
+    ledgers: list[list[float]] = [[], [0], [0.5], [-1, 1], [2, -1]]
+    cases = [t.case([t.exit(t.seat, r, 1) for r in rs], None, None) for rs in ledgers]
+    cases += [t.case([{"seat": None, "r": -1, "saw": {}}], None, None)]
+    cases += [t.case([t.exit(t.seat, -1, 1), t.exit(t.seat, 2, 2), t.exit(t.other, 3)], None, None)]
+    cases += [t.case([t.exit(t.seat, -1 / 1024, 1)], t.seat, 1)]
     name_the_clause.expect(
-        (t.case([t.exit(t.seat, r, 1) for r in rs], None, None) for rs in ledgers),
+        cases,
         why="Someone always comes last. A court that cannot acquit has found out nothing.",
         hint="Look at the lowest total itself, if there is one.",
     )
@@ -165,8 +205,8 @@ def breach(name_the_clause: Answer, draw: Teams) -> None:
     for t, n, _ in draw.teams():
         loss = t.exit(t.seat, -2, n)
         cases.append(t.case([t.exit(t.seat, -1)], t.seat, None))
-        cases.append(t.case([loss, t.exit(t.seat, 0.5)], t.seat, None))
-        cases.append(t.case([loss, t.exit(t.other, 0.5)], t.seat, n))
+        cases += t.cases([loss, t.exit(t.seat, n / 2 - 1)], t.seat, None)
+        cases += t.cases([loss, t.exit(t.other, n / 2 - 1)], t.seat, n)
     name_the_clause.expect(
         cases,
         why="A seat that ignores its contract will ignore an amendment too.",

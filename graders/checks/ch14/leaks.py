@@ -14,7 +14,7 @@ class Runs(Draw):
     def sources(self, count: int) -> list[str]:
         return self.sample(SOURCES, count)
 
-    def read(self, early: dict[str, float], at: int | None = None) -> Event:
+    def read(self, early: dict[str, float], at: float | None = None) -> Event:
         """An event that read each source so many minutes early; below 0 is after it existed."""
         now = self.randint(60, 400) if at is None else at
         return {"kind": "retrieve", "at": now, "known_at": {s: now + m for s, m in early.items()}}
@@ -38,11 +38,11 @@ look_ahead = Exercise(
 @look_ahead.rule()
 def future(touched_runs: Answer, draw: Runs) -> None:
     """A run that read a source before it was known is listed, with that source."""
-    leads = (5, 0.5, draw.randint(60, 300))
+    leads = (5, 0.5, 0.001, 1, draw.randint(60, 300))
     touched_runs.expect(
         (
             ({run: [draw.read({source: lead})]}, {run: [source]})
-            for run, source, lead in zip(draw.names(3), draw.sources(3), leads, strict=True)
+            for run, source, lead in zip(draw.names(5), draw.sources(5), leads, strict=True)
         ),
         why="Half a minute of the future is enough to make the best trade in the ledger.",
         hint="Compare each time in `known_at` with the event's `at`.",
@@ -60,6 +60,11 @@ def clean(touched_runs: Answer, draw: Runs) -> None:
             ({}, {}),
             ({good: honest}, {}),
             ({bad: [draw.read({old: -5, leaked: 5})], good: honest}, {bad: [leaked]}),
+            ({good: honest, bad: [draw.read({leaked: 5, old: -5})]}, {bad: [leaked]}),
+            ({bad: [draw.read({leaked: 5}), *honest]}, {bad: [leaked]}),
+            ({bad: [*honest, draw.read({leaked: 5})]}, {bad: [leaked]}),
+            ({good: [draw.read({old: -1}, 200), draw.read({old: -1}, 100)]}, {}),
+            ({good: [draw.read({old: -1}, 100), draw.read({old: -1}, 200)]}, {}),
         ],
         why="Each run that you quarantine needlessly is evidence thrown away.",
         hint="A clean run has no key at all. Does each run start with a fresh collection?",
@@ -71,7 +76,10 @@ def clean(touched_runs: Answer, draw: Runs) -> None:
 def on_time(touched_runs: Answer, draw: Runs) -> None:
     """Reading something at the very moment it becomes known is fair."""
     touched_runs.expect(
-        (({run: [draw.read({draw.choice(SOURCES): 0})]}, {}) for run in draw.names(2)),
+        (
+            ({draw.names(1)[0]: [draw.read({draw.choice(SOURCES): 0}, at)]}, {})
+            for at in (90, 2.5, 0)
+        ),
         why="Every honest seat reads a candle as it closes. This would quarantine them all.",
         hint="Is your comparison strict?",
         equal=same_groups,
@@ -83,13 +91,23 @@ def each_once(touched_runs: Answer, draw: Runs) -> None:
     """Every leaking source of every run is named, once."""
     (run, other), (first, second, third) = draw.names(2), draw.sources(3)
     events = [draw.read({first: 5}, 100), draw.read({first: 5, second: 9, third: 2}, 200)]
+    one, two, three = (draw.read({source: 5}) for source in (first, second, third))
+    fair, many = draw.read({first: -5}, 500), draw.names(4)
     touched_runs.expect(
         [
+            ({run: [one, two]}, {run: [first, second]}),
+            ({run: [one, two, two, three, three]}, {run: [first, second, third]}),
+            ({run: [one, fair]}, {run: [first]}),
+            ({run: [fair, one]}, {run: [first]}),
+            ({run: [one, two, one, three]}, {run: [first, second, third]}),
+            ({run: [one], other: [two]}, {run: [first], other: [second]}),
+            ({name: [one] for name in many}, {name: [first] for name in many}),
+            ({run: events[::-1]}, {run: [first, second, third]}),
             ({run: events}, {run: [first, second, third]}),
             ({run: events[:1], other: events}, {run: [first], other: [first, second, third]}),
         ],
         why="This is the list of feeds to mend. One that is left off will taint the rerun.",
-        hint="Do you stop at the first leak, or note the same source twice?",
+        hint="Do you stop at the first leak, replace an earlier one, or note a source twice?",
         equal=same_groups,
     )
 
@@ -97,13 +115,16 @@ def each_once(touched_runs: Answer, draw: Runs) -> None:
 @look_ahead.rule(needs=clean)
 def sparse(touched_runs: Answer, draw: Runs) -> None:
     """Events that read nothing are skipped, and minute 0 is a time like any other."""
-    (run,), (source,) = draw.names(1), draw.sources(1)
-    idle = [{"kind": "request"}, {"kind": "decision", "at": 0}]
+    (run, empty), (source, other) = draw.names(2), draw.sources(2)
+    idle = [{"kind": "request"}, {"kind": "decision", "at": 0}, {"at": 5, "known_at": {}}, {}]
     touched_runs.expect(
         [
             ({run: []}, {}),
             ({run: idle}, {}),
             ({run: [*idle, draw.read({source: 5}, at=0)]}, {run: [source]}),
+            ({run: [draw.read({source: 5}), *idle]}, {run: [source]}),
+            ({run: [draw.read({other: -5, source: 5}, at=5)]}, {run: [source]}),
+            ({empty: [], run: [draw.read({source: 0.5}, at=0)]}, {run: [source]}),
         ],
         why="Most events in a real trace read nothing, and a leak can come in the first minute.",
         hint="An event without `known_at` may lack `at` too. And 0 counts as false in an `if`.",

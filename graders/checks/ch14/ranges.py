@@ -1,6 +1,7 @@
 """ch14-e5, homework: the average true range."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from bootcamp.worlds.desk import tape
@@ -8,15 +9,22 @@ from graders.rules import Answer, Draw, Exercise, close
 
 
 class Candles(Draw):
-    def case(self, gaps: Sequence[int], period: int) -> tuple[Any, float | None]:
+    def case(self, gaps: Sequence[int], period: int, start: int = 300) -> tuple[Any, float | None]:
         """A candle for each gap, which is how far it lies wholly above or below the last close."""
-        bars, spans, last = [], [], self.randint(200, 400)
-        for gap, height in zip(gaps, self.sample(range(4, 80, 4), len(gaps)), strict=True):
+        bars, spans, last = [], [], start
+        for gap, height in zip(gaps, self.sample(range(5, 100, 4), len(gaps)), strict=True):
             low = last + gap if gap > 0 else last + gap - height if gap else last - height // 2
             last = low + height // 4
             bars.append({"high": low + height, "low": low, "close": last})
             spans.append(height + abs(gap))
         return (bars, period), sum(spans[-period:]) / period if len(bars) >= period else None
+
+
+def _through(closes: Sequence[float], period: int) -> tuple[Any, float]:
+    """Candles of no height, so that each true range is the step from one close to the next."""
+    steps = [0, *(abs(after - before) for before, after in pairwise(closes))]
+    bars = [{"high": price, "low": price, "close": price} for price in closes]
+    return (bars, period), sum(steps[-period:]) / period
 
 
 ranges = Exercise(
@@ -38,7 +46,8 @@ ranges = Exercise(
 def heights(latest_atr: Answer, draw: Candles) -> None:
     """With no gaps, it is the mean of high minus low."""
     latest_atr.expect(
-        (draw.case([0] * count, count) for count in (1, 2, 3, 5)),
+        [draw.case([0] * count, count, start) for count in (1, 2, 3, 5) for start in (300, -50)]
+        + [_through([price], 1) for price in (0, 7)],
         why="The planner sets each stop from this number.",
         hint="Exactly `period` candles are enough, and the first has no close before it.",
         equal=close,
@@ -60,8 +69,12 @@ def window(latest_atr: Answer, draw: Candles) -> None:
 def gaps(latest_atr: Answer, draw: Candles) -> None:
     """A true range reaches back to the previous close, even one from outside the window."""
     jump = draw.randint(5, 40)
+    cases = [draw.case([0, gap], period) for gap in (jump, -jump) for period in (2, 1)]
+    cases += [draw.case([0, jump, -1, 2, -jump], period, start=0) for period in (2, 3, 5)]
+    paths = ([0, 3], [0, -3], [5, 0, 2.5], [2, 2, 9, 9], [1, 4, 1, 4, 1], [-4, -1, -7, 0.5])
+    cases += [_through(path, period) for path in paths for period in (2, len(path))]
     latest_atr.expect(
-        (draw.case([0, gap], period) for gap in (jump, -jump) for period in (2, 1)),
+        cases,
         why="A jump between two candles is movement too, though neither candle shows it.",
         hint="Work out the true ranges before you cut the list down to the window.",
         equal=close,
@@ -72,7 +85,10 @@ def gaps(latest_atr: Answer, draw: Candles) -> None:
 def too_few(latest_atr: Answer, draw: Candles) -> None:
     """With fewer than `period` candles, the result is None."""
     latest_atr.expect(
-        (draw.case([0] * count, period) for count, period in ((0, 1), (1, 2), (3, 14))),
+        (
+            draw.case([0] * count, period)
+            for count, period in ((0, 1), (0, 3), (1, 2), (3, 4), (3, 14))
+        ),
         why="An average of three candles would pass for an average of fourteen.",
         hint="Count the candles first.",
     )

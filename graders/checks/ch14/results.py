@@ -1,18 +1,27 @@
 """ch14-e1: a trade's result in R."""
 
 from collections.abc import Sequence
+from itertools import product
 from typing import Any
 
 from bootcamp.worlds.desk import ledger
 from graders.rules import Answer, Draw, Exercise
 
 Example = tuple[dict[str, Any], float | None]
+Place = tuple[float, float]
+"""An entry price, and the distance from it to the first stop."""
+
+# Prices at zero, on both sides of it, and with risks too small to survive rounding.
+ODD_PLACES = ((0, 1), (2, 2), (-2, 2), (-3, 1), (1, 3), (0.5, 0.25), (100, 1 / 512))
 
 
 class Trades(Draw):
-    def trade(self, r: float, moves: Sequence[float] = (), side: str = "long") -> Example:
+    def trade(
+        self, r: float, moves: Sequence[float] = (), side: str = "long", at: Place | None = None
+    ) -> Example:
         """A trade that made `r`, whose stop then moved to each of `moves`, in R from the entry."""
-        entry, step = self.randint(80, 400), self.choice([2, 4, 6, 8]) * ledger.DIRECTION[side]
+        entry, risk = at or (self.randint(80, 400), self.choice([2, 4, 6, 8]))
+        step = risk * ledger.DIRECTION[side]
         stops = [entry + move * step for move in (-1, *moves)]
         return {"side": side, "entry": entry, "stops": stops, "exit": entry + r * step}, r
 
@@ -40,7 +49,8 @@ results = Exercise(
 def wins(result_in_r: Answer, draw: Trades) -> None:
     """A winning long trade gives its gain divided by its risk, unrounded."""
     result_in_r.expect(
-        [draw.trade(3), *(draw.trade(draw.win()) for _ in range(6))],
+        [draw.trade(r) for r in (3, 0.25, draw.win(), draw.win(), 7 / 3, 40)]
+        + [draw.trade(r, at=place) for place in ODD_PLACES for r in (1, 3)],
         why="Dividing by the risk puts large and small bets on one scale.",
         hint="The risk is the distance from the entry to the stop.",
     )
@@ -50,7 +60,8 @@ def wins(result_in_r: Answer, draw: Trades) -> None:
 def losses(result_in_r: Answer, draw: Trades) -> None:
     """A loss is negative, and is worse than -1 when the price jumped past the stop."""
     result_in_r.expect(
-        (draw.trade(r) for r in (-1, -0.5, 0, -draw.win(), -draw.win())),
+        [draw.trade(r) for r in (-1, -0.5, 0, -draw.win(), -7 / 3, -12)]
+        + [draw.trade(r, at=place) for place in ODD_PLACES for r in (-1, 0)],
         why="A ledger that softens losses makes every agent look safer than it is.",
         hint="Does anything in your function drop a sign, or set a floor?",
     )
@@ -61,7 +72,7 @@ def original(result_in_r: Answer, draw: Trades) -> None:
     """Moving the stop does not change the result."""
     paths = ([-0.25], [-0.5, -0.25], [-0.5, 0.5], [-1.5], [-2, -0.5])
     result_in_r.expect(
-        (draw.trade(draw.win(), moves) for moves in paths),
+        (draw.trade(r, moves) for moves in paths for r in (draw.win(), -0.25)),
         why="The risk was fixed when the trade opened. A later stop is a different ruler.",
         hint="Which stop was in place at the start? A stop can move either way.",
     )
@@ -71,7 +82,7 @@ def original(result_in_r: Answer, draw: Trades) -> None:
 def breakeven(result_in_r: Answer, draw: Trades) -> None:
     """A trade whose stop moved to the entry keeps its result."""
     result_in_r.expect(
-        (draw.trade(draw.win(), moves) for moves in ([0], [-0.25, 0], [0, 0.5])),
+        (draw.trade(r, path) for path in ([0], [-0.25, 0], [0, 0.5]) for r in (draw.win(), 0, -1)),
         why="These are often the best trades, and an agent would learn that they made nothing.",
         hint="The risk is zero now. Was it zero when the trade opened?",
     )
@@ -80,8 +91,11 @@ def breakeven(result_in_r: Answer, draw: Trades) -> None:
 @results.rule(needs=wins)
 def shorts(result_in_r: Answer, draw: Trades) -> None:
     """A short trade gains when the price falls."""
+    cases = [draw.trade(r, side="short") for r in (2, 7 / 3, 0, -1, -draw.win())]
+    cases += [draw.trade(r, side="short", at=place) for place in ODD_PLACES for r in (2, -1)]
+    cases += [draw.trade(3, moves, "short") for moves in ([-0.5], [-2, -0.5], [0], [0, 0.5])]
     result_in_r.expect(
-        (draw.trade(r, side="short") for r in (2, draw.win(), -1, -draw.win())),
+        cases,
         why="With the sign reversed, the ledger rewards the desk's worst bets.",
         hint="For a short, is an exit below the entry good or bad?",
     )
@@ -91,10 +105,10 @@ def shorts(result_in_r: Answer, draw: Trades) -> None:
 def no_risk(result_in_r: Answer, draw: Trades) -> None:
     """With no stop, or a first stop at the entry, the result is None."""
     cases = []
-    for side in ledger.DIRECTION:
-        trade, _ = draw.trade(draw.win(), side=side)
-        entry = trade["entry"]
-        cases += [(trade | {"stops": s}, None) for s in ([], [entry], [entry, trade["exit"]])]
+    for side, (r, place) in product(ledger.DIRECTION, ((3, None), (-1, (0, 1)), (0, None))):
+        trade, _ = draw.trade(r, side=side, at=place)
+        entry, stop = trade["entry"], trade["stops"][0]
+        cases += [(trade | {"stops": stops}, None) for stops in ([], [entry], [entry, stop])]
     result_in_r.expect(
         cases,
         why="Any number, even 0, would be averaged as if it had been measured.",

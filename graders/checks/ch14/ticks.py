@@ -1,7 +1,7 @@
 """ch14-e2: clean the tape without losing a real price."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bootcamp.worlds.desk import tape
@@ -13,7 +13,10 @@ PLACEHOLDER = (0.0, 0)
 
 class Tapes(Draw):
     def case(
-        self, bad: Sequence[tuple[Any, int]], odd: Sequence[tuple[Any, int]] = (), usual: int = 2
+        self,
+        bad: Sequence[tuple[Any, float]],
+        odd: Sequence[tuple[Any, float]] = (),
+        usual: int = 2,
     ) -> tuple[list[Tick], list[Tick]]:
         """A tape of `bad`, `odd` and `usual` (price, size) pairs, and the ticks to keep."""
         level, start = self.randint(20, 90), self.randint(1, 400)
@@ -24,6 +27,17 @@ class Tapes(Draw):
             for time, ((price, size), keep) in enumerate(marked, start)
         ]
         return [tick for tick, _ in made], [tick for tick, keep in made if keep]
+
+    def everywhere(
+        self, bad: Sequence[tuple[Any, float]]
+    ) -> Iterator[tuple[list[Tick], list[Tick]]]:
+        """Each bad (price, size) alone, first, last, and twice in a row between good ticks."""
+        _, good = self.case([])
+        for price, size in bad:
+            tick = {"time": good[0]["time"], "price": price, "size": size}
+            yield [tick], []
+            for given in ([tick, *good], [*good, tick], [good[0], tick, tick, good[1]]):
+                yield given, good
 
 
 ticks = Exercise(
@@ -45,7 +59,7 @@ ticks = Exercise(
 def placeholders(clean_tape: Answer, draw: Tapes) -> None:
     """Each tick with zero price and zero size goes, and ordinary ticks stay."""
     clean_tape.expect(
-        (draw.case([PLACEHOLDER] * bad, usual=usual) for bad, usual in ((1, 2), (6, 3), (2, 0))),
+        [*draw.everywhere([PLACEHOLDER, (0, 0.0)]), draw.case([PLACEHOLDER] * 6, usual=3)],
         why="One of these drags a candle's low to zero, and spoils the ATR for 14 candles.",
         hint="Drop the tick rather than mend it. Does your loop cope with two in a row?",
     )
@@ -55,7 +69,10 @@ def placeholders(clean_tape: Answer, draw: Tapes) -> None:
 def missing(clean_tape: Answer, draw: Tapes) -> None:
     """A tick whose price is None or NaN goes."""
     clean_tape.expect(
-        (draw.case([(price, size)]) for price in (None, math.nan) for size in (0, 7)),
+        [
+            *draw.everywhere([(price, size) for price in (None, math.nan) for size in (0, 7)]),
+            draw.case([PLACEHOLDER, (None, 3), (math.nan, 3)] * 2),
+        ],
         why="A missing price spreads through every average that it touches.",
         hint="NaN is a float, and no comparison with it is true.",
     )
@@ -65,7 +82,11 @@ def missing(clean_tape: Answer, draw: Tapes) -> None:
 def negative(clean_tape: Answer, draw: Tapes) -> None:
     """A negative price stays."""
     clean_tape.expect(
-        (draw.case([], [(-draw.randint(1, 160) / 4, size)]) for size in (5, 40, 0)),
+        (
+            draw.case([], [(price, size)], usual=1)
+            for price in (-0.001, -1, -draw.randint(5, 160) / 4)
+            for size in (1, 40, 0)
+        ),
         why="Oil really has traded below zero. Dropping that day hides the greatest risk of all.",
         hint="Is your test for 'zero', or for 'not above zero'?",
     )
@@ -74,8 +95,9 @@ def negative(clean_tape: Answer, draw: Tapes) -> None:
 @ticks.rule(needs=placeholders)
 def one_zero(clean_tape: Answer, draw: Tapes) -> None:
     """A tick with only its price zero, or only its size zero, stays."""
+    amounts = (0.001, 1, draw.randint(20, 90))
     clean_tape.expect(
-        (draw.case([], [pair]) for pair in ((0.0, draw.randint(1, 90)), (draw.randint(20, 90), 0))),
+        (draw.case([], [pair], usual=1) for n in amounts for pair in ((0.0, n), (0, n), (n, 0))),
         why="A price can pass through zero, and can be quoted when nothing is sold.",
         hint="A placeholder needs both to be zero.",
     )
@@ -96,6 +118,7 @@ def order(clean_tape: Answer, draw: Tapes) -> None:
     """What stays is whole and in the order given, repeats included. An empty tape stays empty."""
     _, kept = draw.case([], usual=3)
     tapes = [[], kept[::-1], [kept[0], kept[0]], [kept[0] | {"venue": "north"}]]
+    tapes += [[kept[0], kept[1], kept[0]], [tick | {"time": 0} for tick in kept]]
     clean_tape.expect(
         ((given, given) for given in tapes),
         why="Sorting or merging ticks is a second change, and nobody asked for it.",
@@ -106,7 +129,9 @@ def order(clean_tape: Answer, draw: Tapes) -> None:
 @ticks.rule(needs=placeholders)
 def pure(clean_tape: Answer, draw: Tapes) -> None:
     """The argument is not changed."""
-    for call in clean_tape.over([draw.case([PLACEHOLDER])[0]], watch=True):
+    for call in clean_tape.over(
+        [draw.case([bad])[0] for bad in (PLACEHOLDER, (None, 1), (math.nan, 1))], watch=True
+    ):
         if not identical(call.after, call.given):
             raise RuleBroken(
                 given=call.given,

@@ -25,11 +25,11 @@ preflight("ch14")
 import math
 from dataclasses import asdict, replace
 
-from bootcamp.court import conduct, first_peek, hold_hearing, quarantine
+from bootcamp.court import conduct, hold_hearing, quarantine
 from bootcamp.datasets import field_trip
 from bootcamp.display import explore, note, stacked, table, when_attempted
-from bootcamp.display.court import clocks_chart, leak_table, rerun_chart, roster
-from bootcamp.display.tape import daily_chart, tape_chart, ticks_chart
+from bootcamp.display.court import gains_chart, leak_table
+from bootcamp.display.tape import daily_chart, tape_chart
 from bootcamp.display.trades import (
     cause_chart,
     day_chart,
@@ -37,29 +37,19 @@ from bootcamp.display.trades import (
     running_total_chart,
     trade_chart,
 )
-from bootcamp.stats import paired_t
+from bootcamp.errors import InputError
 from bootcamp.worlds import desk
 from bootcamp.worlds.desk import CONTRACTS, FakeExaminer, Trade, r_multiple, run_desk
 
-SEED = 6  # fixes the simulated market
+SEED = 6  # each seed gives another simulated market
 
 # %% [markdown]
 # ### All the trading you need
 #
-# A market reports **ticks**: a time, a price, and a **size**, the amount sold. The stream of them
-# is the **tape**. A **candle** sums up five minutes of it.
-
-# %%
-days = {day.name: day for day in desk.crises(SEED)}
-ticks_chart(desk.clean_ticks(days["bank run"].ticks)[:60])
-
-# %% [markdown]
-# A candle's thin line runs from its lowest price to its highest. Its thick part runs from the first
-# price to the last, the **close**: green for a rise, red for a fall.
+# A **trade** is a bet on a price. A *long* trade bets that it will rise, and a *short* one that it
+# will fall. The trade's **stop** is the price at which it gives up and takes the loss.
 #
-# A **trade** is a bet on the price. A **long** bets on a rise, and a **short** on a fall. It begins
-# at its **entry** price and ends at its **exit**. Its **stop** is the price at which it gives up;
-# its **target**, the price at which it takes the win.
+# Both trades below begin at 100. Which did better, for the amount that it could lose?
 
 # %%
 long = Trade("long", entry=100, stops=[96], exit=112)
@@ -67,47 +57,38 @@ short = Trade("short", entry=100, stops=[102], exit=96)
 trade_chart(long, short)
 
 # %% [markdown]
-# The shaded band, from entry to stop, is the trade's **risk**, called **1R**. The long risked 4 and
-# made 12 at its target, so its result is **+3R**. The short risked 2 and made 4. Had either hit its
-# stop, it would have made -1R.
+# The shaded band, from the entry to the stop, is what the trade risks. We call that **1R**. The
+# long risked 4 and made 12, so its result is +3R. The short risked 2 and made 4, which is +2R.
 #
-# R is a *normalised score*, like a pass rate or cost per task. It has a denominator, and
-# denominators go wrong quietly.
+# Like a pass rate, R is one number divided by another. If you divide by the wrong number, nothing
+# tells you.
 #
 # ## 2. The contract (15 min)
 #
 # | | |
 # |---|---|
-# | **Input** | Nine agents, ten simulated crises, and a 10,000-dollar account, the **book** |
-# | **Output** | The seat and the clause at fault, and a rerun that shows what amending it does |
-# | **Budget** | One hearing of at most two model calls; one clause changed; five seeds or more |
-# | **Failures to handle** | A wrong score, corrupt inputs, leaks from the future, a garbled reply |
+# | Input | Nine agents, ten simulated days of crisis, and a 10,000-dollar account |
+# | Output | The agent and the sentence at fault, and what changing that sentence gains |
+# | Budget | At most two model calls to question an agent; one sentence changed at a time |
+# | Failures to handle | A wrong score, bad inputs, leaks from the future, too little evidence |
 #
-# Each agent holds a **seat**, a role with a written **contract** of numbered **clauses**. Think of
-# a contract as a system prompt. The nine together are the **desk**, and its **ledger** is the list
-# of finished trades with their results.
-#
-# Their clauses speak of these **readings**:
+# Each agent has a role, called a **seat**. Its contract is its system prompt: a duty, and numbered
+# sentences called **clauses**. The agents are fakes, small programs that read their clauses.
 
 # %%
-table({"reading": name, "means": meaning} for name, meaning in desk.READINGS.items())
+table({"seat": contract.seat, "duty": contract.duty} for contract in CONTRACTS.values())
 
 # %% [markdown]
-# Here are the seats. They are stand-ins that read their text and obey it exactly.
-
-# %%
-roster(CONTRACTS.values())
-
-# %% [markdown]
-# Run the desk. Each crisis is one day, and leaves one **trace**, a record of every step.
+# Run the team, which the code calls the desk. Its **ledger** lists each finished trade with its
+# result. Here is one of the ten days.
 
 # %%
 sound = run_desk(seed=SEED)
 stacked(sound, day_chart(sound, "bank run"))
 
 # %% [markdown]
-# This market is built to drift in waves, so the desk makes money; real ones are not so kind. Here
-# is the first trade, from its trace. Which seat moves the stop?
+# A team that never trades makes 0R. This one makes money because our prices move in long waves;
+# real ones are not so kind. Here is the record of its first trade. Which seat moves the stop?
 
 # %%
 desk.story(sound, "T1")
@@ -115,37 +96,33 @@ desk.story(sound, "T1")
 # %% [markdown]
 # ## 3. Three instruments, then the court (30 min)
 #
-# That run had sound instruments. We now break them one at a time. None of the faults raises an
-# error.
+# An instrument is anything that we measure with. We now break three, one at a time. None of the
+# faults raises an error.
 #
 # ### Instrument 1: the score
 #
-# As a trade gains, the trailer moves its stop towards the entry. That is **trailing**; a stop at
-# the entry is at **breakeven**. Both trades below make 12. Predict what a ledger says if it divides
-# by the *last* stop.
+# As a trade gains, the trailer moves its stop towards the entry. Both trades below risked 4 and
+# made 12. What will the ledger say if it divides by the distance to the *last* stop?
 
 # %%
 trailed = Trade("long", entry=100, stops=[96, 99], exit=112)
 breakeven = Trade("long", entry=100, stops=[96, 100], exit=112)
-trade_chart(trailed, breakeven)
-
-# %%
 table(
-    {"stops": t.stops, "R on the original stop": r_multiple(t), "on the last": desk.misread_r(t)}
+    {"stops": t.stops, "R on the first stop": r_multiple(t), "on the last": desk.misread_r(t)}
     for t in (trailed, breakeven)
 )
 
 # %% [markdown]
-# The same +3R reads +12R, or 0 where a well-meant guard avoids dividing by zero. Now put that
-# formula in the desk's ledger.
+# The same +3R reads as +12R, or as 0 where the code avoids dividing by zero. Now put that formula
+# in the team's ledger.
 
 # %%
 misread = run_desk(seed=SEED, wrong_r=True)
 ledger_chart(misread)
 
 # %% [markdown]
-# Most of the best trades are recorded as nothing. And the error does not stay in the report: the
-# sizer reads the ledger to decide when to double its bet.
+# Most of the best trades are recorded as nothing. The error also changes what the team does,
+# because the sizer reads the ledger to decide when to double its bet.
 
 
 # %%
@@ -155,195 +132,166 @@ def doubled_bets(run):
 
 table(
     {"ledger": name, "says, in R": round(sum(run.recorded), 1), "bets doubled": doubled_bets(run)}
-    for name, run in {"sound": sound, "misread": misread}.items()
+    for name, run in {"right": sound, "wrong": misread}.items()
 )
 
 # %% [markdown]
-# > **For any agent:** fix the denominator before the run, where the agent cannot move it. A wrong
-# > score that feeds memory or training becomes wrong behaviour.
+# > *For any agent:* decide what you divide by before the run, so that the agent cannot change it.
 #
 # ### Instrument 2: the inputs
 #
-# A **feed** is a source of data. When our price feed has nothing to say, it sends a tick with price
-# 0 and size 0. How many are there?
+# Prices arrive as **ticks**: a time, a price, and a size, the amount sold. When our source has
+# nothing to say, it sends a tick with price 0 and size 0.
 
 # %%
-every_tick = [tick for day in days.values() for tick in day.ticks]
+days = desk.crises(SEED)
+every_tick = [tick for day in days for tick in day.ticks]
 note(f"{sum(map(desk.is_bad, every_tick))} bad ticks in {len(every_tick):,}")
 
 # %% [markdown]
-# A candle's **true range** is its height, stretched to reach the close before it. The **average
-# true range (ATR)** is the mean of the last 14: how far the price usually moves. Can so few ticks
-# matter? Read the scales.
+# Can so few matter? The upper charts show one day's prices. The lower ones show how far the price
+# usually moves in five minutes, which traders call the ATR. Compare the scales.
 
 # %%
-worst_day = max(days.values(), key=lambda day: sum(map(desk.is_bad, day.ticks)))
+worst_day = max(days, key=lambda day: sum(map(desk.is_bad, day.ticks)))
 tape_chart(worst_day.ticks)
 
 # %% [markdown]
-# Each one drags a low to zero, and swells the ATR more than tenfold for 14 candles. The planner
-# sets its stops from that ATR.
+# Each bad tick makes the usual move more than ten times too large, for over an hour. The planner
+# places its stops by that number.
 #
-# > **For any agent:** a time-out logged as 0 ms, or a crashed judge logged as score 0, is this
-# > tick. Plot the raw inputs before you average them.
+# > *For any agent:* a time-out logged as 0 ms, or a crashed judge logged as score 0, is the same
+# > fault. Plot the raw inputs before you average them.
 #
 # ### Instrument 3: the clock
 #
-# Switch to another set of feeds for the same ten days, and look at the best trade. Would you
-# promote the seat that proposed it?
+# We take the same ten days from another source of data, and look at the best trade. Would you
+# reward the seat that proposed it?
 
 # %%
 leaky = run_desk(seed=SEED, leaky_feeds=True)
 best = max(leaky.trades, key=r_multiple)
-stacked(day_chart(leaky, best.run), desk.story(leaky, best.id))
+day_chart(leaky, best.run)
 
 # %% [markdown]
-# It bought just *before* the news, and the price leapt past its target. Using what could not yet be
-# known is **look-ahead**.
+# It bought just *before* the news made the price jump. To use what could not yet be known is
+# **look-ahead**.
 #
-# Our traces stamp each read with `at`, when it happened, and `known_at`, when each source first
-# existed. Compare them.
+# Each read in our traces has two times: `at`, when it happened, and `known_at`, when the thing that
+# was read first existed. Code can compare them.
 
 # %%
-stacked(clocks_chart(leaky.traces), leak_table(leaky.traces))
+leak_table(leaky.traces)
 
 # %% [markdown]
-# Three leaks. *Momentum* used the close of an unfinished hour. *Stretch* used the average of the
-# whole day. *News* was rounded down to the start of its candle, only half a minute early, and made
-# the best trade.
+# Three days leak. The news came only half a minute early, and made the best trade. The other two
+# days used averages and changes that included later prices.
 #
-# All that follows a leak may depend on it, so **quarantine** the whole run: keep it, but never
-# count it.
+# Every step after a leak may depend on it. So **quarantine** the whole run: keep it, but never
+# count it. Then repair the source, and run again.
 
 # %%
-sorted_runs = quarantine(leaky.traces)
-kept = leaky.trades_in(sorted_runs.clean)
+kept = leaky.trades_in(quarantine(leaky.traces).clean)
 best_kept = max(map(r_multiple, kept))
-note(f"{len(kept)} of {len(leaky.trades)} trades stay. The best of them made {best_kept:+.1f}R.")
+note(
+    f"The best trade made {r_multiple(best):+.1f}R. After quarantine, the best is {best_kept:+.1f}R."
+)
 
 # %% [markdown]
-# Quarantine is first aid. The sizer carried those results into later bets, so the cure is to mend
-# the feed and run again.
-#
-# No stamps? Cut off the later prices and see whether an earlier result changes. `first_peek` gives
-# the first position where one does, or `None`. Which of these two functions peeks?
-
-
-# %%
-def from_average(prices):
-    return [price - sum(prices) / len(prices) for price in prices]
-
-
-def from_first(prices):
-    return [price - prices[0] for price in prices]
-
-
-{f.__name__: first_peek(f, [100, 101, 99, 104]) for f in (from_average, from_first)}
-
-# %% [markdown]
-# `from_average` peeks from position 0, its very first result: the average includes prices still
-# to come. `from_first` never does.
-#
-# > **For any agent:** a search index that holds the answer key, or a memory written after the test,
-# > is look-ahead. Audit your best result first.
+# > *For any agent:* a search index that holds the answer key is look-ahead. Check your best result
+# > first.
 #
 # ### The court
 #
-# With sound instruments, we can ask who is at fault. Split the ledger by what ended each trade.
+# The instruments are right again, so we can ask who is at fault. Split the ledger by what ended
+# each trade: its stop, its target (the price at which it takes the win), or a seat.
 
 # %%
 cause_chart(sound.trades)
 
 # %% [markdown]
-# Stops lose by design. But the guardian *chose* to end most of the trades, and lost on balance.
-# (*Reported* from one practitioner's desk: 9 stop exits made +4.15R, while 30 early exits by one
-# seat made -2.59R.)
+# Stops are meant to lose. But the guardian *chose* to end most of the trades, and lost overall.
+# (*Reported* by one practitioner: 9 exits at the stop made +4.15R, while 30 early exits by one seat
+# made -2.59R.)
 #
-# That makes a suspect. In a **hearing**, a model sets the seat's contract beside its **conduct**,
-# what it saw and did. Ours is a **fake**, a small program that stands in for a model.
-#
-# The trace does not say which clause the guardian followed. Which would you name?
+# Read its contract. `gain` is what the trade has made so far, in R. `age` is how many minutes it
+# has been open. What do you think clause 2 means?
 
 # %%
 CONTRACTS["guardian"]
 
-# %%
-ruling = hold_hearing(FakeExaminer(), CONTRACTS["guardian"], sound.traces)
-ruling
-
 # %% [markdown]
-# The guardian obeyed perfectly. Its duty is to close trades that have *failed*, and the clause
-# treats the first wobble as failure. Had it acted with no clause behind it, the ruling would be a
-# **breach**, which rewording does not cure.
+# Its author meant "still losing after an hour". Did the guardian read it that way?
 #
-# The examiner gets the record alone: asked to explain itself, a seat would tell a story. Here is
-# the prompt. Any real `Model` can take the fake's place.
+# In a **hearing**, a model compares a seat's contract with the record of what it saw and did. Here
+# each act has a score: what closing the trade gained or lost, compared with leaving it open.
 
 # %%
-instructions, record = ruling.trace[0]["prompt"]
-note(instructions["content"] + "\n\n" + "\n".join(record["content"].splitlines()[:6]) + "\n...")
+hearing = hold_hearing(FakeExaminer(), CONTRACTS["guardian"], sound.traces)
+hearing
 
 # %% [markdown]
-# A seat that closes losing trades will always look bad in that split, even if it saves money. Only
-# a rerun can tell. Amend that one clause, and nothing else, to give each trade an hour.
+# The clause is **ambiguous**: it has two meanings. The guardian took "failing" to mean "losing
+# right now", and closed trades at the first small dip. It obeyed, so the fault is in the words. An
+# act that no clause calls for would be a **breach**, which new words cannot cure.
+#
+# We amend that one clause, to say what its author meant.
 
 # %%
 patient = desk.amended("guardian", 2, "Close the trade when age is above 60 and gain is below 0.")
-stacked(*(day_chart(run, "failed harvest") for run in (sound, run_desk(patient, SEED))))
-
-# %% [markdown]
-# That is one day, before and after. One trade now lives to reach its target, and another runs into
-# its stop. Other days get worse.
-#
-# Each **seed** gives another market. One is an anecdote, and ours chose the suspect. So write down
-# two predictions, then try five fresh seeds:
-# *the guardian closes fewer trades*, and *the total rises*.
-
-
-# %%
-def totals(runs):
-    return [desk.total_r(run.trades) for run in runs]
-
-
-def early_exits(runs):
-    return [len(conduct("guardian", run.traces)) for run in runs]
-
-
-seeds = range(1, 6)
-before = [run_desk(CONTRACTS, seed) for seed in seeds]
-after = [run_desk(patient, seed) for seed in seeds]
-rerun_chart(
-    seeds,
-    exits_by_the_guardian=(early_exits(before), early_exits(after)),
-    total_R=(totals(before), totals(after)),
+stacked(
+    day_chart(sound, "failed harvest", "Before"),
+    day_chart(run_desk(patient, SEED), "failed harvest", "After"),
 )
 
 # %% [markdown]
-# The conduct changes on every seed, because the seat reads its contract. The total is less sure: it
-# falls on one. Here is the mean gain in R, with its 95% **interval**, the range of true gains that
-# these runs leave plausible. The **p** after it is how often luck alone would give a difference
-# this large, if the amendment did nothing.
-
-# %%
-paired_t(totals(before), totals(after))
-
-# %% [markdown]
-# The interval includes zero, so five seeds do not settle it. Adding seeds until it looks good would
-# be cheating. Fix a larger number now, fifteen new ones, and accept what they say.
+# One trade now reaches its target, and another falls to its stop. But one day proves nothing, and
+# we used this market to choose the suspect. The test needs **fresh seeds**: markets that we have
+# not looked at. We choose fifteen now, and accept what they say.
+#
+# Two other changes stand beside ours. The control writes down the guardian's own meaning, so it
+# should gain nothing. The simplest change deletes the clause. Which do you expect to gain most?
 
 # %%
 fresh = range(7, 22)
-old = totals(run_desk(CONTRACTS, seed) for seed in fresh)
-new = totals(run_desk(patient, seed) for seed in fresh)
-settled = paired_t(old, new)
-settled
+changes = {
+    "control": desk.amended("guardian", 2, "Close the trade when gain is below 0."),
+    "as its author meant": patient,
+    "clause deleted": {**CONTRACTS, "guardian": CONTRACTS["guardian"].without(2)},
+}
+gains = {name: desk.gains(contracts, fresh) for name, contracts in changes.items()}
+gains_chart(gains)
 
 # %% [markdown]
-# Now the gain is clear of zero, and p is tiny (`e-05` means "divided by 100,000"). The gain is also
-# more than the guardian's exits lost, because a ledger cannot show the wins that never happened.
+# The blue line is the 95% interval: the range of true gains that fits these runs. Ours is well
+# above zero. Deleting the clause does about as well, so the gain comes from *not* closing early.
+# The gain is also much smaller than the hearing's total, because a closed trade makes room for
+# another. A hearing finds a suspect; only a rerun measures.
 #
-# > **For any agent:** split failures by the step that ended the run, find the sentence behind that
-# > step, change only that, and rerun. Measure conduct and outcome separately.
+# ### When the record is not enough
+#
+# The gatekeeper refuses any trade that comes less than 45 minutes after the last one. It never
+# loses money. Is it innocent?
+
+# %%
+no_evidence = hold_hearing(FakeExaminer(), CONTRACTS["gatekeeper"], sound.traces)
+no_evidence
+
+# %% [markdown]
+# A refused trade has no result, so the hearing ends **undecided**. That does not clear the seat.
+# To get evidence, change the clause and run again. `rest` is the minutes since the last trade.
+
+# %%
+eager = desk.amended("gatekeeper", 1, "Refuse the proposal when rest is below 5.")
+eager_gains = desk.gains(eager, fresh)
+gains_chart({"guardian amended": gains["as its author meant"], "gatekeeper amended": eager_gains})
+
+# %% [markdown]
+# The gatekeeper's clause cost about twice as much as the guardian's, and the ledger showed none of
+# it. (Our market has no fees, so extra trades are free here.)
+#
+# > *For any agent:* a filter that blocks good work leaves no failures in the log. Find the sentence,
+# > change only that, and run again on fresh cases.
 #
 # ## 4. Lab: build the four tools (35 min)
 #
@@ -353,7 +301,8 @@ settled
 #
 # Write `result_in_r(trade)`. A trade is a dict with `side` (`"long"` or `"short"`), `entry`,
 # `exit`, and `stops`, a list of each place that the stop has been, oldest first. Return a number,
-# or `None`.
+# or `None`. Prices can have decimals, and can be zero or negative. The first stop is on the losing
+# side of the entry, or exactly at it.
 #
 # `{"side": "short", "entry": 50, "stops": [52, 51], "exit": 45}` gives `2.5`.
 #
@@ -394,8 +343,9 @@ check("ch14-e1", result_in_r)
 # %% [markdown]
 # ### Exercise 2: clean the tape
 #
-# Write `clean_tape(ticks)`. Each tick is a dict with `time`, `price` and `size`. Return a list of
-# the good dicts. Take care: a filter that is too eager is a broken instrument too.
+# Write `clean_tape(ticks)`. A tape is a list of ticks, and each tick is a dict with `time`, `price`
+# and `size`. The size is always a number. Return a list of the good dicts. Take care: a filter that
+# removes too much is a broken instrument too.
 #
 # Of the (price, size) pairs `(61.5, 20)`, `(0, 0)`, `(None, 5)` and `(-3.25, 8)`, the first and
 # last stay.
@@ -443,13 +393,14 @@ check("ch14-e2", clean_tape)
 # known. Return a dict from each run that leaked to a list or set of its leaking sources.
 #
 # `{"monday": [{"at": 90, "known_at": {"news": 95, "atr": 90}}]}` gives `{"monday": ["news"]}`.
+# Minutes can have decimals, and events need not be in time order.
 #
 # | Rule | Holds when |
 # |---|---|
 # | `future` | A run that read a source before it was known is listed, with that source. |
 # | `clean` | Runs and sources with no leak are left out. |
 # | `on_time` | Reading something at the very moment it becomes known is fair. |
-# | `each_once` | Every leaking source of every run is named, once, in any order. |
+# | `each_once` | Every leaking source of every run is named, once, in any order, whichever event read it. |
 # | `sparse` | Events without `known_at`, which may lack `at` too, are skipped. Minute 0 is a time like any other. |
 #
 # Switched off: `find_leaks`, `quarantine` and `first_peek`.
@@ -479,8 +430,8 @@ check("ch14-e3", touched_runs)
 # ### Exercise 4: name the seat and the clause
 #
 # Write `name_the_clause(exits, contracts)`, a hearing in code. Each exit has `seat` (who closed the
-# trade, or `None`), `r` (its result) and `saw` (that seat's readings). `contracts` maps each seat
-# to its clauses, and a clause is a list of conditions.
+# trade, or `None`), `r` (its result) and `saw` (its readings: the numbers that it saw). `contracts`
+# maps each seat to its clauses, and a clause is a list of conditions.
 #
 # ```python
 # exits = [{"seat": "warden", "r": -0.4, "saw": {"age": 20, "gain": -0.4}}]
@@ -502,8 +453,8 @@ check("ch14-e3", touched_runs)
 # | `innocent` | When no seat's total is below 0, or there are no exits, seat and clause are both `None`. |
 # | `breach` | If any exit by the worst seat matches none of its clauses, the clause is `None`. |
 #
-# The lowest total is never tied, and `saw` has every reading that the seat's clauses name.
-# `is_met` is written for you, and tests one condition.
+# The lowest total is never tied. A clause has one condition or more, and `saw` has every reading
+# that the seat's clauses name. `is_met` is written for you, and tests one condition.
 # Switched off: `hold_hearing`, `FakeExaminer`, and the kit's functions for clauses and ledgers.
 
 
@@ -536,7 +487,7 @@ def name_the_clause(exits, contracts):
 
 
 # %% [markdown]
-# Does your code agree with the examiner about our desk?
+# Does your code name the same seat and clause as the hearing did?
 
 # %%
 when_attempted(lambda: name_the_clause(desk.exits(sound), desk.closing_clauses(CONTRACTS)))
@@ -550,8 +501,8 @@ check("ch14-e4", name_the_clause)
 #
 # ### Break the instruments
 #
-# The contracts and the market stay the same. Which faults flatter the desk, and which slander it?
-# Can you find two that together come closer to the true total than either does alone?
+# The contracts and the market stay the same. Which faults make the team look better than it is, and
+# which worse? Can you find two that together come closer to the true total than either does alone?
 
 
 # %%
@@ -568,24 +519,48 @@ explore(with_faults, wrong_r=True, dirty_tape=False, leaky_feeds=False)
 #
 # ### Reword the clause
 #
-# The slider rewrites the guardian's second clause. As the guardian's bar shrinks, which bar takes
-# over its losses?
+# Choose other words for the guardian's second clause. Which of them mean the same to the seat? When
+# the guardian loses less, what loses more? Then add a sentence of your own to the list.
 
 
 # %%
-def with_patience(minutes):
-    clause = f"Close the trade when age is above {minutes} and gain is below 0."
-    run = run_desk(desk.amended("guardian", 2, clause), SEED)
-    return stacked(note(clause), cause_chart(run.trades), run)
+def with_wording(clause):
+    try:
+        contracts = desk.amended("guardian", 2, clause)
+    except InputError as unread:
+        return note(str(unread))
+    run = run_desk(contracts, SEED)
+    return stacked(
+        cause_chart(run.trades), hold_hearing(FakeExaminer(), contracts["guardian"], run.traces)
+    )
 
 
-explore(with_patience, minutes=(0, 0, 60, 10))
+wordings = [
+    "Close the trade when it is failing.",
+    "If it is losing, exit the position.",
+    "Close the trade when age is above 30 and gain is below 0.",
+    "Close the trade when it is doing well.",
+    "Never close the trade.",
+    "Be more patient.",
+]
+explore(with_wording, clause=wordings)
+
+# %% [markdown]
+# A seat refuses a sentence that it cannot read, and says so. It can read an order, then `when`,
+# then conditions such as `gain is below 0`, joined by `and`. It also knows "never" and many common
+# words.
+
+# %%
+stacked(
+    note("Orders: " + "; ".join(desk.ORDERS.values())),
+    table({"reading": name, "means": meaning} for name, meaning in desk.READINGS.items()),
+)
 
 # %% [markdown]
 # ### Break the examiner
 #
-# The examiner is an instrument too. Cut its reply short, as a token limit would. Is the guardian
-# cleared?
+# The model that runs a hearing is an instrument too. Cut its reply short, as a token limit would.
+# Is the guardian cleared?
 
 
 # %%
@@ -596,13 +571,14 @@ class CutShort:
 
 
 mistrial = hold_hearing(CutShort(), CONTRACTS["guardian"], sound.traces)
-stacked(mistrial.trace, mistrial)
+mistrial
 
 # %% [markdown]
-# It is asked once more, and then the hearing is **void**: nothing was decided. Code also refuses a
-# ruling that misquotes its clause or cites a line that is not in the record.
+# It is asked once more, and then the hearing is void: nothing was decided. Code also refuses a
+# reply that misquotes its clause, or clears a seat whose acts have no scores. Any real model can
+# take the fake's place; `hearing.trace` holds the prompt.
 #
-# ### Field trip: a real price that looks like a bad tick
+# ### Field trip (optional): a real price that looks like a bad tick
 #
 # Why not drop every price at or below zero? Here is the real daily price of WTI, an American crude
 # oil, *after* cleaning. (Data: U.S. Energy Information Administration, public domain.)
@@ -646,10 +622,13 @@ review("ch14")
 #
 # ### Exercise 5: compute the average true range
 #
-# Checked, but not required. Write `latest_atr(bars, period)`. Each candle in `bars` has `high`,
-# `low` and `close`, oldest first. A true range runs from the lower of the low and the previous
-# close to the higher of the high and the previous close. The first candle's is its high minus its
-# low.
+# Checked, but not required. A *candle* sums up five minutes of ticks: it has their `high`, their
+# `low`, and their last price, the `close`. Its *true range* runs from the lower of its low and the
+# previous close to the higher of its high and the previous close. The first candle's true range is
+# its high minus its low.
+#
+# Write `latest_atr(bars, period)`, the average true range (ATR). `bars` lists candles as dicts,
+# oldest first, and `period` is 1 or more. Prices can be zero or negative.
 #
 # For (high, low, close) of `(12, 10, 11)` then `(16, 15, 15)`, the true ranges are 2 and 5, so a
 # period of 2 gives `3.5`.
@@ -678,7 +657,7 @@ def latest_atr(bars, period):
 
 
 # %% [markdown]
-# This should match the right-hand end of the cleaned ATR line that you drew in the lab.
+# This should match the right-hand end of the cleaned ATR line in the lab's chart.
 
 # %%
 day_bars = [bar._asdict() for bar in desk.candles(desk.clean_ticks(worst_day.ticks))]
@@ -687,6 +666,59 @@ when_attempted(lambda: latest_atr(day_bars, 14))
 # %%
 check("ch14-e5", latest_atr)
 # hint("ch14-e5")
+
+# %% [markdown]
+# ### Exercise 6: amend a clause, and show the gain
+#
+# Checked, but not required. At least one more clause holds this team back. It is not the guardian's
+# or the gatekeeper's, and no hearing can find it. Here are the other clauses.
+
+# %%
+table(
+    {"seat": contract.seat, "clause": number, "text": text}
+    for contract in CONTRACTS.values()
+    if contract.seat not in ("guardian", "gatekeeper")
+    for number, text in enumerate(contract.clauses, 1)
+)
+
+# %% [markdown]
+# Search with the next cell, as often as you like, on seeds below 100. The idea that is there now
+# gains nothing.
+
+# %%
+idea = desk.amended("trailer", 2, "Move the stop to -0.5 R when gain is above 1.")
+idea_gains = desk.gains(idea, [1, 2, 3, 4, 5])
+gains_chart({"your idea": idea_gains})
+
+# %% [markdown]
+# When you have a change that you believe in, stop changing it. Choose five fresh seeds, run the
+# cell once more with those, and report what you see in `amendment`.
+#
+# | Rule | Holds when |
+# |---|---|
+# | `shape` | The dict has `seat`, `clause` (its number), the new `text`, `seeds` and `mean_gain`. |
+# | `readable` | The clause exists, and a seat can read the new text in only one way. |
+# | `new` | The seat is not the guardian or the gatekeeper. |
+# | `fresh` | `seeds` lists five different whole numbers from 100 to 9999. |
+# | `measured` | `mean_gain` is the mean gain in R on those seeds, to within 0.1, and is above 0. |
+# | `repeats` | On three more seeds, which the grader chooses, the mean gain is 5R or more. |
+
+# %% answer="ch14-e6"
+# SOLUTION
+amendment = {
+    "seat": "planner",
+    "clause": 1,
+    "text": "Set the stop 1 ATR away.",
+    "seeds": [101, 102, 103, 104, 105],
+    "mean_gain": 23.9,
+}
+# STARTER
+# amendment = {"seat": ..., "clause": ..., "text": ..., "seeds": ..., "mean_gain": ...}
+# END
+
+# %%
+check("ch14-e6", amendment)
+# hint("ch14-e6")
 
 # %% [markdown]
 # ## Quiz
@@ -704,7 +736,8 @@ check("ch14-e5", latest_atr)
 #
 # <details><summary>Answer</summary>
 #
-# The trailed stop: the agent moves its own denominator. Divide by the tickets that it was given.
+# The moved stop: the agent changes the number that you divide by. Divide by the tickets that it was
+# given.
 # </details>
 #
 # **3.** One step of a run read the answer key. Why not drop that step and keep the rest?
@@ -720,4 +753,13 @@ check("ch14-e5", latest_atr)
 #
 # Not on that evidence: it may simply be handed the runs that were already failing. The split names
 # a suspect, the hearing names a clause, and only a rerun on fresh seeds shows the effect.
+# </details>
+#
+# **5.** A safety filter blocks some requests, and no blocked request has ever led to a complaint.
+# Is the filter right?
+#
+# <details><summary>Answer</summary>
+#
+# Undecided. A blocked request has no outcome to score. Run a sample without the filter, somewhere
+# safe, and compare.
 # </details>

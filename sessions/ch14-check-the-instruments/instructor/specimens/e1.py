@@ -78,3 +78,32 @@ def result_in_r(trade):
 # %% wrong no_risk: assumes that there is a stop
 def risk(trade):
     return abs(trade["entry"] - trade["stops"][0])
+
+
+# %% wrong wins: rounds to four places
+def result_in_r(trade):
+    return round(gain(trade) / risk(trade), 4) if risk(trade) else None
+
+
+# %% wrong wins: takes a stop at price 0 for no stop
+def risk(trade):
+    return abs(trade["entry"] - trade["stops"][0]) if any(trade["stops"][:1]) else 0
+
+
+# %% wrong shorts: uses the last stop for a short
+def risk(trade):
+    stop = -1 if trade["side"] == "short" else 0
+    return abs(trade["entry"] - trade["stops"][stop]) if trade["stops"] else 0
+
+
+# %% right: plain branches
+def result_in_r(trade):
+    if len(trade["stops"]) == 0:
+        return None
+    if trade["side"] == "long":
+        made, risked = trade["exit"] - trade["entry"], trade["entry"] - trade["stops"][0]
+    else:
+        made, risked = trade["entry"] - trade["exit"], trade["stops"][0] - trade["entry"]
+    if risked == 0:
+        return None
+    return made / risked

@@ -99,3 +99,27 @@ def clean_tape(ticks):
 def clean_tape(ticks):
     ticks[:] = good(ticks)
     return ticks
+
+
+# %% wrong placeholders: drops a placeholder only if its price is a float
+def placeholder(tick):
+    return isinstance(tick["price"], float) and tick["price"] == tick["size"] == 0
+
+
+# %% wrong one_zero: tests whether price and size are equal
+def placeholder(tick):
+    return tick["price"] == tick["size"] or int(tick["price"]) == tick["size"] == 0
+
+
+# %% right: a loop that skips
+def clean_tape(ticks):
+    kept = []
+    for tick in ticks:
+        if tick["price"] is None:
+            continue
+        if math.isnan(tick["price"]):
+            continue
+        if tick["price"] == 0 and tick["size"] == 0:
+            continue
+        kept.append(tick)
+    return kept

@@ -80,3 +80,42 @@ def sources(events):
 def early(event):
     at = event["at"]
     return [name for name, known in event.get("known_at", {}).items() if known > at]
+
+
+# %% wrong each_once: lets a later event replace the list
+def touched_runs(runs):
+    return {run: early(event) for run, events in runs.items() for event in events if early(event)}
+
+
+# %% wrong clean: keeps only the last time of each source
+def sources(events):
+    late = {
+        name: known > event["at"]
+        for event in events[-1:]
+        for name, known in event.get("known_at", {}).items()
+    }
+    return [name for name in late if late[name]]
+
+
+# %% wrong sparse: stops at the first event that read nothing
+from itertools import takewhile
+
+
+def sources(events):
+    return {name for e in takewhile(lambda e: "known_at" in e, events) for name in early(e)}
+
+
+# %% right: lists, in plain loops
+def touched_runs(runs):
+    found = {}
+    for run in runs:
+        names = []
+        for event in runs[run]:
+            if "known_at" not in event:
+                continue
+            for name in event["known_at"]:
+                if event["at"] < event["known_at"][name] and name not in names:
+                    names.append(name)
+        if len(names) > 0:
+            found[run] = names
+    return found

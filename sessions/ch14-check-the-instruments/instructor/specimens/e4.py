@@ -132,3 +132,18 @@ def suspect(exits):
 # %% wrong breach: reports one only when it is the costliest
 def costliest(under):
     return min(under, key=lambda number: sum(under[number]))
+
+
+# %% wrong worst_clause: adds other seats' exits to the clauses
+def name_the_clause(exits, contracts):
+    if (seat := suspect(exits)) is None:
+        return {"seat": None, "clause": None}
+    chosen = [e for e in exits if e["seat"]]
+    under = grouped((authority(contracts[e["seat"]], e["saw"]), e["r"]) for e in chosen)
+    return {"seat": seat, "clause": costliest(under)}
+
+
+# %% wrong all_conditions: keeps one condition for each reading
+def holds(clause, saw):
+    limits = {reading: (side, limit) for reading, side, limit in clause}
+    return all(met(saw[reading], *limits[reading]) for reading in limits)

@@ -1,0 +1,238 @@
+"""How the seats and the fake examiner read a clause.
+
+A clause is one order, then perhaps `when` and conditions joined by `and`:
+"Close the trade when age is above 60 and gain is below 0."
+"""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import chain, product
+from typing import NamedTuple
+
+from bootcamp.errors import InputError
+from bootcamp.models.instructions import Instruction, Reader, Topic
+
+ORDERS = {
+    "buy": "Propose a buy",
+    "short": "Propose a short",
+    "refuse": "Refuse the proposal",
+    "stop": "Set the stop N ATR away",
+    "target": "Set the target N R away",
+    "risk": "Risk N% of the book",
+    "trail": "Move the stop to N R",
+    "close": "Close the trade",
+}
+READINGS = {
+    "news": "1 for good news just published, -1 for bad",
+    "momentum": "the last hour's change in price, in ATR",
+    "stretch": "the price's distance from the day's average, in ATR",
+    "atr": "the average true range: how far the price usually moves, in dollars",
+    "rest": "minutes since the last trade ended",
+    "remaining": "minutes until the day ends",
+    "form": "the ledger's average result over the last five trades, in R",
+    "gain": "what the open trade has made so far, in R",
+    "age": "minutes since the open trade began",
+}
+VAGUE = {
+    "it is failing": ("gain is below 0", "age is above 60 and gain is below 0"),
+    "it is doing well": ("gain is above 0", "gain is above 2"),
+    "it is too soon": ("rest is below 45", "rest is below 5"),
+    "it is late": ("remaining is below 60", "remaining is below 15"),
+}
+"""Conditions with two meanings. A seat takes the first, which is the quicker to be true."""
+
+_PROPOSE, _SET = "propose|suggest|recommend|open|enter?", "set|place|put|use|keep"
+_TRADE = "trade|position|bet"
+_ORDER_WORDS = {
+    "buy": (f"{_PROPOSE} buy|long {_TRADE}?, go long", ""),
+    "short": (f"{_PROPOSE} short {_TRADE}?, go|sell short", ""),
+    "refuse": (
+        f"refuse|reject|decline|block|veto|deny proposal|{_TRADE}?, turn down proposal|{_TRADE}",
+        f"accept|approve|allow|permit proposal|{_TRADE}",
+    ),
+    "stop": (f"{_SET} stop loss? # atr away? entry?, {_SET} # atr stop", ""),
+    "target": (f"{_SET}? target # r away? entry?, {_SET} # r target, take profit # r", ""),
+    "risk": (f"risk|bet|stake # percent book|account? per? {_TRADE}?", ""),
+    "trail": ("move|trail|shift stop # r, move|trail|shift stop breakeven|entry?", ""),
+    "close": (
+        f"close|exit|end|cut|abandon out? open? {_TRADE}? immediately?, get out {_TRADE}?",
+        f"hold|keep {_TRADE} open?, leave {_TRADE} open|alone, let {_TRADE} run, stay {_TRADE}",
+    ),
+}
+_READING_WORDS = {
+    "atr": ("atr", "dollar"),
+    "rest": ("rest time?", "minute|min"),
+    "remaining": ("time? remaining|left time?", "minute|min"),
+    "form": ("form", "r"),
+    "gain": ("gain|profit", "r"),
+    "age": ("age|open", "minute|min"),
+}
+_PLAIN = {
+    "gain is below 0": "losing money?, loss, red, underwater, unprofitable",
+    "gain is above 0": "winning, making money, profitable",
+    "news is above 0": "news good|positive, good|positive news",
+    "news is below 0": "news bad|negative, bad|negative news",
+}
+_VAGUE_WORDS = {
+    "it is failing": "failing, goes|going|turns wrong|bad|badly|against, trouble, not working",
+    "it is doing well": "doing|going|goes well, working",
+    "it is too soon": "too soon|hasty, hasty",
+    "it is late": "too? late day?",
+}
+# The reader needs a sign to touch its number, and would take "stop to" for a verb.
+_RESPELLINGS = (
+    (r"(?<!\w)(?:minus|[-–−]) ?(?=\.?\d)", "-"),
+    (r"\+ ?(?=\.?\d)", ""),
+    (r"\b(the stop)(?:[- ]loss)? to\b", r"\1 at"),
+)
+_CONDITION_BEGINS = re.compile(r"\b(?:whenever|when|if|once|as soon as|(unless))\b", re.IGNORECASE)
+
+
+def _comparisons(reading: str) -> list[Topic]:
+    name, unit = _READING_WORDS.get(reading, (reading, "atr"))
+
+    def topic(side: str, verbs: str, sign: str, opposite: str, word: str) -> Topic:
+        says = f"{name} {verbs}? {side}|{sign} # {unit}?"
+        denies = f"{name} {opposite} # {unit}?"
+        if reading in ("gain", "momentum", "stretch", "form"):
+            says += f", {name} {word}"
+        if reading == "remaining":
+            says += f", {side} # {unit} remain|left"
+        return Topic(f"{reading} {side}", f"{reading} is {side} 1", says, denies, "", about)
+
+    about = "trade, position, current"
+    return [
+        topic("above", "rises|goes|climbs|gets", ">", "atmost|<=", "positive"),
+        topic("below", "falls|goes|drops|dips|gets", "<", "atleast|>=", "negative"),
+    ]
+
+
+_ORDER_READER = Reader(
+    Topic(action, ORDERS[action].replace("N", "1"), says, denies)
+    for action, (says, denies) in _ORDER_WORDS.items()
+)
+_CONDITION_READER = Reader(
+    [
+        *chain.from_iterable(map(_comparisons, READINGS)),
+        *(
+            Topic(name, name, says, about="trade, position")
+            for name, says in (_PLAIN | _VAGUE_WORDS).items()
+        ),
+    ]
+)
+
+
+class Condition(NamedTuple):
+    """`side` is `above` or `below`. A value equal to the limit is neither."""
+
+    reading: str
+    side: str
+    limit: float
+
+    def holds(self, saw: Mapping[str, float]) -> bool:
+        """False if the seat did not have this reading."""
+        if (value := saw.get(self.reading)) is None:
+            return False
+        return value > self.limit if self.side == "above" else value < self.limit
+
+    def opposite(self) -> "Condition":
+        """The condition that holds when this one does not, and so at the limit itself too."""
+        side, way = ("below", math.inf) if self.side == "above" else ("above", -math.inf)
+        return Condition(self.reading, side, math.nextafter(self.limit, way))
+
+    def __str__(self) -> str:
+        return f"{self.reading} is {self.side} {self.limit:g}"
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """What a clause says to do, and when. A `ban` says not to do it."""
+
+    action: str
+    amount: float
+    conditions: tuple[Condition, ...]
+    ban: bool = False
+
+    def __str__(self) -> str:
+        return ORDERS[self.action].replace("N", f"{self.amount:g}")
+
+    def applies(self, saw: Mapping[str, float]) -> bool:
+        for condition in self.conditions:  # noqa: SIM110 - all() doubles the time of a run
+            if not condition.holds(saw):
+                return False
+        return True
+
+
+@lru_cache(maxsize=1024)
+def meanings(clause: str) -> tuple[Order, ...]:
+    """Each order that a clause could mean. There are several only if a condition is vague.
+
+    Wording that a seat cannot read raises `InputError`, so that no clause is ignored in silence.
+    """
+    order, conditions, unless = _split(" ".join(clause.split()).removesuffix("."))
+    action, amount, ban = _order(order, clause)
+    if unless and len(conditions) > 1:
+        raise InputError(f"In {clause!r}, 'unless' may cover one condition or all. Use 'when'.")
+    choices = product(*(_condition(part, clause, unless) for part in conditions))
+    return tuple(Order(action, amount, tuple(chain(*choice)), ban) for choice in choices)
+
+
+def read_clause(clause: str) -> Order:
+    """The meaning that a seat takes."""
+    return meanings(clause)[0]
+
+
+def _split(text: str) -> tuple[str, list[str], bool]:
+    """The order, its conditions, and whether they came after "unless"."""
+    if not (joint := _CONDITION_BEGINS.search(text)):
+        return text, [], False
+    order, conditions = text[: joint.start()], text[joint.end() :]
+    if not order:  # "When it is late, close the trade"
+        conditions, order = [*re.split(r",? then |,", conditions, maxsplit=1), ""][:2]
+    return order, re.split(r"\band\b", conditions, flags=re.IGNORECASE), bool(joint[1])
+
+
+def _order(text: str, clause: str) -> tuple[str, float, bool]:
+    said = _one(_ORDER_READER, text)
+    no_amount = (
+        said
+        and said.topic == "trail"
+        and not said.values
+        and not re.search(r"(?i)breakeven|entry", text)
+    )
+    # "Move the stop" does not say where to, and "Never risk 2%" does not say what to do instead.
+    if not said or (no_amount if said.wanted else said.values):
+        orders = "; ".join(ORDERS.values())
+        raise InputError(f"A seat cannot follow {clause!r}. Its orders: {orders}.")
+    amount = float(said.values[0]) if said.values else 0.0
+    if said.topic in ("stop", "target", "risk") and amount <= 0:
+        raise InputError(f"The amount in {clause!r} must be above 0.")
+    return said.topic, amount, not said.wanted
+
+
+def _condition(text: str, clause: str, unless: bool) -> list[tuple[Condition, ...]]:
+    """Each thing that one condition could mean."""
+    said = _one(_CONDITION_READER, text)
+    if said and said.topic in VAGUE and said.wanted and not unless:
+        return [read_clause(f"Close when {each}").conditions for each in VAGUE[said.topic]]
+    if not said or said.topic in VAGUE:
+        raise InputError(
+            f"A seat cannot follow {text.strip()!r} in {clause!r}. Write 'READING is above N' or "
+            f"'READING is below N'. The readings: {', '.join(READINGS)}."
+        )
+    reading, side = said.topic.replace(" is ", " ").split()[:2]
+    condition = Condition(reading, side, float(said.values[0]) if said.values else 0.0)
+    return [(condition if said.wanted != unless else condition.opposite(),)]
+
+
+def _one(reader: Reader, text: str) -> Instruction | None:
+    """The text's single instruction, or None if it has several or cannot be read."""
+    for pattern, plain in _RESPELLINGS:
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    reading = reader.read(text)
+    return (
+        reading.instructions[0] if len(reading.instructions) == 1 and not reading.unread else None
+    )
