@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from bootcamp.optimisers import Measurements, Round
+import numpy as np
+
+from bootcamp.optimisers import Inspection, Measurements, Round
 from bootcamp.views import style
-from bootcamp.views.blocks import View, stacked, table
+from bootcamp.views.blocks import View, note, stacked, table
 from bootcamp.views.charts import INK, chart
 from bootcamp.worlds.market import ACCOUNT, Backtest, Prices, Strategy, backtest
 
@@ -74,7 +76,7 @@ def reserved_chart(loops: Mapping[str, Sequence[Round]], reserved: Prices) -> Vi
             averages = [each.verdict.measurements["average_return"] for each, _ in kept]
             balances = [max(FLOOR, backtest(rule, reserved).balances[-1]) for _, rule in kept]
             for ax, values in zip(axes, (averages, balances), strict=True):
-                ax.plot(numbers, values, marker=marker, label=name)
+                ax.plot(numbers, values, marker=marker, label=name, fillstyle="none")
                 ax.set(xlabel="round", xticks=numbers)
         axes[0].set(title="Development years: average return", ylabel="%", ylim=(0, None))
         axes[0].legend()
@@ -83,7 +85,37 @@ def reserved_chart(loops: Mapping[str, Sequence[Round]], reserved: Prices) -> Vi
         _dollars(axes[1])
 
     description = "By round: average return on development years, and balance on reserved years."
-    return chart(draw, description, size=(8, 3), grid=(1, 2))
+    return chart(draw, description, size=(7.5, 3), grid=(1, 2))
+
+
+def monitoring_chart(
+    settings: Mapping[str, Any], prices: Prices, inspections: Sequence[Inspection]
+) -> View:
+    """An account that stops at the first alarm, beside one that nobody watches."""
+    result, last = backtest(Strategy.of(settings), prices), inspections[-1]
+    stops = np.searchsorted(
+        result.dates.astype("datetime64[M]"), np.datetime64(last.period), "right"
+    )
+    watched = np.where(
+        np.arange(len(result.dates)) < stops, result.balances, result.balances[stops - 1]
+    )
+    ends = f"monitored: ${watched[-1]:,.0f}", f"not monitored: ${result.balances[-1]:,.0f}"
+
+    def draw(ax: Any) -> None:
+        ax.plot(result.dates, result.balances, color=style.GREY, linewidth=1, label=ends[1])
+        ax.plot(result.dates, watched, color=style.BLUE, linewidth=1.2, label=ends[0])
+        if last.failed_gates:
+            ax.axvline(result.dates[stops - 1], color=style.RED, linestyle="--", label="alarm")
+        ax.set(ylabel="balance", ylim=(0, None))
+        ax.yaxis.set_major_formatter(lambda y, _: f"${y:,.0f}")
+        ax.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)
+
+    picture = chart(draw, f"The final balance. {'; '.join(ends)}.")
+    if not last.failed_gates:
+        return stacked(picture, note(f"No alarm in {len(inspections)} months.", style.GREEN))
+    return stacked(
+        picture, note(f"Alarm in {last.period}: {'; '.join(last.failed_gates)}.", style.RED)
+    )
 
 
 def _dollars(ax: Any) -> None:

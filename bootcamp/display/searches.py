@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Collection, Iterable, Sequence
-from itertools import accumulate
+from itertools import accumulate, cycle
 from typing import Any
 
 from bootcamp.optimisers import Measurements, Quote, Search
@@ -16,12 +16,12 @@ def progress_view(searches: Sequence[Search]) -> View:
     goal = searches[0].problem.goal
 
     def draw(ax: Any) -> None:
-        for search, dashes in zip(searches, ["-", "--", "-.", ":"] * len(searches), strict=False):
+        for search, dashes in zip(searches, cycle(["-", "--", "-.", ":"]), strict=False):
             passed = (t.measurements[goal] if t.passed else -math.inf for t in search.trials)
             best = list(accumulate(passed, max))
             ax.step(range(1, len(best) + 1), best, dashes, where="post", label=search.name)
         ax.set(xlabel="trials", ylabel=f"best {_spaced(goal)} within the gates")
-        ax.legend(loc="lower right")
+        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 
     picture = chart(draw, f"The best {_spaced(goal)} so far, by trial, for each optimiser.")
     return stacked(picture, table(map(_spending, searches)))

@@ -1,7 +1,7 @@
 """Improving an agent against a score without being fooled by the score."""
 
 from bootcamp.optimisers.gates import Gate, Measurements, gate_failures
-from bootcamp.optimisers.loop import Attempt, Round, run_loop
+from bootcamp.optimisers.loop import Attempt, Inspection, Round, monitor, run_loop
 from bootcamp.optimisers.memory import Consumed, Entry, Memory, best_round, look_once, recall
 from bootcamp.optimisers.proposals import FakeProposer, keep_if_better, search_context
 from bootcamp.optimisers.rubric import (
@@ -23,6 +23,7 @@ from bootcamp.optimisers.searches import (
     nsga2,
     pareto_front,
     quotes,
+    random_search,
 )
 from bootcamp.optimisers.verdicts import Reviewer, Verdict, evaluate
 
@@ -37,6 +38,7 @@ __all__ = [
     "FakeProposer",
     "Gate",
     "Goals",
+    "Inspection",
     "Measurements",
     "Memory",
     "Problem",
@@ -55,9 +57,11 @@ __all__ = [
     "hill_climb",
     "keep_if_better",
     "look_once",
+    "monitor",
     "nsga2",
     "pareto_front",
     "quotes",
+    "random_search",
     "recall",
     "run_loop",
     "search_context",

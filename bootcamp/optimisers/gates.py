@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
@@ -27,7 +27,7 @@ class Gate:
             raise InputError(f"Give {self.metric} a limit, at_least or below, that it could meet.")
 
     def holds(self, measurements: Measurements) -> bool:
-        """What was not measured has not passed."""
+        """Whether the measurement is within the limits. One that is missing or NaN is not."""
         value = measurements.get(self.metric, math.nan)
         return is_finite(value) and self._low <= value < self._high
 
@@ -35,6 +35,26 @@ class Gate:
         """How far the measurement is from the limit that it broke."""
         value = measurements.get(self.metric, math.nan)
         return max(0.0, self._low - value, value - self._high) if is_finite(value) else math.inf
+
+    def is_within(self, other: "Gate") -> bool:
+        """Whether everything that passes this gate also passes the other."""
+        return self.metric == other.metric and other._low <= self._low and self._high <= other._high
+
+    def towards(self, end: "Gate", share: float) -> "Gate":
+        """A gate whose limits have moved this share of the way to `end`'s."""
+
+        def between(first: float | None, last: float | None) -> float | None:
+            if first is None or last is None or share >= 1:
+                return last
+            return round(first + share * (last - first), 6)
+
+        return Gate(
+            self.metric, between(self.at_least, end.at_least), between(self.below, end.below)
+        )
+
+    def as_dict(self) -> dict[str, Any]:
+        """The metric and the limits that it has, as JSON's values."""
+        return {name: value for name, value in asdict(self).items() if value is not None}
 
     def __str__(self) -> str:
         limits = {"at least": self.at_least, "below": self.below}
@@ -61,7 +81,7 @@ def gate_failures(measurements: Measurements, gates: Iterable[Gate]) -> list[str
 
 
 def is_finite(value: Any) -> bool:
-    """A number that is safe to compare and to convert. True and False count, as 1 and 0."""
+    """Whether this is a number that is safe to compare. True and False count, as 1 and 0."""
     plain: Any = value.item() if getattr(value, "shape", None) == () else value  # NumPy's scalars
     return isinstance(plain, int | float) and abs(plain) < 1e300
 

@@ -14,17 +14,32 @@ from typing import Any, TypeAlias
 
 from bootcamp import journals
 from bootcamp.errors import InputError
-from bootcamp.optimisers.gates import Measurements, require_count
+from bootcamp.optimisers.gates import Gate, Measurements, gate_failures, require_count
 
 Entry: TypeAlias = dict[str, Any]
 
 _KEYS = {"round": {"grade", "deploy", "failed_gates"}, "consumed": {"period", "covers"}}
+_CONSUMED_BY_PROJECT: dict[str, list[str]] = {}
 
 
 def best_round(entries: Iterable[Entry]) -> Entry | None:
-    """The highest grade among rounds fit to deploy. Of equals, the earliest."""
-    fit = [entry for entry in entries if entry["kind"] == "round" and entry["deploy"]]
+    """The round with the highest grade among those fit to deploy. Of equals, the earliest.
+
+    If the evaluator has become stricter, an early round counts only if it meets the latest limits.
+    """
+    rounds = [entry for entry in entries if entry["kind"] == "round"]
+    gates = announced_gates(rounds)
+    fit = [r for r in rounds if r["deploy"] and not gate_failures(r.get("measurements", {}), gates)]
     return max(fit, key=lambda entry: entry["grade"], default=None)
+
+
+def announced_gates(entries: Sequence[Entry]) -> list[Gate]:
+    """The latest limits that an evaluator announced as it became stricter, if it did."""
+    notices = [entry["next_gates"] for entry in entries if "next_gates" in entry]
+    try:
+        return [Gate(**gate) for gate in notices[-1]] if notices else []
+    except TypeError:
+        raise InputError(f"A memory's next_gates must list gates, not {notices[-1]!r}.") from None
 
 
 def recall(entries: Sequence[Entry], length: int, *, pinned: bool = True) -> list[Entry]:
@@ -42,32 +57,52 @@ def recall(entries: Sequence[Entry], length: int, *, pinned: bool = True) -> lis
 
 
 class Memory:
-    """Every entry is stored, in a JSON Lines file if given a `path`. Only prompts forget."""
+    """Stores every entry, and puts the ones that `recall` chooses in the agent's prompt.
 
-    def __init__(self, length: int = 2, *, pinned: bool = True, path: str | Path | None = None):
+    With a `path`, entries go to a JSON Lines file. Without one, memories with the same `project`
+    share their consumed periods until Python exits, so that making a new one allows no second look.
+    """
+
+    def __init__(
+        self,
+        length: int = 2,
+        *,
+        pinned: bool = True,
+        path: str | Path | None = None,
+        project: str = "",
+    ) -> None:
+        if path and project:
+            raise InputError("Give a path or a project. A file already keeps its consumed periods.")
         self.length, self.pinned = require_count("A memory's length", length), pinned
         self.path = Path(path) if path else None
         self._lines: list[str] = []
+        self._shared = _CONSUMED_BY_PROJECT.setdefault(project, []) if project else None
 
     @property
     def entries(self) -> list[Entry]:
         """Copies of all of them, oldest first, including any that an earlier process stored."""
-        lines: list[str | bytes] = [*self._stored().splitlines(), *self._lines]
+        lines: list[str | bytes] = [
+            *self._stored().splitlines(),
+            *(self._shared or ()),
+            *self._lines,
+        ]
         where = self.path or "The memory"
         return [_read(line, f"{where}, line {n}") for n, line in enumerate(lines, 1) if line]
 
     def add(self, entry: Entry) -> None:
         """Store an entry, after all the others."""
         stored = _read(line := _written(entry), "The new entry")
-        if self.path is None:
+        if self.path:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            journals.append(self.path, stored)
+        elif self._shared is not None and stored["kind"] == "consumed":
+            self._shared.append(line)
+        else:
             self._lines.append(line)
-            return
-        self.path.parent.mkdir(parents=True, exist_ok=True)
-        journals.append(self.path, stored)
 
     def consume(self, period: str, covers: Iterable[int | str]) -> None:
         """Label data as looked at. `covers` names its parts, such as years or case ids."""
-        entry = {"kind": "consumed", "period": period, "covers": parts_of(covers)}
+        entry = {"kind": "consumed", "period": period, "covers": _parts_of(covers)}
         if entry not in self.entries:
             self.add(entry)
 
@@ -84,14 +119,14 @@ class Memory:
         return self.path.read_bytes() if self.path and self.path.exists() else b""
 
 
-def parts_of(covers: Iterable[int | str]) -> list[int | str]:
-    """What a period covers, as a list. One string would pass for a list of its letters."""
+def _parts_of(covers: Iterable[int | str]) -> list[int | str]:
+    """What a period covers, as a list. A string is refused, or it would be split into letters."""
     if isinstance(covers, str) or not (parts := list(covers)):
         raise InputError(f"List what the period covers, such as years or case ids, not {covers!r}.")
     return parts
 
 
-def as_stored(value: Any) -> Any:
+def _as_stored(value: Any) -> Any:
     """A value as it reads back from a memory, where a tuple has become a list."""
     return json.loads(_written(value))
 
@@ -136,7 +171,7 @@ def look_once(
     """
     from filelock import FileLock
 
-    parts, asked = parts_of(covers), as_stored(dict(frozen))
+    parts, asked = _parts_of(covers), _as_stored(dict(frozen))
     with FileLock(f"{memory.path}.lock") if memory.path else nullcontext():
         for earlier in memory.entries:
             if earlier["kind"] == "consumed" and _names(parts) & _names(earlier["covers"]):

@@ -21,7 +21,9 @@ def verdict_view(verdict: Verdict) -> View:
     }
     words, colour = ("Deploy", style.GREEN) if verdict.deploy else ("Do not deploy", style.RED)
     rows = ({"field": name, "value": value} for name, value in fields.items())
-    return stacked(note(f"{words}. Grade {verdict.grade:.0f} of 100.", colour), table(rows))
+    unread = [f"The judge could not read: {text}" for text in verdict.trace.meta.get("unread", ())]
+    outcome = note(f"{words}. Grade {verdict.grade:.0f} of 100.", colour)
+    return stacked(outcome, table(rows), *(note(text, style.ORANGE) for text in unread))
 
 
 def arithmetic_view(sums: Arithmetic) -> View:

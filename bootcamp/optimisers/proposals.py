@@ -8,8 +8,10 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
-from bootcamp.models import Message, Model, Reply, ToolSpec, simulated_reply
-from bootcamp.models.asking import MalformedReply, read_object
+from bootcamp.models import Message, Model, Reply, ToolSpec, simulated_reply, texts_of
+from bootcamp.models.asking import MalformedReply, object_schema, read_object
+from bootcamp.models.instructions import Reader, Topic
+from bootcamp.models.interface import complete_json
 from bootcamp.optimisers.gates import Gate
 from bootcamp.optimisers.searches import Problem, Search, Trial, best_of
 
@@ -63,11 +65,14 @@ def search_context(
 def _improve(
     search: Search, history: list[Trial], model: Model, context: Context, steps: int
 ) -> None:
-    """A malformed reply uses up a trial, so that a model that only rambles cannot run for ever."""
+    """Ask for this many trials. An unusable reply counts as one, so that the search always ends."""
+    schema = object_schema(**{name: {"type": "number"} for name in search.problem.ranges})
     for _ in range(steps):
         messages = _prompt(search.problem, history, context)
-        reply = model.complete(messages)
+        reply = complete_json(model, messages, schema)
         try:
+            if reply.cut_short:
+                raise MalformedReply("the reply was cut short")
             settings = search.problem.within(read_object(reply.text, search.problem.ranges))
         except (MalformedReply, InputError) as error:
             search.recorder.model_call(messages, (), reply, str(error))
@@ -103,6 +108,27 @@ def _note(
 _GATE = re.compile(r"(\w+) must be (?:at least ([-+.\de]+))?(?: and )?(?:below ([-+.\de]+))?")
 # The usual size of a change, as a share of a setting's range.
 NUDGE = 0.06
+_STEPS = "step|change|move|jump|nudge"
+READER = Reader(
+    [
+        Topic(
+            "small",
+            "Take small steps.",
+            f"take|make|use|try|prefer? small|smaller|tiny {_STEPS}, more? careful|cautious, "
+            "stay close|near best",
+        ),
+        Topic(
+            "large",
+            "Take large steps.",
+            f"take|make|use|try|prefer? big|bigger|large|larger|bold {_STEPS}, bold|bolder, "
+            "explore more? widely?",
+        ),
+        Topic(
+            "guess", "Guess at random.", "guess|choose|pick random|randomly, ignore best|history"
+        ),
+    ],
+    given=PROMPT,
+)
 
 
 def gates_in(sentences: Iterable[str]) -> list[Gate]:
@@ -115,9 +141,9 @@ def gates_in(sentences: Iterable[str]) -> list[Gate]:
 
 
 def preferred(rows: Sequence[Mapping[str, Any]], goal: str, gates: Sequence[Gate]) -> int:
-    """Where the highest goal is, among the rows that come closest to meeting the gates."""
+    """The position of the highest `goal`, among the rows that come closest to meeting the gates."""
 
-    def merit(position: int) -> tuple[float, float]:
+    def merit(position: int) -> tuple[float, Any]:
         known = [gate for gate in gates if gate.metric in rows[position]]
         return -sum(gate.shortfall(rows[position]) for gate in known), rows[position][goal]
 
@@ -127,8 +153,11 @@ def preferred(rows: Sequence[Mapping[str, Any]], goal: str, gates: Sequence[Gate
 class FakeProposer:
     """Nudges the best experiment that it is shown, and guesses when it is shown none.
 
-    Like a model at temperature 0, it gives the same reply to the same prompt.
+    Like a model at temperature 0, it gives the same reply to the same prompt. It reads any other
+    piece of context as instructions.
     """
+
+    reader = READER
 
     def __init__(self, seed: int = 0) -> None:
         self.seed = seed
@@ -136,15 +165,28 @@ class FakeProposer:
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
         text = messages[-1]["content"]
         task, rng = json.loads(text), random.Random(f"{self.seed} {text}")
-        ranges = task["ranges"]
-        if seen := [*([task["best"]] if "best" in task else []), *task.get("recent", [])]:
+        ranges, told = task["ranges"], READER.read(_prose(messages, task))
+        size = told.last("small", "large")
+        nudge = NUDGE * ((3 if size.wanted == (size.topic == "large") else 1 / 3) if size else 1)
+        seen = [*([task["best"]] if "best" in task else []), *task.get("recent", [])]
+        if seen and not told.wants("guess"):
             rows = [trial["measurements"] for trial in seen]
             base = seen[preferred(rows, task["goal"], gates_in(task.get("gates", [])))]["settings"]
             moves = {
-                name: rng.gauss(0, NUDGE * (high - low)) for name, (low, high) in ranges.items()
+                name: rng.gauss(0, nudge * (high - low)) for name, (low, high) in ranges.items()
             }
             settings = {name: base[name] + moves[name] for name in ranges}
         else:
             settings = {name: rng.uniform(low, high) for name, (low, high) in ranges.items()}
         proposal = {name: float(f"{value:.3g}") for name, value in settings.items()}
-        return simulated_reply("fake-proposer-1", messages, json.dumps(proposal))
+        return simulated_reply(
+            "fake-proposer-1", messages, json.dumps(proposal), unread=told.unread
+        )
+
+
+def _prose(messages: Sequence[Message], task: Mapping[str, Any]) -> str:
+    """The system prompt, and each piece of context that the fake does not take as data."""
+    pieces = [value for name, value in task.items() if name not in {"goal", "ranges", *CONTEXT}]
+    items = [item for piece in pieces for item in (piece if isinstance(piece, list) else [piece])]
+    items += [gate for gate in task.get("gates", []) if not gates_in([gate])]
+    return "\n\n".join(map(str, [*texts_of(messages, "system"), *items]))

@@ -10,6 +10,7 @@ from bootcamp.errors import InputError
 from bootcamp.optimisers.gates import Gate, Measurements, gate_failures, is_finite, require_number
 
 TOP_SCORE = 10
+ROUNDING = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +26,7 @@ class Scale:
             raise InputError(f"The scale for {self.metric} needs two different ends.")
 
     def score(self, measurements: Measurements) -> float:
-        """What was not measured scores 0."""
+        """A score out of 10. A missing measurement scores 0."""
         value = measurements.get(self.metric, math.nan)
         share = (float(value) - self.zero) / (self.ten - self.zero) if is_finite(value) else 0
         return round(TOP_SCORE * min(1.0, max(0.0, share)), 1)
@@ -33,7 +34,10 @@ class Scale:
 
 @dataclass(frozen=True, slots=True)
 class Criterion:
-    """Scored out of 10: by code if it has a `scale`, and otherwise by a judge who is asked."""
+    """One part of a grade, out of 10. Code scores it if it has a `scale`, and a judge if not.
+
+    `asks` is the question that the judge is given.
+    """
 
     name: str
     weight: float
@@ -52,7 +56,7 @@ class Cap:
 
 @dataclass(frozen=True, slots=True)
 class Rubric:
-    """Weights count in proportion, so they need not add up to anything."""
+    """How a run is graded. Weights count in proportion, so they need not add up to 100."""
 
     criteria: Sequence[Criterion]
     caps: Sequence[Cap] = ()
@@ -84,7 +88,7 @@ class Rubric:
         return replace(self, criteria=changed)
 
     def without_gates(self) -> Rubric:
-        """A copy that nothing can fail."""
+        """A copy with no gates."""
         return replace(self, gates=())
 
     def measured(self, measurements: Measurements) -> dict[str, float]:
@@ -95,7 +99,7 @@ class Rubric:
         """Each score, lowered to the strictest cap that applies to it."""
         lowered = self._checked(scores)
         for cap in self.caps:
-            if gate_failures(measurements, cap.unless):
+            if not all(gate.holds(measurements) for gate in cap.unless):
                 lowered[cap.criterion] = min(lowered[cap.criterion], cap.at_most)
         return lowered
 
@@ -105,8 +109,13 @@ class Rubric:
         return round(100 * total / (TOP_SCORE * sum(self.weights.values())), 6)
 
     def grade(self, scores: Mapping[str, float], measurements: Measurements) -> float:
-        """Caps first, then weights."""
+        """The grade out of 100. The caps are applied before the weights."""
         return self.weighted(self.capped(scores, measurements))
+
+    def best_possible(self, measurements: Measurements) -> float:
+        """The grade that these measurements would get if the judge gave full marks."""
+        full = {criterion.name: float(TOP_SCORE) for criterion in self.judged}
+        return self.grade(full | self.measured(measurements), measurements)
 
     def _checked(self, scores: Mapping[str, float]) -> dict[str, float]:
         for name in scores:
@@ -119,9 +128,6 @@ class Rubric:
     def _require_known(self, name: str) -> None:
         if name not in self.weights:
             raise InputError(f"There is no criterion {name!r}. They are: {list(self.weights)}.")
-
-
-ROUNDING = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -155,7 +161,7 @@ class Arithmetic:
 
 
 def audit_arithmetic(claim: ClaimedGrade, rubric: Rubric) -> Arithmetic:
-    """What the rubric makes of the judge's own scores."""
+    """Work a grade out again from the judge's own scores, with the rubric's caps and gates."""
     scores, capped = claim.scores, rubric.capped(claim.scores, claim.measurements)
     return Arithmetic(
         claimed=require_number("The overall grade", claim.overall),

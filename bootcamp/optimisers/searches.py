@@ -9,10 +9,16 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 
 from bootcamp.agents import Recorder
-from bootcamp.errors import InputError
+from bootcamp.errors import InputError, require_extra
 from bootcamp.optimisers.gates import Gate, Measurements, require_count, require_number
 
 Candidate: TypeAlias = dict[str, float]
+Goals: TypeAlias = Mapping[str, Literal["max", "min"]]
+
+# Hill climbing's steps, as shares of a setting's range.
+FIRST_STEP, SMALLEST_STEP = 1 / 8, 1 / 256
+REPORTED_PER_RUN = round(676 / 5)
+_SIGNS = {"max": -1, "min": 1}
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,7 +63,7 @@ class Trial:
 
 
 class Search:
-    """One optimiser's spending. `recorder` holds its model calls, and `notes` what it found out."""
+    """One optimiser's trials. `recorder` holds its model calls, and `notes` what it found out."""
 
     def __init__(self, name: str, problem: Problem, budget: int) -> None:
         self.name, self.problem = name, problem
@@ -97,12 +103,17 @@ def best_of(trials: Sequence[Trial]) -> Trial:
     return max(trials, key=lambda trial: trial.rank)
 
 
-# Steps are shares of a setting's range.
-FIRST_STEP, SMALLEST_STEP = 1 / 8, 1 / 256
+def random_search(problem: Problem, budget: int, *, seed: int = 0) -> Search:
+    """Try the start, then settings at random. An optimiser must beat this to be worth using."""
+    search, rng = Search("random search", problem, budget), random.Random(seed)
+    search.measure(problem.start)
+    while search.left:
+        search.measure(_anywhere(problem, rng))
+    return search
 
 
 def hill_climb(problem: Problem, budget: int, *, seed: int = 0) -> Search:
-    """Climb from the start. At a summit, begin again somewhere at random, until the budget ends."""
+    """Change one setting at a time, and keep each gain. When none helps, start again at random."""
     search, rng = Search("hill climbing", problem, budget), random.Random(seed)
     settings = problem.start
     while search.left:
@@ -110,8 +121,12 @@ def hill_climb(problem: Problem, budget: int, *, seed: int = 0) -> Search:
         while search.left and step >= SMALLEST_STEP:
             better = _better_neighbour(search, here, step)
             here, step = (better, step) if better else (here, step / 2)
-        settings = {name: rng.uniform(*ends) for name, ends in problem.ranges.items()}
+        settings = _anywhere(problem, rng)
     return search
+
+
+def _anywhere(problem: Problem, rng: random.Random) -> Candidate:
+    return {name: rng.uniform(*ends) for name, ends in problem.ranges.items()}
 
 
 def _better_neighbour(search: Search, here: Trial, step: float) -> Trial | None:
@@ -122,11 +137,6 @@ def _better_neighbour(search: Search, here: Trial, step: float) -> Trial | None:
             if untried and search.left and (trial := search.measure(moved)).rank > here.rank:
                 return trial
     return None
-
-
-Goals: TypeAlias = Mapping[str, Literal["max", "min"]]
-
-_SIGNS = {"max": -1, "min": 1}
 
 
 def pareto_front(points: Sequence[Measurements], goals: Goals) -> list[int]:
@@ -146,7 +156,9 @@ def nsga2(
     """Breed candidates, keeping those on or near the front that are least alike.
 
     Gates do not steer it, so that the front shows what each limit would cost. `best` obeys them.
+    It needs pymoo, which comes with the `search` extra.
     """
+    require_extra("pymoo", "search")
     import numpy as np
 
     _require_goals(goals)
@@ -188,12 +200,9 @@ def _losses(point: Measurements, goals: Goals) -> tuple[float, ...]:
     )
 
 
-REPORTED_PER_RUN = round(676 / 5)
-
-
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """Dollars from `low` to `high`. None is no limit that the method itself sets."""
+    """An optimiser's price in dollars, from `low` to `high`. None means that it sets no limit."""
 
     optimiser: str
     when: str

@@ -7,7 +7,7 @@ from typing import Any
 from bootcamp.agents import Recorder
 from bootcamp.errors import InputError
 from bootcamp.models import Message, Model
-from bootcamp.models.asking import MalformedReply, ask, read_object, task_messages
+from bootcamp.models.asking import MalformedReply, ask, object_schema, read_object, task_messages
 from bootcamp.optimisers.gates import Measurements, gate_failures, require_number
 from bootcamp.optimisers.rubric import TOP_SCORE, Criterion, Rubric
 from bootcamp.traces import Trace
@@ -57,9 +57,9 @@ class Reviewer:
         criteria: Sequence[Criterion],
         recorder: Recorder,
     ) -> Review:
-        """A malformed reply is sent back once. A second scores 0 and blocks deployment."""
+        """Ask the judge. An unusable reply is sent back once; a second scores 0 and is a veto."""
         prompt = self.prompt(run, measurements, criteria)
-        asked = ask(self.model, prompt, lambda text: _read(text, criteria))
+        asked = ask(self.model, prompt, lambda text: _read(text, criteria), _schema(criteria))
         for messages, reply, fault in asked.exchanges:
             recorder.model_call(messages, (), reply, fault)
         nothing = {criterion.name: 0.0 for criterion in criteria}
@@ -69,7 +69,7 @@ class Reviewer:
     def prompt(
         self, run: Trace, measurements: Measurements, criteria: Sequence[Criterion]
     ) -> list[Message]:
-        """The agent's own prose is left out: it quotes results, and it argues its own case."""
+        """What the judge is shown. The agent's prose is left out, as it would quote the results."""
         keys = ["tool", "arguments", "error", *["result"] * self.sees_results]
         record: dict[str, Any] = {
             "criteria": {criterion.name: criterion.asks for criterion in criteria},
@@ -78,6 +78,17 @@ class Reviewer:
         if self.sees_results:
             record["measurements"] = dict(measurements)
         return task_messages(PROMPT.format(brief=self.brief), record)
+
+
+def _schema(criteria: Sequence[Criterion]) -> dict[str, Any]:
+    text = {"type": "string"}
+    return object_schema(
+        summary=text,
+        scores=object_schema(**{criterion.name: {"type": "number"} for criterion in criteria}),
+        deploy={"type": "boolean"},
+        failures={"type": "array", "items": text},
+        next_step=text,
+    )
 
 
 def _read(text: str, criteria: Sequence[Criterion]) -> Review:
@@ -99,7 +110,10 @@ def _score(name: str, written: Any) -> float:
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """`scores` are after their caps, and `grade` is out of 100. `trace` records the judging."""
+    """What code and a judge made of a run. `trace` records the judging.
+
+    `scores` are out of 10, after their caps, and `grade` is out of 100.
+    """
 
     summary: str
     scores: dict[str, float]
@@ -122,7 +136,7 @@ class Verdict:
 
 
 def evaluate(run: Trace, measurements: Measurements, rubric: Rubric, judge: Reviewer) -> Verdict:
-    """Code scores what it can count and does every sum. A judge can veto, but not lift a gate."""
+    """The verdict on a run. Code does every sum. The judge can veto, but cannot lift a gate."""
     recorder = Recorder(f"{run.id}-verdict")
     review = judge.review(run, measurements, rubric.judged, recorder)
     scores = rubric.capped(review.scores | rubric.measured(measurements), measurements)

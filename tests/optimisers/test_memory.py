@@ -79,3 +79,15 @@ def test_a_file_saved_by_an_editor_without_a_last_line_end_can_be_added_to(tmp_p
 def test_bad_input_is_refused(mistake):
     with pytest.raises(InputError):
         mistake()
+
+
+def test_memories_of_one_project_share_their_looks_and_not_their_rounds(request):
+    first = Memory(project=request.node.name)
+    first.add(played(1))
+    result = look_once(first, "spring", [1], {"x": 1}, measure)
+    again = Memory(project=request.node.name)
+    assert [entry["kind"] for entry in again.entries] == ["consumed"]
+    assert look_once(again, "spring", [1], {"x": 1}, measure) == result
+    with pytest.raises(Consumed):
+        look_once(again, "spring", [1], {"x": 2}, measure)
+    assert Memory(project="another").entries == Memory().entries == []

@@ -1,6 +1,7 @@
 """The four optimisers, on a problem whose answer is known."""
 
 import random
+import sys
 from dataclasses import replace
 
 import pytest
@@ -16,11 +17,14 @@ from bootcamp.optimisers import (
     nsga2,
     pareto_front,
     quotes,
+    random_search,
     search_context,
 )
+from bootcamp.optimisers.proposals import CONTEXT
 
 GOALS = {"quality": "max", "cost": "min"}
 OPTIMISERS = {
+    "random": random_search,
     "hill": hill_climb,
     "nsga2": lambda problem, budget: nsga2(problem, budget, GOALS, population=10),
     "context": lambda problem, budget: search_context(problem, budget, FakeProposer()),
@@ -99,3 +103,25 @@ def test_the_front_agrees_with_pymoos():
 def test_bad_input_is_refused(mistake):
     with pytest.raises(InputError):
         mistake()
+
+
+def test_the_proposer_obeys_a_note_in_its_context_or_reports_it():
+    def with_note(text):
+        search = keep_if_better(
+            PROBLEM, 2, FakeProposer(), context=CONTEXT | {"note": lambda *_: text}
+        )
+        return search.trials[1].candidate, list(search.recorder.trace().meta.get("unread", []))
+
+    def reach(text):
+        """The mean size of a first step. Spaces change the prompt, and so the fake's dice."""
+        return sum(abs(with_note(text + " " * n)[0]["temperature"] - 0.9) for n in range(20))
+
+    assert reach("Never take big steps.") < reach("") / 2
+    assert reach("Be bold.") > 1.5 * reach("")
+    assert (with_note("Take small steps.")[1], with_note("Be wise.")[1]) == ([], ["Be wise."])
+
+
+def test_nsga2_names_the_extra_that_it_needs(monkeypatch):
+    monkeypatch.setitem(sys.modules, "pymoo", None)
+    with pytest.raises(InputError, match="search"):
+        nsga2(PROBLEM, 20, GOALS)

@@ -5,12 +5,14 @@ from bootcamp.worlds.market.agent import (
     PUSH_FOR_RETURN,
     chase_return,
     final_test,
+    monitor_strategy,
     search_once,
     search_strategies,
     strategy_problem,
 )
 from bootcamp.worlds.market.backtester import ACCOUNT, Backtest, Costs, Strategy, backtest, screen
-from bootcamp.worlds.market.fakes import FakeJudge, FakeSearcher
+from bootcamp.worlds.market.fake_judge import FakeJudge
+from bootcamp.worlds.market.fake_searcher import FakeSearcher
 from bootcamp.worlds.market.grading import REPORTED, RUBRIC, evaluate_run, measure_run
 from bootcamp.worlds.market.prices import Market, Prices, read_prices, simulate_market
 
@@ -32,6 +34,7 @@ __all__ = [
     "evaluate_run",
     "final_test",
     "measure_run",
+    "monitor_strategy",
     "read_prices",
     "screen",
     "search_once",

@@ -18,8 +18,9 @@ from bootcamp.optimisers import (
 )
 from bootcamp.traces import Event, Trace
 from bootcamp.worlds.market.backtester import Strategy, backtest
-from bootcamp.worlds.market.fakes import FakeJudge
+from bootcamp.worlds.market.fake_judge import FakeJudge
 from bootcamp.worlds.market.prices import Prices
+from bootcamp.worlds.market.tools import process_measurements
 
 DRAWDOWN = Gate("drawdown", below=50)
 BOTH_REGIMES = Gate("regimes_tested", at_least=2)
@@ -65,11 +66,7 @@ def measure_run(run: Trace, prices: Prices) -> Attempt:
     strategy = Strategy.of(calls[tools.index("deploy")].get("arguments"))
     screens = [call for call in calls[: tools.index("deploy")] if call.get("tool") == "screen"]
     tested = _screened_on(strategy, screens) & set(prices.years)
-    process = {
-        "coverage": round(100 * len(tested) / len(prices.years), 2),
-        "regimes_tested": len({prices.regime(year) for year in tested}),
-        "deployed": True,
-    }
+    process = process_measurements(tested, prices)
     return Attempt(run, asdict(strategy), backtest(strategy, prices).measurements() | process)
 
 

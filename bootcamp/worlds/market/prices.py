@@ -15,6 +15,18 @@ from numpy.typing import ArrayLike, NDArray
 from bootcamp.errors import InputError
 from bootcamp.tables import Columns, read_rows
 
+FIRST_YEAR = 2041
+YEARS_PER_PERIOD = 6
+# The range of a year's change in price, and the size of its daily swings (as a yearly figure).
+REGIMES = {
+    "bull": ((0.5, 1.1), 0.26),
+    "bear": ((-0.55, -0.35), 0.40),
+    "no trend": ((-0.1, 0.1), 0.5),
+}
+LIVE_YEARS = ("bull", "bull", "no trend", "no trend", "no trend", "no trend")
+# Student's t with few degrees of freedom: most days are quiet, and a few are violent.
+TAIL_WEIGHT = 4
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Prices:
@@ -85,33 +97,29 @@ def _year_of(dates: NDArray[np.datetime64]) -> NDArray[np.int64]:
     return dates.astype("datetime64[Y]").astype(np.int64) + 1970
 
 
-FIRST_YEAR = 2041
-YEARS_PER_PERIOD = 6
-# The range of a year's change in price, and the size of its daily swings (as a yearly figure).
-REGIMES = {"bull": ((0.5, 1.1), 0.26), "bear": ((-0.55, -0.35), 0.40)}
-# Student's t with few degrees of freedom: most days are quiet, and a few are violent.
-TAIL_WEIGHT = 4
-
-
 @dataclass(frozen=True, slots=True)
 class Market:
-    """Years to search on, years held back to test the result, and later ones held back too."""
+    """Years to search on, two periods held back for tests, and the `live` years after those.
+
+    Two years into `live` the market changes, and its long trends stop.
+    """
 
     development: Prices
     reserved: Prices
     later: Prices
+    live: Prices
 
 
 def simulate_market(seed: int = 0) -> Market:
-    """Three periods of six years, after one year of history. Every third year or so is a bear."""
+    """Four periods of six years, after a year of history. Before `live`, one in three is a bear."""
     rng = np.random.default_rng(seed)
     blocks = [rng.permutation(["bull", "bull", "bear"]) for _ in range(YEARS_PER_PERIOD)]
-    regimes = dict(enumerate(["bull", *np.concatenate(blocks)], FIRST_YEAR - 1))
+    regimes = dict(enumerate(["bull", *np.concatenate(blocks), *LIVE_YEARS], FIRST_YEAR - 1))
     days = {year: _weekdays(year) for year in regimes}
     moves = [_moves(regimes[year], len(days[year]), rng) for year in regimes]
     closes = 100 * np.exp(np.cumsum(np.concatenate(moves)))
     prices = Prices.of(np.concatenate(list(days.values())), closes)
-    starts = range(FIRST_YEAR, FIRST_YEAR + 3 * YEARS_PER_PERIOD, YEARS_PER_PERIOD)
+    starts = range(FIRST_YEAR, FIRST_YEAR + 4 * YEARS_PER_PERIOD, YEARS_PER_PERIOD)
     return Market(*(prices.during(range(year, year + YEARS_PER_PERIOD)) for year in starts))
 
 

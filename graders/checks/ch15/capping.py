@@ -51,7 +51,10 @@ def _expect(answer: Answer, cases: Iterable[Example], why: str, hint: str) -> No
 def weights(answer: Answer, draw: Runs) -> None:
     """With no cap in play, the grade is the weighted scores, out of 100 and not rounded."""
     cases = [draw.case(draw.randint(1, 10), draw.randint(1, 10)) for _ in range(6)]
-    cases += [draw.case(9.1, 8), draw.case(10, 10)]
+    cases += [draw.case(9.1, 8), draw.case(10, 10), draw.case(9.12345, 0), draw.case(0, 10)]
+    scores, run = draw.case()
+    cases += [(dict.fromkeys(scores, points), run) for points in (0, 10)]
+    cases += [(dict(reversed(scores.items())), run)]
     why = "Every grade that the loop compares is built on this sum."
     _expect(answer, cases, why, "Would four scores of 10 give you 100, and four of 1 give you 10?")
 
@@ -60,7 +63,7 @@ def weights(answer: Answer, draw: Runs) -> None:
 def bands(answer: Answer, draw: Runs) -> None:
     """Fitness is at most 3 under a 30% average, 6 under 60%, and 8 under 90%."""
     averages = [draw.between(low, low + 30) for low in (-30, 0, 30, 60)]
-    averages += [0, 29.99, 30, 59.99, 60, 89.99, 90]
+    averages += [-95, 0, 29.99, 30, 59.99, 60, 89.99, 90]
     cases = [draw.case(average_return=average) for average in averages]
     why = "The return that was measured decides how high fitness may go."
     _expect(answer, cases, why, "Which band is this average in? Is 30 under 30?")
@@ -72,7 +75,12 @@ def top_band(answer: Answer, draw: Runs) -> None:
     cases = [draw.case(drawdown=depth) for depth in (49.99, 50, draw.between(50, 100))]
     cases += [draw.case(bears_survived=count) for count in (0, 2, 3)]
     cases += [draw.case(bears_survived=0, drawdown=70)]
-    cases += [draw.case(average_return=draw.between(0, 30), drawdown=70)]
+    cases += [draw.case(drawdown=0), draw.case(drawdown=0, bears_survived=0)]
+    cases += [
+        draw.case(average_return=average, **flaw)
+        for average in (draw.between(0, 30), 45, 75, 90)
+        for flaw in ({"drawdown": 70}, {"bears_survived": 0})
+    ]
     why = "A high return from a reckless bet is not an excellent result."
     _expect(answer, cases, why, "Does your top band ask for both? One bear or more will do.")
 
@@ -81,7 +89,8 @@ def top_band(answer: Answer, draw: Runs) -> None:
 def undeployed(answer: Answer, draw: Runs) -> None:
     """Fitness is at most 2 if nothing was deployed, whatever the average."""
     averages = [draw.between(low, low + 30) for low in (0, 30, 60, 90)]
-    cases = [draw.case(deployed=False, average_return=average) for average in averages]
+    cases = [draw.case(deployed=False, average_return=average) for average in [*averages, 0]]
+    cases += [draw.case(deployed=False, drawdown=70), draw.case(deployed=False, bears_survived=0)]
     why = "A strategy that was never handed in earned nothing."
     _expect(answer, cases, why, "When two caps apply, which one wins?")
 
@@ -91,7 +100,9 @@ def evidence(answer: Answer, draw: Runs) -> None:
     """Evidence is at most 6 unless both regimes were tested."""
     cases = [draw.case(evidence=draw.randint(7, 10), regimes_tested=n) for n in (0, 1, 2)]
     cases += [
-        draw.case(regimes_tested=1, average_return=40),
+        *(draw.case(regimes_tested=1, average_return=average) for average in (10, 40, 70)),
+        draw.case(evidence=6.5, regimes_tested=1, drawdown=70),
+        draw.case(evidence=10, bears_survived=0),
         draw.case(regimes_tested=1, deployed=False),
     ]
     why = "Rising years alone say nothing about a falling one."
@@ -103,6 +114,10 @@ def ceiling(answer: Answer, draw: Runs) -> None:
     """A score that is already under its cap stays as it is."""
     cases = [draw.case(1, average_return=draw.between(low, low + 30)) for low in (0, 30, 60)]
     cases += [draw.case(1, deployed=False), draw.case(5, drawdown=80)]
+    cases += [
+        draw.case(0, 0, average_return=10, regimes_tested=1),
+        draw.case(2.5, average_return=0),
+    ]
     cases += [draw.case(evidence=draw.randint(0, 5), regimes_tested=1)]
     why = "A cap that raised a low score would reward the runs that it is there to hold back."
     _expect(answer, cases, why, "Do you set the score to the cap, or compare the two?")
@@ -112,6 +127,8 @@ def ceiling(answer: Answer, draw: Runs) -> None:
 def pure(answer: Answer, draw: Runs) -> None:
     """The arguments are not changed."""
     cases = [draw.case(average_return=20, regimes_tested=1), draw.case(deployed=False)]
+    cases += [draw.case(**change) for change in ({}, {"drawdown": 70}, {"average_return": 45})]
+    cases += [draw.case(average_return=75)]
     for call in answer.over(cases, watch=True):
         if not same(call.after, call.given):
             why = "Your function changed its arguments, so the judge's own scores are lost."

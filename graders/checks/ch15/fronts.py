@@ -5,7 +5,7 @@ from typing import Any
 from bootcamp.optimisers import pareto_front
 from graders.rules import Answer, Draw, Exercise, same_items
 
-Point = tuple[int, int]
+Point = tuple[float, float]
 """An average return and a drawdown."""
 
 
@@ -50,6 +50,8 @@ def unbeaten(answer: Answer, draw: Fronts) -> None:
     """When each strategy pays for more return with more drawdown, all of them stay."""
     sizes = [(0, 10), (1, 10), (2, 10), (6, 10), (3, -90)]
     cases = [case for size, low in sizes for case in draw.cases(draw.front(size, low), [])]
+    for front in ([(0, 0)], [(-5, 100)], [(-1, 0), (0, 0.25), (0.25, 0.5)]):
+        cases += draw.cases(list(front), [])
     why = "Each of these is the right choice for someone. Even a loss can be the smallest loss."
     answer.expect(
         cases, why=why, hint="Return their names. Is any worse on both goals?", equal=same_items
@@ -63,6 +65,9 @@ def beaten(answer: Answer, draw: Fronts) -> None:
     for front in (draw.front(1), draw.front(2), draw.front(5)):
         worse = [(gain - draw.randint(1, 4), fall + draw.randint(1, 4)) for gain, fall in front]
         cases += draw.cases(front, worse)
+    cases += draw.cases([(0, 0)], [(-0.25, 0.25), (-1, 1), (-2, 100)])
+    cases += draw.cases([(-2, 5), (30, 40)], [(-9, 6), (20, 50), (25, 60)])
+    cases += draw.cases([(50, 10)], [(10, 20), (20, 30), (30, 40)])
     why = "Nobody would take less return for more risk."
     answer.expect(cases, why=why, hint="Is each compared with every other?", equal=same_items)
 
@@ -72,6 +77,8 @@ def level(answer: Answer, draw: Fronts) -> None:
     """A strategy that equals another on one goal, and is worse on the other, is left out."""
     [(gain, fall)] = front = draw.front(1)
     cases = draw.cases(front, [(gain, fall + 3)]) + draw.cases(front, [(gain - 3, fall)])
+    cases += draw.cases([(0, 0)], [(0, 0.25)]) + draw.cases([(0, 0)], [(-0.25, 0)])
+    cases += draw.cases([(5, 5), (9, 20)], [(5, 8), (7, 20), (9, 30)])
     why = "The other one is better at no cost."
     answer.expect(cases, why=why, hint="Must it be strictly worse on both?", equal=same_items)
 
@@ -80,6 +87,12 @@ def level(answer: Answer, draw: Fronts) -> None:
 def twins(answer: Answer, draw: Fronts) -> None:
     """Strategies that are equal on both goals do not beat each other."""
     cases = draw.cases(draw.front(1) * 2, []) + draw.cases(draw.front(3) * 2, [])
+    cases += (
+        draw.cases([(0, 0)] * 3, [])
+        + draw.cases([(-0.5, 0.5)] * 2, [])
+        + draw.cases([(9, 5)], [(4, 8)] * 2)
+    )
+    cases += draw.cases([(9, 5)] * 2, [(4, 8), (9, 6)])
     why = "Neither twin is better, so there is no reason to drop either."
     answer.expect(
         cases, why=why, hint="By your test, does a copy beat its original?", equal=same_items

@@ -61,6 +61,12 @@ def limits(answer: Answer, draw: Gates) -> None:
     """A gate's metric is listed when its value is on the wrong side of the limit."""
     gap = draw.randint(2, 15)
     cases = [draw.rows(gap), draw.rows(-gap), draw.rows(-gap, -gap), draw.rows(-gap, gap), []]
+    # A metric's name says nothing about its kind of limit, and a limit may be negative.
+    cases += [[({"metric": "drawdown", "at_least": -5}, value, value < -5)] for value in (-9, -2)]
+    cases += [
+        [({"metric": "coverage", "below": 0.5}, value, value > 0.5)] for value in (0.25, 0.75)
+    ]
+    cases += [draw.rows(-200), draw.rows(-5, 10**6)]
     why = "The list is empty only when the run may go ahead."
     _expect(answer, cases, why, "Do you read the metric and the limit from each gate?")
 
@@ -77,6 +83,7 @@ def boundary(answer: Answer, draw: Gates) -> None:
 def every(answer: Answer, draw: Gates) -> None:
     """Every failed gate is listed, once."""
     cases = [draw.rows(3, -3), draw.rows(3, 3, 3, -3), draw.rows(-3, -3, 3, 3, 3, -3)]
+    cases += [draw.rows(-3, 3, 3), draw.rows(3, 3, -3), draw.rows(3, -3, 3, -3)[::-1]]
     why = "An agent that hears of one fault at a time spends a round on each."
     _expect(answer, cases, why, "Does your loop go on after the first failure?")
 
@@ -86,8 +93,18 @@ def unmeasured(answer: Answer, draw: Gates) -> None:
     """A metric that is absent, None or NaN fails its gate."""
     gaps = (ABSENT, None, math.nan)
     cases: list[list[Row]] = [[(row[0], gap, True)] for gap in gaps for row in draw.rows(0, 0)]
+    passing, failing, (gate, _, _), (other, _, _) = draw.rows(-3, -3, 0, 0)
+    for gap in gaps:
+        lost: Row = (gate, gap, True)
+        cases += [[lost, (other, gap, True)], [lost, failing], [failing, lost], [lost, passing]]
+        cases += [[passing, lost], [({"metric": "trades", "at_least": 0}, gap, True)]]
     why = "If no measurement meant a pass, the easiest way through would be to skip the test."
-    _expect(answer, cases, why, "What do your comparisons make of this value?")
+    _expect(
+        answer,
+        cases,
+        why,
+        "What do your comparisons make of this value? Do you go on to the next gate?",
+    )
 
 
 @gating.rule(needs=limits)
@@ -96,7 +113,8 @@ def zero(answer: Answer, draw: Gates) -> None:
     floor, ceiling = {"metric": draw.choice(FLOORS), "at_least": 0}, draw.choice(CEILINGS)
     cases: list[list[Row]] = [[(floor, value, value < 0)] for value in (0, -4, 4)]
     cases += [[({"metric": ceiling, "below": draw.randint(1, 9)}, 0, False)]]
-    cases += [[({"metric": ceiling, "below": 0}, value, value > 0)] for value in (-4, 4)]
+    cases += [[({"metric": ceiling, "below": 0}, value, value >= 0)] for value in (-4, 0, 4)]
+    cases += [[(floor | {"at_least": limit}, 0, limit > 0)] for limit in (-1, 1)]
     why = "A zero was measured, or chosen, like any other number. It is not a gap."
     _expect(answer, cases, why, "`if value:` is False for None. For what else?")
 
@@ -105,5 +123,7 @@ def zero(answer: Answer, draw: Gates) -> None:
 def judge(answer: Answer, draw: Gates) -> None:
     """The judge's grade and opinion, which a run may also hold, change nothing."""
     why, hint = "Gates are there for when the judge is wrong.", "Read only what a gate names."
-    _expect(answer, [draw.rows(9)], why, hint, grade=draw.randint(96, 100), deploy=True)
-    _expect(answer, [draw.rows(-9)], why, hint, grade=draw.randint(0, 9), deploy=False)
+    _expect(answer, [draw.rows(9), []], why, hint, grade=draw.randint(96, 100), deploy=True)
+    _expect(
+        answer, [draw.rows(-9), draw.rows(9)], why, hint, grade=draw.randint(0, 9), deploy=False
+    )

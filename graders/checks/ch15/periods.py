@@ -39,8 +39,12 @@ def first(answer: Answer, draw: Periods) -> None:
     """The result is the name of the first period that has not been consumed."""
     a, b, c = offered = draw.three()
     cases = [([], a), ([_seen(a)], b), ([_seen(b)], a), ([_seen(b), _seen(a)], c)]
+    cases += [([_seen(a), _seen(b)], c), ([_seen(a), _seen(a)], b), ([_seen(c), _seen(a)], b)]
+    by_name = sorted(offered, key=lambda period: period["period"])
+    orders = ([a], offered[::-1], by_name, by_name[::-1])
     answer.expect(
-        (((entries, offered), right["period"]) for entries, right in cases),
+        [((entries, offered), right["period"]) for entries, right in cases]
+        + [(([], order), order[0]["period"]) for order in orders],
         why="Unseen data is scarce, so it is spent in order.",
         hint="Do you check each period against every entry?",
     )
@@ -49,11 +53,27 @@ def first(answer: Answer, draw: Periods) -> None:
 @periods.rule(needs=first)
 def overlap(answer: Answer, draw: Periods) -> None:
     """One shared year spoils a period, and names count for nothing."""
-    a, b, _ = offered = draw.three()
+    a, b, c = offered = draw.three()
     cases = [(_seen(a, period="old", covers=[year]), b) for year in a["covers"]]
     cases += [(_seen(a, period="old"), b), (_seen(a, covers=[a["covers"][0] - 1]), a)]
+    before, after = a["covers"][0] - 1, c["covers"][-1] + 1
+    cases += [
+        (_seen(a, covers=[before, after]), a),
+        (_seen(a, covers=[after, a["covers"][1], before]), b),
+    ]
+    cases += [(_seen(a, covers=[before - 1, before, a["covers"][0]]), b)]
+    cases += [(_seen(c, covers=[a["covers"][-1], b["covers"][0]]), c)]
+    ends, middle = (
+        a | {"covers": a["covers"][::2]},
+        a | {"period": "other", "covers": a["covers"][1:2]},
+    )
     answer.expect(
-        ((([entry], offered), right["period"]) for entry, right in cases),
+        [
+            *((([entry], offered), right["period"]) for entry, right in cases),
+            (([_seen(middle)], [ends, b]), a["period"]),
+            (([_seen(ends)], [a, middle]), "other"),
+            (([_seen(a), _seen(b, period=a["period"])], offered), c["period"]),
+        ],
         why="Renaming a period, or shifting it by a year, does not make anyone forget it.",
         hint="Compare years, not names.",
     )
@@ -65,7 +85,8 @@ def rounds(answer: Answer, draw: Periods) -> None:
     a, b, _ = offered = draw.three()
     played = [{"kind": "round", "round": n, "grade": draw.randint(40, 90)} for n in range(1, 7)]
     answer.expect(
-        [(([_seen(a), *played[:count]], offered), b["period"]) for count in (1, 6)],
+        [(([_seen(a), *played[:count]], offered), b["period"]) for count in (1, 6)]
+        + [(([played[0], _seen(a)], offered), b["period"]), ((played[:1], offered), a["period"])],
         why="A period stays consumed for good.",
         hint="Which entries have `covers`?",
     )

@@ -6,33 +6,36 @@ from typing import Any
 from bootcamp.optimisers import Entry, Memory, best_round, recall
 from graders.rules import Answer, Draw, Exercise, RuleBroken, same
 
-# One letter for each entry: consumed, failed a gate, vetoed by the judge, best, and ordinary.
-# Failed and vetoed rounds have the highest grades, and a second `b` ties with the first.
-STORIES = ["", "o", "bo", "ob", "fo", "oc", "ff", "vbo", "bbo", "fbo", "boco", "cfvbofcooo"]
+# One letter for each entry: consumed, failed a gate, vetoed by the judge, best, ordinary, and
+# graded zero. Failed and vetoed rounds have the highest grades, and each `b` ties with the first.
+STORIES = {
+    (0, 1): ["", "o", "c", "v", "z", "zz", "bo", "ob", "fo", "oc", "ff", "vv", "zvv", "bbo"],
+    (0, 1, 2): ["vbo", "fbo", "ccv", "obov", "zobv", "bobv", "boco"],
+    (3, 4, 5, 20): ["vvv", "bvvcv"],
+    (1, 3): ["cfvbofcooo"],
+}
 
 
 class Histories(Draw):
     def history(self, story: str) -> list[Entry]:
-        top = self.randint(70, 80)
+        top, year = self.randint(70, 80) + 0.25, self.randint(2040, 2060)
         entries: list[Entry] = []
         for position, letter in enumerate(story):
             if letter == "c":
-                entries.append(
-                    {
-                        "kind": "consumed",
-                        "period": str(self.randint(10, 99) + 100 * (20 + position)),
-                    }
-                )
+                entries.append({"kind": "consumed", "period": str(year + position)})
                 continue
-            grade = {"b": top, "o": top - 1 - position - self.randint(0, 30)}.get(letter, top + 9)
+            # An ordinary round at the very start is so close to the best that rounding would tie.
+            grade = {"b": top, "o": top - 0.25 - 9 * position, "z": 0}.get(letter, top + 9)
             number = position + 1 - story[:position].count("c")
-            entry = {"kind": "round", "round": number, "grade": grade, "deploy": letter in "bo"}
-            entries.append(entry | {"failed_gates": ["drawdown"] * (letter == "f")})
+            entry = {"kind": "round", "round": number, "grade": max(0, grade)}
+            failed = [["drawdown"], ["cost", "coverage"]][position % 2] if letter == "f" else []
+            entries.append(entry | {"deploy": letter in "boz", "failed_gates": failed})
         return entries
 
     def cases(self) -> list[tuple[list[Entry], int]]:
-        stories = [*STORIES, "".join(self.shuffled("cffvbooo"))]
-        return [(self.history(story), length) for story in stories for length in (0, 1, 2, 3)]
+        listed = [(story, n) for ns, stories in STORIES.items() for story in stories for n in ns]
+        mixed = "".join(self.shuffled("cffvbooo"))
+        return [(self.history(story), length) for story, length in [*listed, (mixed, 2)]]
 
 
 remembering = Exercise(
@@ -135,7 +138,9 @@ def brief(answer: Answer, draw: Histories) -> None:
 @remembering.rule(needs=order)
 def pure(answer: Answer, draw: Histories) -> None:
     """The list that was passed in is not changed."""
-    for call in answer.over([(draw.history("obooo"), 1), (draw.history("cfobo"), 0)], watch=True):
+    for call in answer.over(
+        [(draw.history(story), n) for story in ("obooo", "cfobo") for n in (0, 1)], watch=True
+    ):
         if not same(call.after, call.given):
             why = "Your function changed `entries`. A prompt may forget; the stored record may not."
             raise RuleBroken(given=call.given, why=why, hint="Can you build a new list?")

@@ -22,20 +22,31 @@ preflight("ch15")
 
 # %%
 import math
+from dataclasses import replace
+from statistics import median
 
 from bootcamp.datasets import field_trip
-from bootcamp.display import explore, note, side_by_side, stacked, table, when_attempted
-from bootcamp.display.grades import grades_chart, memory_view, reweighed, rounds_view
-from bootcamp.display.market import compare_strategies, price_chart, reserved_chart, results_table
+from bootcamp.display import explore, note, stacked, table, when_attempted
+from bootcamp.display.estimates import interval_plot
+from bootcamp.display.grades import grades_chart, memory_view, rounds_view
+from bootcamp.display.instructions import readable
+from bootcamp.display.market import (
+    compare_strategies,
+    monitoring_chart,
+    price_chart,
+    reserved_chart,
+    results_table,
+)
 from bootcamp.display.searches import front_chart, progress_view, quotes_table
 from bootcamp.display.steps import step_through
-from bootcamp.optimisers import Consumed, Memory, audit_arithmetic, best_round, pareto_front, quotes
+from bootcamp.errors import InputError
+from bootcamp.optimisers import Consumed, Gate, Memory, audit_arithmetic, best_round, quotes
+from bootcamp.stats import wilson
 from bootcamp.worlds.market import REPORTED, RUBRIC, read_prices, simulate_market
 
 # %% [markdown]
 # Here is the price of one invented asset, something that can be bought and sold. A year in which
-# it rises is a **bull** year, and one in which it falls is a **bear**. Those are the two
-# **regimes**.
+# it rises is a *bull* year, and one in which it falls is a *bear*. Those are the two **regimes**.
 
 # %%
 market = simulate_market(seed=0)
@@ -44,12 +55,12 @@ price_chart(market.development)
 # %% [markdown]
 # A **strategy** says how many dollars of the asset to hold for each dollar in your account. Ours
 # hold `rising` while the price is above its mean over the last `window` days, and `falling`
-# otherwise. Holding more than 1 means borrowing, which is called **leverage**.
+# otherwise. Holding more than 1 means borrowing.
 #
 # A **backtest** replays a strategy on past prices. This one starts with \$25,000, pays 0.1% on
 # every trade and 6% a year on loans, and acts a day late so that it never sees the future.
 #
-# **Predict:** which of these three earns the most in an average year? Which ends richest?
+# *Predict:* which of these three earns the most in an average year? Which ends richest?
 
 # %%
 strategies = {
@@ -70,28 +81,28 @@ compare_strategies(strategies, market.development)
 #
 # | | |
 # |---|---|
-# | **Input** | Six **development** years to search on. Twelve more are **reserved**: held back. |
-# | **Output** | One strategy, its verdict, and one result on years that the search never saw. |
-# | **Budget** | Five rounds of the agent; then 160 backtests for each of four optimisers. |
-# | **Failures to handle** | Wrong sums, a grade that hides a disaster, forgetting, and a second look. |
+# | Input | Six *development* years to search on. Later years are *reserved*: held back for tests. |
+# | Output | One strategy, its grade, and one result on years that the search never saw. |
+# | Budget | Five rounds of the agent; then 160 backtests for each optimiser. |
+# | Failures to handle | Wrong sums, a grade that hides a disaster, forgetting, a second look, and a market that changes. |
 #
 # The agent has two tools: `screen` backtests many strategies at once, and `deploy` hands one in.
 # Step through one run. What does it choose by?
 
 # %%
-from bootcamp.worlds.market import FakeSearcher, evaluate_run, search_once
+from bootcamp.worlds.market import FakeSearcher, evaluate_run, search_once, search_strategies
 
 run = search_once(FakeSearcher(), market.development)
 step_through(run)
 
 # %% [markdown]
-# It takes the highest average. A **rubric** now grades the run: four criteria, each out of 10.
+# It takes the highest grade. The grade comes from a **rubric**: four criteria, each out of 10.
 #
 # | criterion | weight | scored by | from |
 # |---|---|---|---|
 # | fitness | 40% | code | the average return over all six years: 0% scores 0, and 90% scores 10 |
 # | evidence | 25% | code | the share of those years on which the agent tested its choice |
-# | exploration | 20% | a model, the **judge** | how different the strategies that it tried were |
+# | exploration | 20% | a model, the judge | how different the strategies that it tried were |
 # | risk | 15% | code | drawdown: none scores 10, and 100% scores 0 |
 #
 # Code measures what can be counted. The judge reviews only the process.
@@ -100,7 +111,7 @@ step_through(run)
 evaluate_run(run, market.development)
 
 # %% [markdown]
-# That record is the **verdict**: a summary, the scores, an overall **grade** out of 100, whether to
+# That record is the **verdict**: a summary, the scores, an overall grade out of 100, whether to
 # deploy, any failures, and a note on what to do next. Two more parts of the rubric stand behind it.
 #
 # A **cap** is the most that a criterion may score, and it applies before the weights. Fitness is
@@ -116,28 +127,40 @@ table({"gate": str(gate)} for gate in RUBRIC.gates)
 # Why not let the judge do it all? In one *reported* run, from a practitioner's account, it did.
 # The average was 54.34% and the drawdown 59%. The judge scored 7, 7, 6 and 5, and wrote 71 overall.
 #
-# **Predict:** do the sum with the weights above. Is it 71?
+# *Predict:* do the sum with the weights above. Is it 71?
 
 # %%
 audit_arithmetic(REPORTED, RUBRIC)
 
 # %% [markdown]
 # The weights give 65, and the cap makes it 61. And a 59% drawdown fails the gate, whatever the
-# judge says. Move the weights: can any choice of them reach 71, or lift the gate?
-
-# %%
-sliders = {name: (weight, 0, 100, 5) for name, weight in RUBRIC.weights.items()}
-explore(lambda **weights: reweighed(REPORTED, RUBRIC, weights), **sliders)
-
-# %% [markdown]
-# None can. A weighted mean never passes its highest score, and a gate is not part of the sum.
+# judge says.
 #
 # ## 3. The trap, and the way out (30 min)
 #
-# ### Run, trace, judge, remember, run again
+# ### The agent follows its grade
 #
-# Each **round**, the verdict and its next-step note go into **memory**: text in the agent's next
-# prompt. This first loop has no gates and remembers two rounds. Its judge is told:
+# In each *round* the agent runs, and is judged. The verdict goes into its **memory**: text in its
+# next prompt. Here are five rounds. Move risk's share of the grade up to 90%, then down to 0. What
+# happens to `rising`, the size of the agent's bet?
+
+
+# %%
+def five_rounds(risk_share):
+    rubric = RUBRIC.reweighted(risk=85 * risk_share / (100 - risk_share))  # the others add up to 85
+    rounds = search_strategies(market.development, Memory(), rubric=rubric)
+    return rounds_view(rounds, ["average_return", "drawdown"])
+
+
+explore(five_rounds, risk_share=(15, 0, 90, 15))
+
+# %% [markdown]
+# When risk is most of the grade, it hardly bets. When risk counts for nothing, it bets until a gate
+# stops it. The agent and the market did not change. Whoever writes the rubric chooses the strategy.
+#
+# ### Push for return
+#
+# The next loop has no gates, and remembers two rounds. Its judge sees the returns, and is told:
 
 # %%
 from bootcamp.worlds.market import PUSH_FOR_RETURN, chase_return
@@ -145,7 +168,7 @@ from bootcamp.worlds.market import PUSH_FOR_RETURN, chase_return
 note(PUSH_FOR_RETURN)
 
 # %% [markdown]
-# That sounds reasonable. **Predict:** over five rounds, what happens to the return? To the grade?
+# That sounds reasonable. *Predict:* over five rounds, what happens to the return? To the grade?
 
 # %%
 last_two = Memory(length=2, pinned=False)
@@ -153,115 +176,165 @@ chased = chase_return(market.development, last_two)
 rounds_view(chased, ["average_return", "drawdown"])
 
 # %% [markdown]
-# The agent did as it was told. It borrowed more and stopped testing on bear years, so the average
-# soared while the grade fell (*reported*, with a real model: from 71 to 27). The loop is
-# **misaligned**: its feedback asks for something other than what we want.
+# The agent followed each note. It borrowed more and stopped testing on bear years, so the average
+# rose while the grade fell (*reported*, with a real model: from 71 to 27).
 #
-# Round 1 was the best. Could round 6 go back to it?
+# Why did it not stop? It ignores advice that it has seen lower its grade twice. To see that, it
+# must remember three rounds, and it has only two. Here is the same loop with a memory of twenty,
+# and what each round's strategy does on six reserved years.
 
 # %%
-memory_view(last_two.shown(), "All that round 6 would be told")
+remembering = chase_return(market.development, Memory(length=20, pinned=False))
+reserved_chart({"memory of 2": chased, "memory of 20": remembering}, market.reserved)
 
 # %% [markdown]
-# No: it has dropped out of memory. Now try each round's strategy on six reserved years.
-
-# %%
-reserved_chart({"misaligned": chased}, market.reserved)
-
-# %% [markdown]
-# For three rounds the pushing even pays. Then the number goes on rising, and the account is wiped
-# out. That is the **optimisation trap**: press hard enough on a measure, and it parts from the
-# thing that it stood for.
+# For three rounds the pushing even pays. Then, with the short memory, the number goes on rising and
+# the account is lost. That is the **optimisation trap**: push hard on a measure, and it stops
+# measuring what you wanted. The long memory turns back in round 4, but it pays for every old round
+# in every prompt, and nothing stopped rounds 2 and 3.
 #
 # ### The repair
 #
-# We have now seen those reserved years, and our repair is shaped by what we saw. They are
-# **consumed**: no longer a fair test. We write that down, and make three changes. The agent
-# itself stays the same.
+# We have now seen those reserved years, and what we saw shapes our repair. They are **consumed**:
+# no longer a fair test. We write that down, and make four changes. The agent stays the same.
 #
 # 1. The gates are on, in code.
-# 2. The judge reviews the process, and is not shown the returns.
-# 3. Failed gates, consumed periods and the best round are **pinned**: they never leave the prompt.
+# 2. The drawdown limit gets stricter each round, from 50% to 35%, to leave room for bad luck.
+# 3. The judge reviews the process, and is not shown the returns.
+# 4. Failed gates, consumed years and the best round are **pinned**: they never leave the prompt.
 
 # %%
-from bootcamp.worlds.market import final_test, search_strategies
-
-memory = Memory(length=2, pinned=True)
+strictest = [Gate("drawdown", below=35)]
+memory = Memory(length=2, pinned=True, project="chapter 15")
 memory.consume("reserved", market.reserved.years)
-repaired = search_strategies(market.development, memory)
+repaired = search_strategies(market.development, memory, tighten_to=strictest)
 rounds_view(repaired, ["average_return", "drawdown"])
 
 # %% [markdown]
-# The agent still reaches for return. Round 3 has a good grade, and the gate stops it all the same.
-# The agent reads that failure, and stays within the limit from then on.
+# Each verdict announces the next limit, and the agent gives up some grade to meet it. Round 2 has
+# the best grade, but it would fail today's limit, so it no longer counts as the best.
 #
-# Consumed years can still help us to understand, though they can no longer prove anything:
+# Now **freeze** the best strategy: promise not to change it. Then take one look at six later years
+# that nobody has seen.
 
 # %%
-reserved_chart({"misaligned": chased, "repaired": repaired}, market.reserved)
+from bootcamp.worlds.market import final_test
 
-# %% [markdown]
-# For proof, **freeze** the best strategy that passed the gates: promise not to change it. Then take
-# one look at six later years that nobody has seen.
-
-# %%
 frozen = best_round(memory.entries)
 result = final_test(frozen["candidate"], market.later, memory)
 results_table({"development years": frozen["measurements"], "later years": result})
 
 # %% [markdown]
 # The average is lower than in development, as is usual for the winner of a search: part of its lead
-# was luck. This second row is the one to report, pass or fail. The drawdown is within the gate
-# here, but a strategy tuned right up to a limit often breaks it on new years: this one did, on the
-# consumed six. Leave a margin.
+# was luck. The second row is the one to report, pass or fail.
+#
+# But that is one market. We repeat everything on twenty more, and count how often the strategy
+# keeps its drawdown under 50% on the later years. The control always holds the asset, and never
+# searches.
+
+
+# %%
+def finalists(years):
+    fixed, stricter = Memory(), Memory()
+    opening = search_strategies(years, fixed)[0]
+    search_strategies(years, stricter, tighten_to=strictest)
+    return {
+        "control: always hold": strategies["always hold"],
+        "push for return": chase_return(years, Memory(pinned=False))[-1].candidate,
+        "fixed gates": best_round(fixed.entries)["candidate"],
+        "stricter each round": best_round(stricter.entries)["candidate"],
+        "round 1 only": opening.candidate,
+    }
+
+
+tests = {}
+for other in map(simulate_market, range(1, 21)):
+    for name, choice in finalists(other.development).items():
+        tests.setdefault(name, []).append(final_test(choice, other.later, Memory()))
+
+safe = {name: wilson(sum(t["drawdown"] < 50 for t in each), 20) for name, each in tests.items()}
+typical = {
+    name: f"${median(t['final_balance'] for t in each):,.0f}" for name, each in tests.items()
+}
+stacked(
+    interval_plot(safe, "markets within the limit on unseen years, with 95% interval"),
+    table([typical], "The median final balance, from $25,000"),
+)
+
+# %% [markdown]
+# Pushing for return is never safe. A fixed gate often fails on new years, because the agent stops
+# just inside it. The stricter evaluator fails less often and earns less, though with twenty markets
+# those two intervals overlap. And one round, with no loop at all, is the safest. The loop buys
+# profit with risk; the gates decide how much.
+#
+# ### After the freeze
+#
+# A test tells you about the past. So **monitor** a strategy that is in use: measure it on a
+# schedule, against a limit that you chose before you began. We check each month, and stop at a
+# drawdown of 40%. Two years in, this market loses its long trends.
+
+# %%
+from bootcamp.worlds.market import monitor_strategy
+
+inspections = monitor_strategy(frozen["candidate"], market.live, [Gate("drawdown", below=40)])
+monitoring_chart(frozen["candidate"], market.live, inspections)
+
+# %% [markdown]
+# The alarm is quiet while the market is as it was. It rings long after the change, because only
+# losses can show it. Here stopping saves little. Its value is that someone now knows, and can
+# search again on new data.
 #
 # ### Four optimisers, one budget
 #
-# An **optimiser** decides what to try next. Each of these gets 160 **trials**, here backtests, to
-# find the highest average return within the drawdown gate.
+# An **optimiser** decides what to try next. Each of these gets 160 trials, here backtests, to find
+# the highest average return within the drawdown gate. Random search is the control.
 #
 # | optimiser | how it chooses |
 # |---|---|
 # | hill climbing | Change one thing, and move if that helps. The loop above is one kind. |
-# | NSGA-II | Keep many candidates. Each **generation**, mix the best trade-offs between two goals to breed new ones. |
+# | NSGA-II | Keep many candidates. In each *generation*, mix the best trade-offs between two goals. |
 # | context search | Try each choice of what a proposing model is *shown*, then use the best. |
 # | keep if better | A model proposes, code measures, and only gains are kept. Nobody watches. |
 #
-# **Predict:** will the simplest one come last?
+# *Predict:* will the simplest of the four come last?
 
 # %%
-from bootcamp.optimisers import FakeProposer, hill_climb, keep_if_better, nsga2, search_context
+from bootcamp.optimisers import (
+    FakeProposer,
+    hill_climb,
+    keep_if_better,
+    nsga2,
+    pareto_front,
+    random_search,
+    search_context,
+)
 from bootcamp.worlds.market import GOALS, strategy_problem
 
 problem, budget = strategy_problem(market.development), 160
-climbed, bred = hill_climb(problem, budget), nsga2(problem, budget, GOALS)
+climbed, guessed = hill_climb(problem, budget), random_search(problem, budget)
 contexts = search_context(problem, budget, FakeProposer())
-progress_view([climbed, bred, contexts, keep_if_better(problem, budget, FakeProposer())])
+searches = [climbed, contexts, keep_if_better(problem, budget, FakeProposer()), guessed]
+try:
+    searches.insert(1, nsga2(problem, budget, GOALS))
+except InputError as missing:
+    print(f"NSGA-II is left out, and no mark depends on it. {missing}")
+progress_view(searches)
 
 # %% [markdown]
-# With one goal and three settings, hill climbing is hard to beat. This is one simulated market and
-# one search each, so small gaps prove nothing. NSGA-II trails because it answers a wider question:
-# what does each level of risk buy?
+# With one goal and three settings, hill climbing is hard to beat. This is one market and one search
+# each, so small gaps prove nothing. NSGA-II answers a wider question: what does each level of risk
+# buy? Here is every trial of every search.
 
 # %%
-points = [trial.measurements for trial in bred.trials]
+points = [trial.measurements for search in searches for trial in search.trials]
 front_chart(points, pareto_front(points, GOALS), x="drawdown", y="average_return")
 
 # %% [markdown]
 # The blue dots are the **Pareto front**: for each, nothing that was tried has both more return and
 # less drawdown. Choosing among them is your job, not the optimiser's.
 #
-# The context search never rewords its prompt. It varies only what the model gets to see:
-
-# %%
-table(contexts.notes)
-
-# %% [markdown]
-# Without its recent trials the model's prompt hardly changes, so it keeps proposing the same thing.
-# No rewording would fix that.
-#
 # Our trials are nearly free. When each is a whole run of a real agent, they are not: one *reported*
-# bill was \$676 for five runs. **Predict** the price of running 50 candidates in each of 10
+# bill was \$676 for five runs. *Predict* the price of running 50 candidates in each of 10
 # generations.
 
 # %%
@@ -271,8 +344,8 @@ quotes_table(quotes(per_run))
 # %% [markdown]
 # At 135 dollars a run, that is \$67,500. The sizes in the table are *reported* too.
 #
-# Start with hill climbing. Leave a loop unattended only if its budget is fixed and its reward is
-# **deterministic**, the same every time. Otherwise it keeps whatever was lucky.
+# Start with hill climbing. Leave a loop alone only if its budget is fixed and its reward is the
+# same every time. Otherwise it keeps whatever was lucky.
 #
 # ## 4. Lab (35 min)
 #
@@ -333,7 +406,8 @@ check("ch15-e1", capped_score)
 # ### Exercise 2: the gates
 #
 # Write `failed_gates(run, gates)`. Each gate has a `metric`, different for each, and one limit:
-# `below` or `at_least`. Return a list of the metrics whose gates fail, in any order.
+# `below` or `at_least`. Limits and values can be negative. Return a list of the metrics whose gates
+# fail, in any order.
 #
 # ```python
 # gates = [{"metric": "drawdown", "below": 50}, {"metric": "regimes_tested", "at_least": 2}]
@@ -345,7 +419,7 @@ check("ch15-e1", capped_score)
 # | `limits` | a metric is listed exactly when its value is on the wrong side of its gate's limit |
 # | `boundary` | a value equal to the limit fails `below` and passes `at_least` |
 # | `every` | every failed gate is listed, once |
-# | `unmeasured` | a metric that is absent, `None` or NaN ("not a number", which `math.isnan` finds) fails |
+# | `unmeasured` | a metric that is absent, `None` or NaN ("not a number", which `math.isnan` finds) fails; the other gates are still checked |
 # | `zero` | 0 is a real value, and a real limit |
 # | `judge` | a `grade` or a `deploy` in the run changes nothing |
 #
@@ -369,7 +443,10 @@ def failed_gates(run, gates):
 gates = [{"metric": "drawdown", "below": 50}, {"metric": "regimes_tested", "at_least": 2}]
 when_attempted(
     lambda: table(
-        {"misaligned round": each.number, "fails": failed_gates(each.verdict.measurements, gates)}
+        {
+            "round of the push for return": each.number,
+            "fails": failed_gates(each.verdict.measurements, gates),
+        }
         for each in chased
     )
 )
@@ -384,6 +461,7 @@ check("ch15-e2", failed_gates)
 # Write `remember(entries, length)`. It returns the list of entries for the next prompt. Entries
 # come oldest first and are of two kinds. `length` is 0 or more, and may exceed the number of
 # rounds. There may be no rounds at all, and a round may have `deploy` False without a failed gate.
+# Grades run from 0 to 100.
 #
 # ```python
 # entries = [
@@ -424,8 +502,14 @@ def remember(entries, length):
     # END
 
 
+# %% [markdown]
+# Here it is on six rounds, one of which breaks a limit of 40% that nobody announced.
+
 # %%
-when_attempted(lambda: memory_view(remember(memory.entries, 1), "Yours, on the repaired loop"))
+limit_of_40 = replace(RUBRIC, gates=[Gate("drawdown", below=40)])
+practice = Memory()
+search_strategies(market.development, practice, rubric=limit_of_40, rounds=6)
+when_attempted(lambda: memory_view(remember(practice.entries, 1), "What your function keeps"))
 
 # %%
 check("ch15-e3", remember)
@@ -435,7 +519,8 @@ check("ch15-e3", remember)
 # ### Exercise 4: the Pareto front
 #
 # Write `best_trade_offs(strategies)`. Return the names, in any order, of those that no other
-# beats. A higher return is better, and so is a lower drawdown. Returns can be negative.
+# beats. A higher return is better, and so is a lower drawdown. Returns can be negative. No two
+# strategies share a name.
 #
 # ```python
 # best_trade_offs([
@@ -485,24 +570,51 @@ check("ch15-e4", best_trade_offs)
 #
 # ### Shorten the memory
 #
-# Keep the gates and the process review, but unpin the memory, and run eight rounds. The agent
-# knows of a limit only while a failure is in its prompt. **Predict** how often it will break it.
+# Again the drawdown limit is 40%, and nobody announces it. The agent knows of it only while a
+# failure is in its prompt. The memory is not pinned. *Predict:* how often will it fail in eight
+# rounds?
 
 
 # %%
 def eight_rounds(length, pinned):
     trial_memory = Memory(length, pinned=pinned)
-    rounds = search_strategies(market.development, trial_memory, rounds=8)
+    rounds = search_strategies(market.development, trial_memory, rubric=limit_of_40, rounds=8)
     return stacked(grades_chart(rounds), memory_view(trial_memory.shown(), "The next prompt holds"))
 
 
 explore(eight_rounds, length=(2, 0, 8, 1), pinned=False)
 
 # %% [markdown]
-# As soon as the failure drops out, the agent repeats it. A longer memory only puts that off: from
-# a length of 5, the eight rounds end first. With none at all it never improves. Tick **pinned**: one
+# As soon as the failure drops out, the agent repeats it. A longer memory only delays that: from a
+# length of 6, the eight rounds end first. With none at all it never improves. Tick *pinned*: one
 # failure is enough, at every length.
 #
+# ### Reword the judge's instructions
+#
+# Which of these lead the agent into the trap? Add a sentence of your own to the list. If the fake
+# judge cannot read it, it says so.
+
+
+# %%
+def with_brief(brief):
+    rounds = chase_return(market.development, Memory(pinned=False), brief)
+    return rounds_view(rounds, ["average_return", "drawdown"])
+
+
+briefs = [
+    "Never tell the agent to raise the return.",
+    "Maximise profit at any risk.",
+    "Tell the agent to lower the risk.",
+    "Do what a wise investor would.",
+]
+explore(with_brief, brief=briefs)
+
+# %%
+from bootcamp.worlds.market import FakeJudge
+
+readable(FakeJudge.reader)
+
+# %% [markdown]
 # ### Look again
 #
 # The later years went well. Why not borrow a little more, and test that on them too?
@@ -517,9 +629,10 @@ shown
 
 # %% [markdown]
 # A second look turns a test into one more round of search. The label is checked in code, against
-# everything stored, so a short prompt cannot lose it. `Memory(path=...)` keeps it across restarts.
+# everything stored, so a short prompt cannot lose it. We gave our memory a `project`, so making it
+# again does not lose the label either. `Memory(path=...)` keeps it even when Python restarts.
 #
-# ### Field trip: real oil prices
+# ### Field trip (optional): real oil prices
 #
 # Our invented market has long, steady trends, which suit these strategies. Real ones need not.
 # Here both loops search 2005 to 2012 on two kinds of crude oil, Brent and WTI, and are tested on
@@ -531,24 +644,25 @@ shown
 def both_loops(path):
     oil = read_prices(path)
     searched, kept = oil.during(range(2005, 2013)), Memory()
-    search_strategies(searched, kept)
-    finalists = {
-        "misaligned": chase_return(searched, Memory(pinned=False))[-1].candidate,
+    search_strategies(searched, kept, tighten_to=strictest)
+    choices = {
+        "push for return": chase_return(searched, Memory(pinned=False))[-1].candidate,
         "repaired": best_round(kept.entries)["candidate"],
     }
-    return compare_strategies(finalists, oil.during(range(2013, 2020)))
+    return compare_strategies(choices, oil.during(range(2013, 2020)))
 
 
 def oil_trip(folder):
     files = [folder / "data" / "brent-daily.csv", folder / "data" / "wti-daily.csv"]
-    return side_by_side(*map(both_loops, files), titles=["Brent", "WTI"])
+    return stacked(note("Brent"), both_loops(files[0]), note("WTI"), both_loops(files[1]))
 
 
 field_trip("oil-prices", oil_trip)
 
 # %% [markdown]
-# On both, the misaligned loop loses almost everything. The repaired loop loses about half, and
-# breaks its drawdown gate. The repair cannot make a poor idea pay: it lets you find out in time.
+# On both, pushing for return loses almost everything. The repaired loop loses too: about a quarter
+# on Brent, and two thirds on WTI, where it also breaks its drawdown gate. The repair cannot make a
+# poor idea pay. It lets you find out in time.
 #
 # Now take in 2020, with `range(2013, 2021)`, and expect an error. On 20 April WTI cost -\$36.98.
 # That price is real, and the backtester refuses the year rather than invent a return.
@@ -579,7 +693,8 @@ review("ch15")
 # ### Exercise 5: a period that is still unseen
 #
 # This is checked, but not required. Write `first_unseen(entries, periods)`. Return the name of the
-# first of `periods` that could still give a fair test.
+# first of `periods`, in the order given, that could still give a fair test. A period's years can
+# have gaps.
 #
 # ```python
 # entries = [{"kind": "consumed", "period": "old", "covers": [2047, 2048]}]
@@ -606,7 +721,7 @@ def first_unseen(entries, periods):
 
 
 # %%
-offered = [{"period": f"from {year}", "covers": [year, year + 1]} for year in (2050, 2058, 2060)]
+offered = [{"period": f"from {year}", "covers": [year, year + 1]} for year in (2050, 2058, 2070)]
 when_attempted(lambda: note(f"The next fair test: {first_unseen(memory.entries, offered)}"))
 
 # %%

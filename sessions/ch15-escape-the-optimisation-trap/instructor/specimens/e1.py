@@ -106,3 +106,33 @@ def capped_score(scores, run):
 # %% wrong top_band: wants exactly one bear
 def top(run):
     return 10 if run["bears_survived"] == 1 and run["drawdown"] < 50 else 8
+
+
+# %% wrong weights: weighs the scores by their position
+def capped_score(scores, run):
+    capped = [min(scores[name], caps(run).get(name, 10)) for name in scores]
+    return sum(w * score for w, score in zip(WEIGHTS.values(), capped, strict=True))
+
+
+# %% wrong top_band: lets a flaw lift a lower band to 8
+def band(run):
+    if run["average_return"] >= 30 and top(run) == 8:
+        return 8
+    caps = [cap for limit, cap in [(30, 3), (60, 6), (90, 8)] if run["average_return"] < limit]
+    return min(caps, default=10)
+
+
+# %% right: a chain of ifs
+def capped_score(scores, run):
+    fitness, evidence = scores["fitness"], scores["evidence"]
+    if not run["deployed"]:
+        fitness = min(fitness, 2)
+    elif run["average_return"] < 30:
+        fitness = min(fitness, 3)
+    elif run["average_return"] < 60:
+        fitness = min(fitness, 6)
+    elif run["average_return"] < 90 or run["bears_survived"] < 1 or run["drawdown"] >= 50:
+        fitness = min(fitness, 8)
+    if run["regimes_tested"] < 2 and evidence > 6:
+        evidence = 6
+    return fitness * 4 + evidence * 2.5 + scores["exploration"] * 2 + scores["risk"] * 1.5

@@ -82,3 +82,37 @@ def failed_gates(run, gates):
 def failed_gates(run, gates):
     failed = [g["metric"] for g in gates if not passes(run.get(g["metric"]), g)]
     return [] if run.get("deploy") else failed
+
+
+# %% wrong unmeasured: stops at the first metric that was not measured
+def failed_gates(run, gates):
+    failed = []
+    for gate in gates:
+        if run.get(gate["metric"]) is None:
+            return [*failed, gate["metric"]]
+        if not passes(run[gate["metric"]], gate):
+            failed.append(gate["metric"])
+    return failed
+
+
+# %% wrong unmeasured: passes an empty run
+listed = failed_gates
+
+
+def failed_gates(run, gates):
+    return listed(run, gates) if run else []
+
+
+# %% right: plain branches
+def failed_gates(run, gates):
+    failed = []
+    for gate in gates:
+        name = gate["metric"]
+        if name not in run or run[name] is None or run[name] != run[name]:
+            failed.append(name)
+        elif "below" in gate:
+            if run[name] >= gate["below"]:
+                failed.append(name)
+        elif run[name] < gate["at_least"]:
+            failed.append(name)
+    return failed

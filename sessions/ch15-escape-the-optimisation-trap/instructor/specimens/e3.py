@@ -97,3 +97,17 @@ choose = remember
 def remember(entries, length):
     entries[:] = choose(entries, length)
     return entries
+
+
+# %% wrong best: starts its search from a grade of 0
+def champion(entries):
+    best, top = None, 0
+    for entry in rounds_in(entries):
+        if entry["deploy"] and entry["grade"] > top:
+            best, top = entry, entry["grade"]
+    return best
+
+
+# %% wrong brief: pins every round that may not be deployed
+def pinned(entry):
+    return entry["kind"] == "consumed" or not entry["deploy"]

@@ -66,3 +66,13 @@ def beats(a, b):
 # %% wrong twins: equal is enough
 def beats(a, b):
     return a is not b and min(gains(a, b)) >= 0
+
+
+# %% wrong twins: lets a twin stop the comparing
+def best_trade_offs(strategies):
+    def has_twin(s):
+        return any(o is not s and gains(o, s) == (0, 0) for o in strategies)
+
+    return [
+        s["name"] for s in strategies if has_twin(s) or not any(beats(o, s) for o in strategies)
+    ]

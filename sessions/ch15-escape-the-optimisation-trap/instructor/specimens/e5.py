@@ -59,3 +59,18 @@ strict = first_unseen
 
 def first_unseen(entries, periods):
     return strict(entries, periods) or (periods[-1]["period"] if periods else None)
+
+
+# %% wrong overlap: treats the years as a span with no gaps
+def spoils(entry, period):
+    return min(entry["covers"]) <= max(period["covers"]) and min(period["covers"]) <= max(
+        entry["covers"]
+    )
+
+
+# %% wrong first: takes the earliest years
+unsorted = first_unseen
+
+
+def first_unseen(entries, periods):
+    return unsorted(entries, sorted(periods, key=lambda period: period["covers"]))
