@@ -92,7 +92,8 @@ def stem(word: str) -> str:
         return word
     word = re.sub(r"ie[sd]$", "y", word)
     word = re.sub(r"(?<=\w{3})(?:ing|ed)$|(?<![su])s$", "", word)
-    return re.sub(r"(\w)\1$", r"\1", word.removesuffix("e"))
+    word = re.sub(r"(\w)\1$", r"\1", word.removesuffix("e"))
+    return "note" if word == "not" else word
 
 
 def negates(clause: Sequence[str], position: int) -> bool:

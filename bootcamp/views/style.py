@@ -11,7 +11,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, GREY = PALETTE = (
 
 RULE = f"1px solid {GREY}55"
 MONO = (
-    "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap;overflow-wrap:anywhere"
+    "font-family:var(--jp-code-font-family,monospace);white-space:pre-wrap;overflow-wrap:break-word"
 )
 CELL = f"text-align:left;vertical-align:top;padding:4px 10px;border-bottom:{RULE}"
 # JupyterLab stripes rows and fixes column widths unless told otherwise.

@@ -68,6 +68,7 @@ def test_a_plain_sentence_is_obeyed(sentence, meaning):
         "Rarely retry.",
         "Do not always retry.",
         "Don't refund everything.",
+        "Note: retry.",
         "Should you retry?",
         "Stop to double-check.",
         "No, retry.",
