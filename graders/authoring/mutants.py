@@ -43,6 +43,14 @@ class Mutant:
         return "\n".join([f"in {self.original.name}", *lines])
 
 
+@dataclass(frozen=True, slots=True)
+class _Nearby:
+    """What else is in a statement, for slips that bring one part of it into another."""
+
+    mix_ups: dict[str, list[str]]
+    special_cases: list[str]
+
+
 def statements_of(source: str) -> list[str]:
     """Top-level statements in a standard layout, without docstrings or comments."""
     tree = ast.parse(source)
@@ -133,14 +141,14 @@ def _assigned(tree: ast.AST) -> set[str]:
 def _rewrites(statement: str) -> Iterator[str]:
     """The statement's text after each slip. The tree is changed in place, and then put back."""
     tree = ast.parse(statement)
-    mix_ups = _mix_ups(tree)
+    nearby = _Nearby(_mix_ups(tree), _special_cases(tree))
     loops = [node for node in ast.walk(tree) if isinstance(node, ast.For | ast.While)]
     looping = {id(inner) for loop in loops for inner in ast.walk(loop)}
     for parent in list(ast.walk(tree)):
         for field, value in ast.iter_fields(parent):
             if field in ("annotation", "returns", "msg") or isinstance(parent, ast.JoinedStr):
                 continue
-            for place, text in _changes(parent, field, value, mix_ups, id(parent) in looping):
+            for place, text in _changes(parent, field, value, nearby, id(parent) in looping):
                 with suppress(SyntaxError):
                     setattr(parent, field, _changed(value, place, text))
                     yield ast.unparse(tree)
@@ -148,7 +156,7 @@ def _rewrites(statement: str) -> Iterator[str]:
 
 
 def _changes(
-    parent: ast.AST, field: str, value: Any, mix_ups: dict[str, list[str]], in_loop: bool
+    parent: ast.AST, field: str, value: Any, nearby: _Nearby, in_loop: bool
 ) -> list[tuple[slice, str]]:
     children = value if isinstance(value, list) else [value]
     if children and isinstance(children[0], ast.stmt):
@@ -157,13 +165,11 @@ def _changes(
         (slice(position, position + 1), text)
         for position, child in enumerate(children)
         if isinstance(child, ast.expr)
-        for text in _expressions(parent, field, child, mix_ups)
+        for text in _expressions(parent, field, child, nearby)
     ]
 
 
-def _expressions(
-    parent: ast.AST, field: str, node: ast.expr, mix_ups: dict[str, list[str]]
-) -> Iterator[str]:
+def _expressions(parent: ast.AST, field: str, node: ast.expr, nearby: _Nearby) -> Iterator[str]:
     yield from slips.expression_slips(node)
     negated = isinstance(parent, ast.UnaryOp) and isinstance(parent.op, ast.Not)
     if field in ("test", "ifs"):
@@ -174,13 +180,16 @@ def _expressions(
         yield from slips.loop_slips(node)
     elif isinstance(parent, ast.Return):
         yield from slips.result_slips(node)
+    if isinstance(node, ast.Compare):  # a test that is made only in one case, or in all but one
+        for case in nearby.special_cases:
+            yield from (f"({ast.unparse(node)}) and {sign}({case})" for sign in ("", "not "))
     match parent, node:
         case ast.Call(ast.Attribute(ast.Name("re")), [first, *_]), ast.Constant(str(pattern)):
             yield from slips.pattern_slips(pattern) if node is first else ()
         case ast.Subscript(), ast.Constant(str()):
-            yield from mix_ups.get(ast.unparse(node), ())
+            yield from nearby.mix_ups.get(ast.unparse(node), ())
         case _, ast.Name(name, ast.Load()):
-            yield from mix_ups.get(name, ())
+            yield from nearby.mix_ups.get(name, ())
 
 
 def _changed(value: Any, place: slice, text: str) -> Any:
@@ -213,3 +222,13 @@ def _mix_ups(tree: ast.AST) -> dict[str, list[str]]:
             others.setdefault(left, set()).add(right)
             others.setdefault(right, set()).add(left)
     return {name: sorted(found - {name}) for name, found in others.items()}
+
+
+def _special_cases(tree: ast.AST) -> list[str]:
+    """The tests for one kind of thing, such as `event["kind"] == "tool_call"`."""
+    cases = []
+    for node in ast.walk(tree):
+        match node:
+            case ast.Compare(_, [ast.Eq()], [ast.Constant(str())]):
+                cases.append(ast.unparse(node))
+    return list(dict.fromkeys(cases))

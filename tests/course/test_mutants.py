@@ -6,6 +6,7 @@ import re
 import pytest
 from support.notebooks import bootcamp
 
+from graders.authoring import parallel
 from graders.authoring.mutants import Program, mutants_of, needed_for, statements_of
 from graders.authoring.scaffold import new_chapter
 from graders.course.chapters import Course
@@ -71,6 +72,17 @@ def test_mutants_that_loop_or_fill_the_memory_do_not_stop_the_audit(chapter):
     assert "+        padding = padding\n" in said
 
 
+def test_a_mutant_that_hangs_only_beyond_the_rules_inputs_is_a_hole(chapter, monkeypatch):
+    monkeypatch.setattr(parallel, "_MUTANT_CPU_SECONDS", 0.3)
+    edit(chapter.lesson.with_name("contracts.py"), "k=size + 1", "k=size + 1 if size < 8 else 30")
+    slow = "sum(range(10**12 * (len(numbers) > 29 and False)))\n    ordered = sorted(numbers)"
+    edit(chapter.lesson, "ordered = sorted(numbers)", slow)
+    (audit,) = parallel.audit_mutants([chapter])
+    stuck = [fate for fate in audit.fates if "ran out of time or memory" in fate.evidence]
+    assert any("+    sum(range(10 ** 12 * (len(numbers) > 29)))" in fate.change for fate in stuck)
+    assert audit.count("never differs")
+
+
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
@@ -100,6 +112,7 @@ def test_a_fault_in_a_contract_is_named(chapter, old, new, said):
         ("return a[0]", "return a[-1]"),
         ("return a / b", "return round(a / b, 2)"),
         ("return sorted(a, key=b)", "return sorted(list(a)[::-1], key=b)"),
+        ("return a == 'x' or b in a", "return a == 'x' or (b in a and a == 'x')"),
         ("a += b", "a = b"),
         ("a.setdefault(1, b)", "a[1] = b"),
         ("for c in a:\n  b(c)", "for c in list(a)[:1]:\n  b(c)"),
