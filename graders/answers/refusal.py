@@ -1,6 +1,7 @@
-"""Make the kit's own solutions refuse while a student's answer runs.
+"""Make the kit's own solutions raise an error while a student's answer runs.
 
-The code inside each function is swapped, so the refusal follows every alias made earlier.
+The code inside each function is swapped, so it also fails under any other name it was given.
+A cell can undo this, which is why `graders.originality` reads the notebook afterwards.
 """
 
 import importlib
@@ -44,7 +45,7 @@ def refusing(names: Iterable[str]) -> Iterator[None]:
 
 @lru_cache(maxsize=64)
 def _functions(names: tuple[str, ...], modules_loaded: int) -> list[FunctionType]:
-    """Every batch of calls asks, and the answer changes only when a module is loaded."""
+    """The functions to switch off. `modules_loaded` renews the cache after each import."""
     return forbidden_functions([*names, RULES_PACKAGE])
 
 

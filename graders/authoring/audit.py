@@ -81,7 +81,7 @@ def audit(chapter: Chapter, seeds: Sequence[int], only: str = "") -> list[Audit]
 
 
 def _require_known(chapter: Chapter, checked: list[str]) -> None:
-    """The lesson's answer cells and checks each name an exercise that has rules."""
+    """Raise if an answer cell or a `check` in the lesson names an exercise that has no rules."""
     roles = [cell["metadata"].get("bootcamp", {}) for cell in lesson_notebook(chapter)["cells"]]
     known = [exercise.id for exercise in chapter.exercises()]
     for name in [*(role["answer"] for role in roles if "answer" in role), *checked]:
@@ -113,7 +113,7 @@ def _run(chapter: Chapter, solved: bool) -> tuple[dict[str, Any], list[str]]:
 
 
 def _gaps(chapter: Chapter, exercise: Exercise, specimens: list[Specimen]) -> Iterator[str]:
-    """What is missing, whatever the seed."""
+    """What the exercise lacks: specimens, hints, an answer cell, or a rule stated in the text."""
     broken = [specimen.breaks for specimen in specimens if specimen.breaks]
     if len(specimens) - len(broken) < FEWEST_RIGHT or len(broken) < FEWEST_WRONG:
         path = specimens_file(chapter, exercise)

@@ -24,7 +24,7 @@ _HEADING = re.compile(r"(?:right|wrong (?P<rule>\w+)): *(?P<name>\S.*)")
 
 @dataclass(frozen=True, slots=True)
 class Specimen:
-    """`source` could stand in the answer's cell. `breaks` is None for a right answer."""
+    """One answer, as the text of its cell. `breaks` is the rule that it should fail, if any."""
 
     name: str
     breaks: str | None
@@ -74,7 +74,7 @@ def read_specimens(chapter: Chapter, exercise: Exercise) -> list[Specimen]:
 
 
 def constant_answers(exercise: Exercise) -> Iterator[tuple[str, Any]]:
-    """Do-nothing answers, by name."""
+    """Answers that do no work, such as always returning 0, each with a name."""
     for value in CONSTANTS:
         yield repr(value), value
         if exercise.parameters:

@@ -40,7 +40,10 @@ class Unwritten(Exception):
 
 
 class Unusable(RuleBroken):
-    """The answer gave nothing to judge. Other rules that hit the same fault do not repeat it."""
+    """The answer raised an error, or gave something that is not plain data.
+
+    If several rules meet the same fault, only the first reports it.
+    """
 
 
 class Unfinished(RuleBroken):
@@ -49,7 +52,11 @@ class Unfinished(RuleBroken):
 
 @dataclass(frozen=True, slots=True)
 class Call:
-    """One call. `given` and `after` are the arguments before it and, if watched, after it."""
+    """One call of the answer. `raised` names its error, if any.
+
+    `given` holds the arguments as they were sent. With `watch=True`, `after` holds them as the
+    call left them.
+    """
 
     given: Any
     got: Any
@@ -135,7 +142,7 @@ class Answer:
 
 
 def read_value(outcome: dict[str, Any], subject: str, **evidence: Any) -> Any:
-    """The plain data in an outcome, or a broken rule that says what stood in its place."""
+    """The plain data that came back. If it is not plain, raises `Unusable`, saying what it is."""
     try:
         if "value" not in outcome:
             raise plain.NotPlain(str(outcome.get("unplain", "nothing"))[:200])

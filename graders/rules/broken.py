@@ -16,7 +16,7 @@ class Arguments(dict[str, Any]):
 
 
 class RuleBroken(Exception):
-    """Raised by a rule: the input, what came back, why that matters, and a nudge.
+    """Raised by a rule: the input, what came back, why that matters, and a hint.
 
     `at` narrows the evidence to one place inside the values. Without it, a long `got` and
     `expected` are narrowed to where they first differ.

@@ -1,4 +1,4 @@
-"""Comparing plain data: strictly, or as a fair marker would."""
+"""Comparing plain data: exactly, or allowing for differences that do not matter."""
 
 import math
 from collections import Counter

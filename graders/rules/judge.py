@@ -48,7 +48,10 @@ def judge(
 
 
 def settle(checked: Result | None, judge_variable: Callable[[], Result]) -> Result:
-    """The result that counts: the last check's, unless the starter's variable does better."""
+    """The result that counts, of two: the last `check`'s, and that of the starter's variable.
+
+    The variable is judged only if the check did not pass, and counts only if it does better.
+    """
     if checked and checked.status in ("passed", "grader_error"):
         return checked
     final = judge_variable()
@@ -58,12 +61,12 @@ def settle(checked: Result | None, judge_variable: Callable[[], Result]) -> Resu
 
 
 def result_of(exercise: Exercise, status: Status, verdicts: tuple[Verdict, ...] = ()) -> Result:
-    """A result that carries the exercise's name and standing."""
+    """A result with the exercise's id and title, and whether it is required."""
     return Result(exercise.id, exercise.title, status, exercise.required, verdicts)
 
 
 def unusable(exercise: Exercise, why: str, hint: str = "") -> Result:
-    """A failure from before any rule could be tried."""
+    """The failed result of an answer that is missing or of the wrong kind, so no rule ran."""
     wanted = "a function" if exercise.parameters else "plain data"
     promise = f"`{exercise.variable}` exists and is {wanted}."
     verdict = Verdict("answer", promise, "broken", why=spelled_out(why), hint=hint)

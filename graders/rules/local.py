@@ -7,7 +7,7 @@ from graders.rules.answer import Halted
 
 
 class LocalSource:
-    """Calls go through the same encoding as a kernel's, so that the two always agree."""
+    """Calls an answer directly. Values are still encoded as for a kernel, so verdicts agree."""
 
     def __init__(self, answer: Any) -> None:
         self.answer = answer

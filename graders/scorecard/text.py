@@ -60,7 +60,7 @@ def points(score: float | None, out_of: float) -> str:
 
 
 def verdict_message(verdict: Verdict) -> str:
-    """Rule, evidence, consequence, next step."""
+    """The rule's promise, the evidence, why it matters, and the hint, on separate lines."""
     width = max((len(label) for label, _ in verdict.evidence), default=0)
     lines = [verdict.promise, *(f"{label:<{width}}  {shown}" for label, shown in verdict.evidence)]
     lines += [verdict.why, verdict.hint and f"Hint: {verdict.hint}"]
