@@ -54,7 +54,7 @@ def build(
     check: Annotated[bool, typer.Option("--check", help="Only say what is out of date.")] = False,
 ) -> None:
     """Write the students' notebooks from the lessons."""
-    from graders.authoring import build as builder
+    from graders.authoring import lesson as builder
 
     chapters = _lessons(chapter)
     if not check:

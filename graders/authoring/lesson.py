@@ -1,4 +1,4 @@
-"""From `lesson.py` to a notebook: the student's starter, or the solved one."""
+"""`bootcamp build`: from `lesson.py` to a notebook, the student's starter or the solved one."""
 
 import hashlib
 import json
@@ -8,6 +8,8 @@ from typing import Any
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
+from graders.course.files import write_whole
+from graders.course.working_copy import is_edited
 from graders.lean import skip_unused_formats
 
 STUB = "raise NotImplementedError  # Replace this line with your answer."
@@ -48,6 +50,24 @@ def code_until(chapter: Chapter, cell_id: str, *, solved: bool) -> list[str]:
 def notebook_bytes(document: dict[str, Any]) -> bytes:
     """A notebook laid out as Jupyter saves it, so that diffs stay small."""
     return (json.dumps(document, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+def is_built(chapter: Chapter) -> bool:
+    """Whether the starter matches the lesson. A learner's edits do not come into it."""
+    built = notebook_bytes(lesson_notebook(chapter))
+    return chapter.starter.is_file() and chapter.starter.read_text("utf-8") == built.decode()
+
+
+def build(chapter: Chapter) -> str:
+    """Write the starter, and the working copy too unless it has edits. Say what happened."""
+    built = notebook_bytes(lesson_notebook(chapter))
+    edited = is_edited(chapter)
+    if not edited:
+        write_whole(chapter.notebook, built)
+    write_whole(chapter.starter, built)
+    if edited:
+        return "built the starter; notebook.ipynb has edits, so it was left alone"
+    return "built"
 
 
 def _cell(chapter: str, cell: Any, seen: Counter[str], solved: bool) -> dict[str, Any]:

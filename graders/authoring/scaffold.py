@@ -6,8 +6,8 @@ from string import Template
 
 from bootcamp import kit
 from bootcamp.errors import InputError
-from graders.authoring.build import build
 from graders.authoring.contracts import contracts_file
+from graders.authoring.lesson import build
 from graders.course.chapters import Chapter, Course, chapter_id
 from graders.course.files import write_whole
 

@@ -4,7 +4,7 @@ import pytest
 from support.notebooks import bootcamp
 
 from bootcamp.errors import InputError
-from graders.authoring.build import build, is_built
+from graders.authoring.lesson import build, is_built
 from graders.authoring.scaffold import new_chapter
 from graders.course.chapters import Course
 from graders.course.notebooks import read_notebook
