@@ -9,7 +9,7 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from bootcamp.errors import InputError
 
@@ -28,6 +28,7 @@ _last_checks: dict[str, tuple[Result, object]] = {}
 class _Note:
     title: str
     body: str
+    tone: Literal["good", "neutral", "warning"] = "warning"
 
     def __repr__(self) -> str:
         return f"{self.title} {self.body}"
@@ -35,7 +36,7 @@ class _Note:
     def _repr_html_(self) -> str:
         from graders.scorecard.html import note_html
 
-        return note_html(self.title, self.body)
+        return note_html(self.title, self.body, self.tone)
 
 
 def check(exercise: str, answer: object) -> None:
@@ -44,8 +45,9 @@ def check(exercise: str, answer: object) -> None:
     if hand_over:
         return hand_over(name, answer)
     if found := _find(name):
-        result = _judge(found, answer)
-        _last_checks[name] = result, sys._getframe(1).f_globals.get(found.variable)
+        variables = sys._getframe(1).f_globals
+        result = _judge(found, answer, variables, checked=True)
+        _last_checks[name] = result, variables.get(found.variable)
         _show(result)
         _remember(name, result)
 
@@ -55,11 +57,15 @@ def hint(exercise: str) -> None:
     if not hand_over and (found := _find(str(exercise).strip().lower())):
         position = _hints_shown[found.id] % len(found.hints)
         _hints_shown[found.id] += 1
-        _show(_Note(f"Hint {position + 1} of {len(found.hints)}.", found.hints[position]))
+        title = f"Hint {position + 1} of {len(found.hints)}."
+        _show(_Note(title, found.hints[position], "neutral"))
 
 
 def review(chapter: str) -> None:
-    """Show the chapter's scorecard for the answers that this notebook now holds."""
+    """Show the chapter's scorecard for the answers that this notebook now holds.
+
+    Homework is left out until its cell has run, since it comes later in the notebook.
+    """
     if hand_over:
         return
     from graders.course.chapters import find_chapter
@@ -67,7 +73,12 @@ def review(chapter: str) -> None:
 
     found = find_chapter(str(chapter))
     variables = sys._getframe(1).f_globals
-    results = tuple(_standing(exercise, variables) for exercise in found.exercises())
+    reached = [
+        e
+        for e in found.exercises()
+        if e.required or e.variable in variables or e.id in _last_checks
+    ]
+    results = tuple(_standing(exercise, variables) for exercise in reached)
     _show(Scorecard(found.id, results).weighted(found.settings.weights))
 
 
@@ -78,7 +89,9 @@ def _standing(exercise: Exercise, variables: Mapping[str, Any]) -> Result:
     checked, answer_then = _last_checks.get(exercise.id, (None, None))
     # An answer rewritten since its check would be judged afresh by a run from the top.
     outdated = answer_then is not None and answer is not answer_then
-    return settle(None if outdated else checked, lambda: _judge(exercise, answer))
+    return settle(
+        None if outdated else checked, lambda: _judge(exercise, answer, variables, checked=False)
+    )
 
 
 def _find(name: str) -> Exercise | None:
@@ -91,12 +104,18 @@ def _find(name: str) -> Exercise | None:
         return None
 
 
-def _judge(exercise: Exercise, answer: object) -> Result:
+def _judge(
+    exercise: Exercise, answer: object, variables: Mapping[str, Any], *, checked: bool
+) -> Result:
+    from graders.originality import review_origin
     from graders.rules.exercise import PUBLIC_SEED
     from graders.rules.judge import judge
     from graders.rules.local import LocalSource
 
-    return judge(exercise, LocalSource(answer), PUBLIC_SEED)
+    result = judge(exercise, LocalSource(answer), PUBLIC_SEED)
+    if isinstance(cells_run := variables.get("In"), list):  # IPython keeps them under this name
+        return review_origin(result, exercise, cells_run, checked=checked)
+    return result
 
 
 def _remember(name: str, result: Result) -> None:
@@ -124,4 +143,4 @@ def preflight(chapter: str) -> None:
     for ailment in found:
         _show(_Note(ailment.problem, ailment.fix))
     if not found:
-        _show(_Note("Ready.", "The kit, its widgets and this notebook are in order."))
+        _show(_Note("Ready.", "The kit, its widgets and this notebook are in order.", "good"))

@@ -34,7 +34,7 @@ def remember(chapter: Chapter, notebook: Notebook, scorecard: Scorecard) -> None
         "code": _digest(notebook),
         "points": points(scorecard.score, scorecard.max_score),
         "passed": scorecard.passed,
-        "exercises": sorted(r.id for r in scorecard.results if r.status == "passed" and r.required),
+        "exercises": sorted(r.id for r in scorecard.results if _earned(r)),
     }
     _write(chapter, record)
 
@@ -45,7 +45,7 @@ def remember_in_notebook(chapter: Chapter, result: Result) -> None:
         return
     earlier = _read(chapter)
     passes = {*earlier.get("exercises", ())} - {result.id}
-    passes |= {result.id} if result.status == "passed" else set()
+    passes |= {result.id} if _earned(result) else set()
     if earlier.get("exercises") == sorted(passes):
         return
     weights = {
@@ -77,6 +77,10 @@ def standing(chapter: Chapter) -> Standing:
 def next_chapter(course: Course) -> Chapter | None:
     """The first chapter that has not yet passed a check."""
     return next((c for c in course.chapters() if not standing(c).finished), None)
+
+
+def _earned(result: Result) -> bool:
+    return result.required and result.status == "passed" and not result.doubt
 
 
 def _read(chapter: Chapter) -> dict[str, Any]:

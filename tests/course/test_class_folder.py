@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 from support.notebooks import COURSE, as_bytes, bootcamp, code, lesson, position, save
+from support.shell import fresh_shell, run_cell
 
 from bootcamp import kit
 from bootcamp.errors import InputError
@@ -173,3 +174,22 @@ def test_a_misspelt_weight_stops_the_marking(folder, name, command, said):
     with (folder / "pyproject.toml").open("a", encoding="utf-8") as settings:
         settings.write(f"weights.{name} = 3\n")
     assert said in bootcamp(*command, cwd=folder).stderr
+
+
+def test_progress_counts_passes_made_in_the_notebook(folder, monkeypatch):
+    monkeypatch.chdir(ch09(folder).folder)
+    save(lesson(), ch09(folder).notebook)
+    with fresh_shell() as shell:
+        shown = {"".join(c["source"]): run_cell(shell, c, draw=False) for c in lesson()["cells"]}
+        assert "2/2 done, checked in the notebook" in bootcamp("progress", cwd=folder).stdout
+        run_cell(shell, 'check("ch09-e2", lambda event: event)')
+    assert "1/2 so far" in bootcamp("progress", cwd=folder).stdout
+    assert "not attempted" not in shown['review("ch09")']
+
+
+def test_the_folder_has_the_students_manual_and_its_links_lead_somewhere(folder):
+    pages = [folder / "README.md", *folder.glob("docs/*.md"), *folder.glob("sessions/*/README.md")]
+    assert folder / "docs/students.md" in pages
+    for page in pages:
+        for target in re.findall(r"\]\((?!http|#)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), (page.name, target)
