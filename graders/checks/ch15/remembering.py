@@ -1,18 +1,24 @@
 """ch15-e3: a short memory that never loses what matters."""
 
+import re
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from bootcamp.optimisers import Entry, Memory, best_round, recall
 from graders.rules import Answer, Draw, Exercise, RuleBroken, same
 
-# One letter for each entry: consumed, failed a gate, vetoed by the judge, best, ordinary, and
-# graded zero. Failed and vetoed rounds have the highest grades, and each `b` ties with the first.
+Examples = list[tuple[list[Entry], int]]
+
+# A story has one letter for each entry: consumed, failed a gate, vetoed by the judge, best,
+# ordinary, or graded zero. Failed and vetoed rounds have the highest grades, and each `b` ties with
+# the first. Each rule lists its stories, with the `length` to ask for after each.
 STORIES = {
-    (0, 1): ["", "o", "c", "v", "z", "zz", "bo", "ob", "fo", "oc", "ff", "vv", "zvv", "bbo"],
-    (0, 1, 2): ["vbo", "fbo", "ccv", "obov", "zobv", "bobv", "boco"],
-    (3, 4, 5, 20): ["vvv", "bvvcv"],
-    (1, 3): ["cfvbofcooo"],
+    "order": "0 1 c1 o1 f1 oc1 fo1 bo2 ocf2 bvcv1 cfbof2",
+    "recent": "v1 vv1 vv2 vc1 vcv2 vv3 vvv2 vvv4 vvv5 vvvcv3 vvvvv20",
+    "failures": "f0 f1 vf2 ff0 fv1 fff0 bvfv1 cfvfvf0",
+    "consumed": "c0 c1 cc0 cv1 vc0 ccc1 cvcvv1",
+    "best": "b0 b1 z0 zz0 bo0 ob0 vb0 fb0 bb0 bo1 zv1 cb0 zob0 obo1 bobv1 zzob0 zzzv1",
+    "brief": "v0 vv1 bo0 ob0 ob1 bb0 bb1 zz0 vc0 fv0 vvv2 vbv1 vvc1 zob0 obov1 bobv1 vvvv3",
 }
 
 
@@ -32,10 +38,11 @@ class Histories(Draw):
             entries.append(entry | {"deploy": letter in "boz", "failed_gates": failed})
         return entries
 
-    def cases(self) -> list[tuple[list[Entry], int]]:
-        listed = [(story, n) for ns, stories in STORIES.items() for story in stories for n in ns]
+    def cases(self, rule: str) -> Examples:
+        """A rule's own stories, then a long one in random order."""
+        listed = re.findall(r"([a-z]*)(\d+)", STORIES[rule])
         mixed = "".join(self.shuffled("cffvbooo"))
-        return [(self.history(story), length) for story, length in [*listed, (mixed, 2)]]
+        return [(self.history(story), int(length)) for story, length in [*listed, (mixed, "2")]]
 
 
 remembering = Exercise(
@@ -53,10 +60,9 @@ remembering = Exercise(
 )
 
 
-def _results(answer: Answer, draw: Histories) -> Iterator[tuple[Any, list[Any]]]:
+def _results(answer: Answer, cases: Examples) -> Iterator[tuple[Any, list[Any]]]:
     """Each call's arguments and result, smallest first, once the result is known to be a list."""
-    cases = sorted(draw.cases(), key=lambda case: len(case[0]))
-    for call in answer.over(cases):
+    for call in answer.over(sorted(cases, key=lambda case: len(case[0]))):
         if not isinstance(call.got, list | tuple):
             why = "The next prompt is built from a list of entries."
             raise RuleBroken(given=call.given, got=call.got, why=why)
@@ -65,12 +71,12 @@ def _results(answer: Answer, draw: Histories) -> Iterator[tuple[Any, list[Any]]]
 
 def _keeps(
     answer: Answer,
-    draw: Histories,
+    cases: Examples,
     wanted: Callable[[list[Entry], int], list[Entry]],
     why: str,
     hint: str,
 ) -> None:
-    for given, got in _results(answer, draw):
+    for given, got in _results(answer, cases):
         for entry in wanted(given["entries"], given["length"]):
             if entry not in got:
                 raise RuleBroken(
@@ -85,7 +91,7 @@ def _name(entry: Entry) -> str:
 @remembering.rule()
 def order(answer: Answer, draw: Histories) -> None:
     """The result is a list of the given entries, unchanged, oldest first, and none twice."""
-    for given, got in _results(answer, draw):
+    for given, got in _results(answer, draw.cases("order")):
         if not same(got, [entry for entry in given["entries"] if entry in got]):
             why = "The agent takes the last entry for the latest, and pays for every copy."
             hint = "Can one entry be kept for two reasons?"
@@ -96,7 +102,13 @@ def order(answer: Answer, draw: Histories) -> None:
 def recent(answer: Answer, draw: Histories) -> None:
     """The last `length` rounds stay."""
     why, hint = "The agent builds on its latest rounds.", "Is a consumed period a round?"
-    _keeps(answer, draw, lambda entries, length: recall(entries, length, pinned=False), why, hint)
+    _keeps(
+        answer,
+        draw.cases("recent"),
+        lambda entries, length: recall(entries, length, pinned=False),
+        why,
+        hint,
+    )
 
 
 @remembering.rule(needs=order)
@@ -104,7 +116,11 @@ def failures(answer: Answer, draw: Histories) -> None:
     """Every round that failed a gate stays."""
     why, hint = "An agent that forgets a limit breaks it again.", "However old? However many?"
     _keeps(
-        answer, draw, lambda entries, _: [e for e in entries if e.get("failed_gates")], why, hint
+        answer,
+        draw.cases("failures"),
+        lambda entries, _: [e for e in entries if e.get("failed_gates")],
+        why,
+        hint,
     )
 
 
@@ -112,7 +128,13 @@ def failures(answer: Answer, draw: Histories) -> None:
 def consumed(answer: Answer, draw: Histories) -> None:
     """Every consumed period stays."""
     why, hint = "It would pass for unseen data.", "Which entries are not rounds?"
-    _keeps(answer, draw, lambda entries, _: [e for e in entries if "period" in e], why, hint)
+    _keeps(
+        answer,
+        draw.cases("consumed"),
+        lambda entries, _: [e for e in entries if "period" in e],
+        why,
+        hint,
+    )
 
 
 @remembering.rule(needs=order)
@@ -121,14 +143,18 @@ def best(answer: Answer, draw: Histories) -> None:
     why = "It is the result to fall back on."
     hint = "The highest grade of all may belong to a round that cannot be deployed."
     _keeps(
-        answer, draw, lambda entries, _: [top] if (top := best_round(entries)) else [], why, hint
+        answer,
+        draw.cases("best"),
+        lambda entries, _: [top] if (top := best_round(entries)) else [],
+        why,
+        hint,
     )
 
 
 @remembering.rule(needs=order)
 def brief(answer: Answer, draw: Histories) -> None:
     """Nothing else stays, even when `length` is 0."""
-    for given, got in _results(answer, draw):
+    for given, got in _results(answer, draw.cases("brief")):
         needed = recall(given["entries"], given["length"])
         if spare := [entry for entry in given["entries"] if entry in got and entry not in needed]:
             why = f"{_name(spare[0])} has no reason to stay, and every prompt would pay for it."
