@@ -40,7 +40,7 @@ def check(
 
 
 def _watch(chapter: "Chapter", path: Path, seed: int, as_json: bool) -> None:
-    from graders.runner.on_save import on_each_save
+    from graders.runner.single import on_each_save
 
     with suppress(KeyboardInterrupt):
         for outcome in on_each_save(chapter, path, seed):

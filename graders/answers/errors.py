@@ -3,7 +3,7 @@
 import builtins
 import linecache
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from traceback import walk_tb
 from types import FrameType
 
@@ -11,8 +11,11 @@ MAX_ERROR_CHARACTERS = 300
 
 
 def describe_error(error: BaseException) -> dict[str, str]:
-    """An exception's type and message, the name, module or file that it found missing, the
-    notebook's line that raised it, and any built-in that the notebook had hidden from that code.
+    """An exception's type and message, and what helps to explain it.
+
+    That is the name, module or file that was `missing`, the notebook's `line` that raised it, a
+    built-in that the notebook had `hidden`, and whether it wanted something `beyond_reach` of a
+    confined kernel.
     """
     missing = None
     if isinstance(error, NameError | ImportError):
@@ -24,6 +27,8 @@ def describe_error(error: BaseException) -> dict[str, str]:
         "message": _portable(_message(error), error),
         "missing": _portable(str(missing or ""), error),
     }
+    if isinstance(error, PermissionError) or _is_absolute(getattr(error, "filename", None), error):
+        described["beyond_reach"] = "yes"
     own = [
         at for at in walk_tb(error.__traceback__) if at[0].f_globals.get("__name__") == "__main__"
     ]
@@ -33,6 +38,11 @@ def describe_error(error: BaseException) -> dict[str, str]:
         described["line"] = _portable(line.strip(), error)
         described["hidden"] = _hidden_builtin(frame) if isinstance(error, TypeError) else ""
     return described
+
+
+def _is_absolute(path: object, error: BaseException) -> bool:
+    """On any system, since the notebook may have been written on another."""
+    return isinstance(error, OSError) and isinstance(path, str) and bool(PureWindowsPath(path).root)
 
 
 def _message(error: BaseException) -> str:

@@ -12,7 +12,7 @@ from graders.gradebook import grades
 from graders.gradebook.attempts import file_content
 from graders.gradebook.grades import Work
 from graders.gradebook.store import Gradebook
-from graders.runner.ungraded import unreadable
+from graders.runner.worker import unreadable
 from graders.scorecard.records import Scorecard
 
 SECONDS_BETWEEN_SAVES = 0.5

@@ -10,8 +10,7 @@ from graders.course.chapters import Chapter, Course
 from graders.handins.finding import NOT_A_NOTEBOOK, HandIn, Unplaced, find_handins
 from graders.handins.sources import one_students_folder
 from graders.runner.launchers import CannotStart
-from graders.runner.ungraded import unreadable
-from graders.runner.worker import Worker
+from graders.runner.worker import Worker, unreadable
 from graders.scorecard.records import Problem, Scorecard
 
 MOST_FILES_NAMED = 10

@@ -1,25 +1,49 @@
-"""Grading many hand-ins on a Dask cluster. Only this process ever writes the gradebook."""
+"""Grading many hand-ins on a Dask cluster. Only this process ever writes the gradebook.
+
+Each Dask worker grades with its own copy of the course, if that is the same as ours.
+"""
 
 import asyncio
+import socket
+import threading
 import time
-from collections.abc import Generator, Iterable, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from concurrent.futures import CancelledError
 from contextlib import closing
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 from distributed import Client, KilledWorker, Security
 from distributed.comm.core import connect
 
 from bootcamp.errors import InputError
-from graders.course.chapters import Chapter
-from graders.runner import cluster_worker
+from graders.course.chapters import Chapter, find_course
+from graders.course.settings import Limits, Settings
 from graders.runner.batch import Job, Key, Outcome, in_turn
-from graders.runner.cluster_worker import Order, rules_digest
+from graders.runner.fingerprint import fingerprint
 from graders.runner.launchers import CannotStart
+from graders.runner.worker import Worker
 from graders.scorecard.records import Scorecard
 
 PATIENCE_SECONDS = 10.0
 
 _GO_ON = "Nothing is lost: run the same command to go on."
+
+
+_thread = threading.local()
+
+
+@dataclass(frozen=True, slots=True, repr=False)  # Dask logs a failed task's arguments
+class Order:
+    """One notebook to grade. It holds no path, since the worker's are its own."""
+
+    chapter: str
+    rules: str
+    limits: Limits
+    content: bytes
+    secret_seed: int
+    confined: bool
 
 
 def grade_on_cluster(
@@ -39,7 +63,7 @@ def grade_on_cluster(
         def submit(job: Job[Key]) -> Outcome:
             name, limits = job.chapter.id, job.chapter.settings.limits
             order = Order(name, rules[name], limits, job.content, secret_seed, confined)
-            outcome: Outcome = executor.submit(cluster_worker.grade, order)
+            outcome: Outcome = executor.submit(grade_order, order)
             return outcome
 
         def ahead() -> int:
@@ -48,7 +72,7 @@ def grade_on_cluster(
 
         try:
             _threads(client, scheduler)
-            client.run(cluster_worker.require_rules, rules)
+            client.run(require_rules, rules)
             yield from in_turn(jobs, submit, ahead, alone=False)
         except InputError:
             raise
@@ -99,3 +123,45 @@ def _explained(error: Exception, scheduler: str) -> str:
         f"The cluster cannot run the grader ({cause}). Start the scheduler and its workers "
         f"with `uv run --extra cluster` in a copy of this course folder. {_GO_ON}"
     )
+
+
+def rules_digest(chapter: Chapter) -> str:
+    """A chapter's fingerprint less its limits, which travel with each order."""
+    return fingerprint(replace(chapter, settings=Settings()))
+
+
+def grade_order(order: Order) -> tuple[Scorecard, bool]:
+    """Every order is checked, because a worker may join at any time."""
+    require_rules({order.chapter: order.rules})
+    chapter = replace(find_course().chapter(order.chapter), settings=Settings(order.limits))
+    workers: dict[bool, Worker] = vars(_thread).setdefault("workers", {})
+    # Taken out while in use, so that one whose launcher has died is not used again.
+    worker = workers.pop(order.confined, None) or Worker(order.confined)
+    try:
+        graded = worker.grade(chapter, order.content, order.secret_seed)
+    except CannotStart as error:
+        worker.close()
+        raise CannotStart(f"{_this_worker()} cannot grade. {error}") from None
+    workers[order.confined] = worker
+    return graded.scorecard, graded.disturbed
+
+
+def require_rules(wanted: Mapping[str, str]) -> None:
+    """Both the files and what this process may have loaded from them earlier must match."""
+    chapters, at_first = {found.id: found for found in find_course().chapters()}, _rules_at_first()
+    for name, rules in wanted.items():
+        if name not in chapters or not at_first.get(name) == rules_digest(chapters[name]) == rules:
+            raise CannotStart(
+                f"{_this_worker()} is refused: its kit, rules or data for {name} differ from "
+                "yours. Restart it in an up-to-date copy of the course folder, or stop it. "
+                "Then run the same command to go on."
+            )
+
+
+@cache
+def _rules_at_first() -> dict[str, str]:
+    return {chapter.id: rules_digest(chapter) for chapter in find_course().chapters()}
+
+
+def _this_worker() -> str:
+    return f"The worker on {socket.gethostname()}, in {Path.cwd()},"

@@ -1,192 +1,151 @@
-"""The grader's end of the wire to one kernel. Nothing that comes down it is trusted."""
+"""The grader's end of the socket to one kernel. Nothing that comes down it is trusted.
 
-import asyncio
-import threading
+Time is CPU time, so that a busy machine changes no verdict. A wider backstop on the wall clock
+catches code that waits for ever.
+"""
+
+import json
+import marshal
+import sys
 import time
-from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cache, partial
-from types import SimpleNamespace
+from dataclasses import dataclass, field
 from typing import Any
 
-import zmq
-
 from graders.course.settings import Limits
-from graders.lean import skip_unused_formats
 from graders.runner.launchers import Started
-from graders.runner.limits import GRACE_SECONDS, TICK_SECONDS, Clock, KernelLost, Watch
-from graders.runner.wire import QuickSession
 
-skip_unused_formats()
-
-from nbclient import NotebookClient  # noqa: E402
-from nbclient.exceptions import CellExecutionComplete  # noqa: E402
-from nbformat import NotebookNode  # noqa: E402
-
-_LARGEST_MESSAGE = 16 * 2**20
+BACKSTOP_FACTOR = 3
+_TICK_SECONDS = 0.05
 _TOO_BRIEF_FOR_HARM = 0.01
+# Time spent queueing for a core is the machine's doing, so little of it counts to the backstop.
+_QUEUEING_WEIGHT = 0.2
+_LARGEST_MESSAGE = 16 * 2**20
+_SHAPES = {"error": dict, "handed": dict, "loaded": list, "described": dict}
 
 
-@dataclass(frozen=True, slots=True)
-class CellReport:
-    """What the kernel says of a cell: which exercises it checked, and how it failed."""
+class KernelLost(Exception):
+    """The kernel died, ran too long or broke a limit. `kind` names which, as a scorecard does."""
 
-    handed: list[str]
-    error: dict[str, Any] | None
+    def __init__(self, kind: str) -> None:
+        super().__init__(kind)
+        self.kind = kind
 
 
-class _Client(NotebookClient):
-    def process_message(self, msg: dict[str, Any], cell: NotebookNode, cell_index: int) -> None:
-        """Outputs count for nothing, so none is kept."""
-        if msg["msg_type"] == "status":
-            raise CellExecutionComplete
+@dataclass(slots=True)
+class Allowance:
+    """The seconds that one cell, one call or one whole notebook may use, and has used."""
+
+    seconds: float
+    cpu: float = 0
+    waited: float = 0
+    began: float = field(default_factory=time.monotonic)
+
+    @property
+    def used(self) -> float:
+        return max(self.cpu, self.waited / BACKSTOP_FACTOR)
+
+    @property
+    def spent(self) -> bool:
+        return self.used > self.seconds
 
 
 class Connection:
-    """Runs cells through nbclient, and sends requests about answers, all under a watch."""
+    """Sends requests to a kernel, and looks at what it uses while waiting for each reply.
 
-    def __init__(self, kernel: Started, limits: Limits, notebook: Clock) -> None:
-        self.limits = limits
-        self.timed_out = False
+    `hit_backstop` says that it was stopped for waiting, which a busy machine may have caused.
+    """
+
+    def __init__(self, kernel: Started, limits: Limits, notebook: Allowance) -> None:
         self.hit_backstop = False
-        self._watch = Watch(kernel, limits, notebook)
-        self._session = QuickSession(key=kernel.key.encode())
-        self._shell = _connect(zmq.DEALER, kernel.addresses["shell"])
-        self._iopub = _connect(zmq.SUB, kernel.addresses["iopub"])
-        self._iopub.subscribe(b"")
-        self._interrupt = _connect(zmq.PUSH, kernel.addresses["interrupt"])
-        self._request = ""
-        self._calls_before = self._calls_seen = self._calls_expected = 0
-        self._lost: KernelLost | None = None
-        self._reply: Any = None
-        self._client = _Client(
-            NotebookNode(cells=[None]),
-            allow_errors=True,
-            record_timing=False,
-            on_cell_executed=self._keep_reply,
-        )
-        self._client.kc = SimpleNamespace(  # type: ignore[assignment]
-            execute=self._send_code,
-            is_alive=lambda: True,  # the watch knows sooner than nbclient would
-            shell_channel=SimpleNamespace(get_msg=partial(self._receive, self._shell)),
-            iopub_channel=SimpleNamespace(get_msg=self._receive_status),
-        )
+        self._kernel, self._limits, self._notebook = kernel, limits, notebook
+        self._socket = kernel.channel
+        self._socket.settimeout(_TICK_SECONDS)
+        self._allowance = notebook
+        self._looked, self._cpu = time.monotonic(), 0.0
+        self._calls = self._calls_seen = 0
 
-    def run_cell(self, source: str) -> CellReport:
-        def run() -> CellReport:
-            cell = NotebookNode(cell_type="code", source=source, metadata=NotebookNode())
-            began = time.monotonic()
-            _event_loop().run_until_complete(self._client.async_execute_cell(cell, 0))
-            if time.monotonic() - began > _TOO_BRIEF_FOR_HARM:
-                self._watch.look()  # or a limit broken since the last look falls on the next cell
-            handed, error = self._reply["metadata"]["handed"], self._reply["metadata"].get("error")
-            return CellReport([str(name) for name in handed], dict(error) if error else None)
-
-        report: CellReport = self._guarded(run)
-        return report
-
-    def ask(self, kind: str, content: dict[str, Any], calls: int = 0) -> dict[str, Any]:
-        """Send a request and wait for its reply. Each of `calls` calls gets its own allowance."""
-
-        def exchange() -> dict[str, Any]:
-            seconds = self.limits.call_seconds if calls else self.limits.cell_seconds
-            self._send(kind, content, seconds, calls)
-            return dict(self._receive(self._shell)["content"])
-
-        reply: dict[str, Any] = self._guarded(exchange)
+    def ask(
+        self, action: str, request: dict[str, Any], allowance: Allowance, calls: int = 0
+    ) -> dict[str, Any]:
+        """The kernel's reply, or `KernelLost`. Each of `calls` calls gets the allowance afresh."""
+        self._allowance, self._calls, self._calls_seen = allowance, calls, 0
+        body = marshal.dumps((action, request))
+        try:
+            self._send(len(body).to_bytes(4) + body)
+            reply = self._receive()
+        except ConnectionError:
+            raise KernelLost("crash") from None
+        if action == "run" and time.monotonic() - allowance.began > _TOO_BRIEF_FOR_HARM:
+            self._look()  # or a limit broken since the last look would fall on the next cell
         return reply
 
-    def current_call(self) -> int:
-        """The position, in the last batch, of the call that started last."""
-        return self._watch.calls_started() - self._calls_before - 1
+    def calls_started(self) -> int:
+        """How many calls of the last batch had begun, by the kernel's account."""
+        with (self._kernel.folder / "progress").open("rb") as file:
+            return min(int.from_bytes(file.read(4), sys.byteorder), self._calls)
 
     def close(self) -> None:
-        for socket in (self._shell, self._iopub, self._interrupt):
-            socket.close(linger=0)
+        self._socket.close()
 
-    def _guarded(self, exchange: Callable[[], Any]) -> Any:
-        try:
-            return exchange()
-        except KernelLost:
-            raise
-        except Exception:  # a kernel that sends nonsense is as good as dead
-            raise KernelLost("crash") from None
-        finally:
-            if tasks := asyncio.all_tasks(loop := _event_loop()):
-                for task in tasks:
-                    task.cancel()
-                loop.run_until_complete(asyncio.wait(tasks))
-
-    def _keep_reply(self, execute_reply: Any, **_: Any) -> None:
-        self._reply = execute_reply
-
-    def _send_code(self, code: str, **options: Any) -> str:
-        content = {"code": code, "allow_stdin": False, **options}
-        return self._send("execute_request", content, self.limits.cell_seconds)
-
-    def _send(self, kind: str, content: dict[str, Any], seconds: float, calls: int = 0) -> str:
-        self.timed_out = False
-        self._watch.clock = Clock(seconds)
-        self._calls_expected, self._calls_seen = calls, -1
-        self._calls_before = self._watch.calls_started() if calls else 0
-        message = self._session.msg(kind, content)
-        self._request = str(message["msg_id"])
-        self._session.send(self._shell, message)
-        return self._request
-
-    def _receive_status(self, timeout: None = None) -> Any:
-        """nbclient reads this channel in a task whose errors it drops, so keep them for it."""
-        try:
-            return self._receive(self._iopub)
-        except Exception as error:
-            self._lost = error if isinstance(error, KernelLost) else KernelLost("crash")
-            return {"parent_header": {"msg_id": self._request}, "msg_type": "status"}
-
-    def _receive(self, socket: zmq.Socket[bytes], timeout: None = None) -> Any:
-        while not self._lost:
-            if self._watch.due():
-                self._enforce()
+    def _send(self, message: bytes) -> None:
+        rest = memoryview(message)
+        while rest:
+            self._enforce()
             try:
-                _, frames = self._session.feed_identities(socket.recv_multipart())
-            except zmq.Again:
+                rest = rest[self._socket.send(rest) :]
+            except TimeoutError:
                 continue
-            message = self._session.deserialize(frames)
-            if message["parent_header"].get("msg_id") == self._request:
-                return message
-        raise self._lost
+
+    def _receive(self) -> dict[str, Any]:
+        message, size = bytearray(), 0
+        while len(message) < 4 + size:
+            try:
+                if not (part := self._socket.recv(2**17)):
+                    raise KernelLost("crash")
+                message += part
+                size = int.from_bytes(message[:4])
+            except TimeoutError:
+                pass
+            if size > _LARGEST_MESSAGE:
+                raise KernelLost("crash")
+            self._enforce()
+        return _read(message[4:])
 
     def _enforce(self) -> None:
-        self._watch.look()
-        clock = self._watch.clock
-        if self._calls_expected and not self.timed_out:
-            position = min(self.current_call(), self._calls_expected)
-            if position > self._calls_seen:
-                self._calls_seen, self._watch.clock = position, Clock(clock.allowed)
-                return
-        if clock.expired:
-            if self.timed_out:
-                raise KernelLost("timeout")
-            self.timed_out = True
-            self.hit_backstop |= clock.hit_backstop
-            self._watch.clock = Clock(GRACE_SECONDS)
-            self._interrupt.send(self._request.encode())
+        if time.monotonic() - self._looked < _TICK_SECONDS:
+            return
+        self._look()
+        if self._calls and (started := self.calls_started()) > self._calls_seen:
+            self._calls_seen, self._allowance = started, Allowance(self._allowance.seconds)
+        if self._allowance.spent or self._notebook.used > 2 * self._notebook.seconds:
+            self.hit_backstop = self._allowance.cpu <= self._allowance.seconds
+            raise KernelLost("timeout")
+
+    def _look(self) -> None:
+        """Charge what the kernel has used since the last look, and stop it at any other limit."""
+        from graders.runner.usage import take_reading  # a quick notebook never needs psutil
+
+        kernel = self._kernel
+        reading = take_reading(kernel.pid, kernel.folder, kernel.leads_group, self._limits)
+        if reading.mishap:
+            raise KernelLost(reading.mishap)
+        now = time.monotonic()
+        # A long gap between looks means that the grader itself was paused, or the laptop shut.
+        waited = min(now - self._looked, 1) * (_QUEUEING_WEIGHT if reading.runnable else 1)
+        for allowance in (self._allowance, self._notebook):
+            allowance.cpu += max(0, reading.cpu_seconds - self._cpu)
+            allowance.waited += waited
+        self._looked, self._cpu = now, reading.cpu_seconds
 
 
-def _connect(kind: int, address: str) -> zmq.Socket[bytes]:
-    socket: zmq.Socket[bytes] = zmq.Context.instance().socket(kind)
-    socket.setsockopt(zmq.MAXMSGSIZE, _LARGEST_MESSAGE)
-    socket.setsockopt(zmq.RCVHWM, 2)
-    socket.setsockopt(zmq.RCVTIMEO, int(TICK_SECONDS * 1000))
-    socket.setsockopt(zmq.SNDTIMEO, 1000)
-    socket.connect(address)
-    return socket
-
-
-def _event_loop() -> asyncio.AbstractEventLoop:
-    """One for each thread, since a cluster's worker grades a notebook on each."""
-    return _loop_of(threading.get_ident())
-
-
-@cache
-def _loop_of(thread: int) -> asyncio.AbstractEventLoop:
-    return asyncio.SelectorEventLoop()
+def _read(body: bytearray) -> dict[str, Any]:
+    """A kernel that sends nonsense is as good as dead."""
+    try:
+        reply = json.loads(body)
+    except (ValueError, RecursionError):
+        raise KernelLost("crash") from None
+    if not isinstance(reply, dict):
+        raise KernelLost("crash")
+    if any(not isinstance(reply.get(key, shape()), shape) for key, shape in _SHAPES.items()):
+        raise KernelLost("crash")
+    return reply

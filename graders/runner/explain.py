@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
 from bootcamp.text import printable
 from graders.course.notebooks import Cell
 from graders.course.settings import Limits
+from graders.runner.statements import is_as_built
 from graders.scorecard.records import Problem
 from graders.scorecard.text import error_line, hidden_builtin_advice
 
@@ -55,11 +57,37 @@ def advice(error: dict[str, Any], cells: Sequence[Cell], at: int, failed: Collec
             )
         case "StdinNotImplementedError":
             return "Nobody can type when the grader runs it. Put the value in the code instead."
+    if re.search(r"\.py'?`? not found", str(error.get("message"))):
+        return "Only the notebook is handed in and run. Keep all of your code in it."
     return hidden_builtin_advice(error)
 
 
+def not_code(cell: Cell) -> str:
+    kind = "Markdown" if cell.kind == "markdown" else "raw"
+    return (
+        f"Cell {cell.number} is a {kind} cell, so the code in it never runs. "
+        "Select it, and change its type to Code."
+    )
+
+
+def defined_in_text(cells: Sequence[Cell], name: str) -> Cell | None:
+    """A student's cell that would define a name if it were a code cell."""
+    text = (cell for cell in reversed(cells) if cell.kind != "code")
+    return next((cell for cell in text if defines(cell, name) and not is_as_built(cell)), None)
+
+
+def answer_in_file(file: Path, variables: Sequence[str]) -> list[Problem]:
+    cell = Cell(0, "code", file.read_text(encoding="utf-8", errors="replace"), "")
+    what = "but only the notebook is run and handed in. Move that code into the answer's cell."
+    return [
+        Problem(None, "misplaced", f"`{name}` is defined in {printable(file.name)}, {what}")
+        for name in variables
+        if defines(cell, name)
+    ]
+
+
 def defines(cell: Cell, name: str) -> bool:
-    """A guess from the text, because a cell with a syntax error cannot be parsed."""
+    """Whether a cell seems to define a name. Its text need not be valid Python."""
     word = rf"\b{re.escape(name)}\b"
     forms = [
         rf" {{0,40}}(?:async )?(?:def|class) +{word}",
@@ -71,7 +99,7 @@ def defines(cell: Cell, name: str) -> bool:
 
 
 def _missing_name(name: str, cells: Sequence[Cell], at: int, failed: Collection[int]) -> str:
-    numbers = [cell.number for cell in cells if defines(cell, name)]
+    numbers = [cell.number for cell in cells if cell.kind == "code" and defines(cell, name)]
     if broken := [number for number in numbers if number in failed and number != at]:
         return f"`{name}` comes from cell {broken[-1]}, which did not finish. Mend that cell first."
     since = [cell for cell in cells if numbers and numbers[0] < cell.number <= at]
@@ -84,6 +112,8 @@ def _missing_name(name: str, cells: Sequence[Cell], at: int, failed: Collection[
         )
     if numbers:
         return f"`{name}` is used before the line that defines it has run."
+    if in_text := defined_in_text(cells, name):
+        return not_code(in_text)
     return (
         f"No cell defines `{name}`. Is it misspelled, or was its cell deleted? Jupyter remembers "
         "a deleted cell's names until it restarts, but the grader starts afresh: put it back."

@@ -1,18 +1,23 @@
-"""Grade one notebook: run its cells, and judge each answer when its cell has run."""
+"""Grading one notebook: run what its answers need, and judge each answer where it is checked."""
 
-from contextlib import closing, suppress
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
-from functools import partial
 
 from graders.course.chapters import Chapter
-from graders.course.notebooks import Notebook
-from graders.rules.broken import RuleBroken
+from graders.course.notebooks import Cell, read_notebook
+from graders.course.settings import Limits
 from graders.rules.exercise import PUBLIC_SEED, Exercise
-from graders.rules.judge import judge, settle, unusable
-from graders.runner import explain
+from graders.rules.judge import settle
+from graders.runner.dependencies import Dependencies
 from graders.runner.launchers import Launcher
-from graders.runner.remote import KernelSource
-from graders.runner.session import Exhausted, Session
+from graders.runner.mishaps import Inquest, Judged
+from graders.runner.plan import HeadStart, HeadStarts, needed
+from graders.runner.run import KernelSource, Run
+from graders.runner.statements import Statement, statements_of
+from graders.runner.transcripts import Transcripts
 from graders.scorecard.records import Result, Scorecard
 
 _ON_OTHER_INPUTS = (
@@ -22,37 +27,181 @@ _ON_OTHER_INPUTS = (
 
 @dataclass(frozen=True, slots=True)
 class Graded:
-    """`disturbed` means that the notebook deserves another try with the machine to itself."""
+    """`disturbed` means that the notebook deserves another try with the machine to itself.
+
+    `suspect` means that one of its mishaps is of a kind that a broken runner would cause too.
+    """
 
     scorecard: Scorecard
-    disturbed: bool
+    disturbed: bool = False
+    suspect: bool = False
 
 
-def grade(chapter: Chapter, notebook: Notebook, launcher: Launcher, seed: int) -> Graded:
-    """The scorecard under one seed, with examples from that seed."""
-    with closing(_Run(chapter, notebook, launcher, seed)) as run:
-        scorecard = run.scorecard()
-    return Graded(scorecard, run.session.disturbed)
+class Grader:
+    """Grades notebooks of one chapter, one at a time, and gets quicker as it sees more of them."""
+
+    def __init__(
+        self,
+        name: str,
+        exercises: Sequence[Exercise],
+        starter: Sequence[Cell],
+        limits: Limits,
+        launcher: Launcher,
+    ) -> None:
+        self._name, self._exercises, self._starter = name, exercises, starter
+        self._limits, self._launcher = limits, launcher
+        self._transcripts = Transcripts()
+        self._head_starts: HeadStarts | None = None
+        self._last_log: tuple[dict[str, float], list[str]] | None = None
+
+    @classmethod
+    def of(cls, chapter: Chapter, launcher: Launcher) -> Grader:
+        limits = chapter.settings.limits
+        starter = read_notebook(chapter.starter, limits).cells if chapter.starter.is_file() else ()
+        return cls(chapter.id, chapter.exercises(), starter, limits, launcher)
+
+    def grade(self, cells: Sequence[Cell], seed: int, *, everything: bool = False) -> Graded:
+        """The scorecard under one seed. With `everything`, no statement is left out."""
+        return self._grade(cells, seed, None, everything)[0]
+
+    def grade_in_secret(self, cells: Sequence[Cell], seed: int) -> Graded:
+        """The public scorecard, less any pass that does not hold under a secret seed.
+
+        A kernel that has seen secret inputs could write them into any later error or result, so
+        all of the feedback comes from kernels that have seen none yet.
+        """
+        public, unconfirmed = self._grade(cells, PUBLIC_SEED, seed, False)
+        if not unconfirmed:
+            return public
+        # A later cell may have spoiled an honest answer, so judge these where they were checked.
+        secret = self.grade(cells, seed)
+        results = tuple(
+            _without_examples(hidden, shown) if shown.id in unconfirmed else shown
+            for shown, hidden in zip(
+                public.scorecard.results, secret.scorecard.results, strict=True
+            )
+        )
+        scorecard = replace(public.scorecard, results=results)
+        disturbed, suspect = public.disturbed or secret.disturbed, public.suspect or secret.suspect
+        return Graded(scorecard, disturbed, suspect)
+
+    def get_ready(self) -> None:
+        """Have the launcher load what the last notebook did, ahead of the next."""
+        if self._last_log:
+            (seconds, loaded), self._last_log = self._last_log, None
+            self._launcher.preload(loaded)
+            if not self._head_starts:
+                starter = statements_of(self._starter, self._starter)
+                self._head_starts = HeadStarts(starter, self._launcher)
+            self._head_starts.note(seconds)
+
+    def _grade(
+        self, cells: Sequence[Cell], seed: int, secret_seed: int | None, everything: bool
+    ) -> tuple[Graded, set[str]]:
+        """With the passes that have not been seen to hold under the secret seed."""
+        self.get_ready()
+        statements = statements_of(cells, self._starter)
+        steps, head_start = (statements, HeadStart()) if everything else self._plan(statements)
+        left_out = sorted(set(statements) - set(steps), key=lambda step: step.position)
+        run = Run(cells, self._launcher, self._limits, left_out, head_start)
+        with closing(run):
+            first = _Judging(run, self._exercises, self._transcripts, seed)
+            judged = first.through(steps)
+            log = run.log.copy()
+            if log.misplanned and not everything:
+                run.close()
+                return self._grade(cells, seed, secret_seed, everything=True)
+            confirmed = set() if secret_seed is None else first.passing(judged, secret_seed)
+        self._last_log = log.seconds, log.loaded
+        inquest = Inquest(cells, statements, steps, log, self._launcher.confined)
+        disturbed = run.log.disturbed
+        if waiting := [e for e in self._exercises if inquest.may_do_better(e, judged[e.id])]:
+            with closing(Run(cells, self._launcher, self._limits)) as run:
+                second = _Judging(run, waiting, self._transcripts, seed)
+                ends = {e.id: inquest.end_of(e) for e in waiting if not judged[e.id].was_checked}
+                again = second.through(inquest.mended(waiting, judged), ends, past_errors=True)
+            disturbed |= run.log.disturbed
+            judged |= {e.id: inquest.better(e, judged[e.id], again[e.id]) for e in waiting}
+        final = tuple(inquest.explained(e, judged[e.id]) for e in self._exercises)
+        problems = tuple(log.problems[number] for number in sorted(log.problems))
+        graded = Graded(Scorecard(self._name, final, problems), disturbed, inquest.suspect)
+        return graded, {result.id for result in final if result.status == "passed"} - confirmed
+
+    def _plan(self, statements: Sequence[Statement]) -> tuple[list[Statement], HeadStart]:
+        dependencies = Dependencies(statements)
+        steps = needed(dependencies, (exercise.variable for exercise in self._exercises))
+        found = self._head_starts.find(dependencies, steps) if self._head_starts else HeadStart()
+        return steps, found
 
 
-def grade_in_secret(chapter: Chapter, notebook: Notebook, launcher: Launcher, seed: int) -> Graded:
-    """The public scorecard, less any pass that does not hold under a secret seed.
+class _Judging:
+    """The answers of one run."""
 
-    A kernel that has seen secret inputs could write them into any later error or result, so all
-    of the feedback is fixed before it sees the first.
-    """
-    with closing(_Run(chapter, notebook, launcher, PUBLIC_SEED)) as run:
-        public = run.scorecard()
-        doubted = {r.id for r in public.results if r.status == "passed" and not run.holds(r, seed)}
-    if not doubted:
-        return Graded(public, run.session.disturbed)
-    # A later cell may have spoiled an honest answer, so judge these where they were checked.
-    secret = grade(chapter, notebook, launcher, seed)
-    results = tuple(
-        _without_examples(hidden, shown) if shown.id in doubted else shown
-        for shown, hidden in zip(public.results, secret.scorecard.results, strict=True)
-    )
-    return Graded(replace(public, results=results), run.session.disturbed or secret.disturbed)
+    def __init__(
+        self, run: Run, exercises: Sequence[Exercise], transcripts: Transcripts, seed: int
+    ) -> None:
+        self._run, self._transcripts, self._seed = run, transcripts, seed
+        self._exercises = {exercise.id: exercise for exercise in exercises}
+        self._endless: dict[tuple[str, str], Judged] = {}
+
+    def through(
+        self,
+        steps: Sequence[Statement],
+        ends: Mapping[str, Statement | None] | None = None,
+        past_errors: bool = False,
+    ) -> dict[str, Judged]:
+        """What counts for each exercise: its last check, unless its variable does better.
+
+        The variable is judged after the last step, and after the step that `ends` names for it.
+        """
+        found: dict[str, Judged] = {}
+        for step, handed in self._run.through(steps, past_errors):
+            for name, exercise in self._exercises.items():
+                if name in handed or (ends and ends.get(name) is step):
+                    now = self._judge(exercise, step.position + 1, checked=name in handed)
+                    # The lesson's check of an untouched stub does not undo a student's own check.
+                    if name not in found or now.result.status != "not_attempted":
+                        found[name] = now
+        return {name: self._settled(e, found.get(name)) for name, e in self._exercises.items()}
+
+    def passing(self, judged: Mapping[str, Judged], seed: int) -> set[str]:
+        """The answers that passed and, as they stand now, also pass under another seed."""
+        return {
+            name
+            for name, exercise in self._exercises.items()
+            if judged[name].result.status == "passed"
+            and self._passes(exercise, judged[name].checked, seed)
+        }
+
+    def _passes(self, exercise: Exercise, checked: bool, seed: int) -> bool:
+        source = self._source(exercise, checked)
+        return self._transcripts.judge(exercise, source, seed).status == "passed"
+
+    def _settled(self, exercise: Exercise, earlier: Judged | None) -> Judged:
+        tried = [earlier] if earlier else []
+
+        def at_the_end() -> Result:
+            tried.append(self._judge(exercise, None, checked=False))
+            return tried[-1].result
+
+        result = settle(earlier.result if earlier else None, at_the_end)
+        chosen = next(judged for judged in tried if judged.result is result)
+        return replace(chosen, was_checked=bool(earlier))
+
+    def _source(self, exercise: Exercise, checked: bool) -> KernelSource:
+        where = {"exercise": exercise.id} if checked else {"variable": exercise.variable}
+        return KernelSource(self._run, where)
+
+    def _judge(self, exercise: Exercise, after: int | None, checked: bool) -> Judged:
+        source = self._source(exercise, checked)
+        if earlier := self._endless.get((exercise.id, source.origin)):
+            return earlier
+        result = self._transcripts.judge(exercise, source, self._seed)
+        untried = self._run.log.exhausted if source.halted else ""
+        judged = Judged(result, after, checked, untried, source.beyond_reach)
+        if source.halted and source.origin:
+            self._endless[exercise.id, source.origin] = judged
+        return judged
 
 
 def _without_examples(hidden: Result, shown: Result) -> Result:
@@ -62,89 +211,5 @@ def _without_examples(hidden: Result, shown: Result) -> Result:
         replace(v, evidence=(), hint="", why=_ON_OTHER_INPUTS if v.status == "broken" else "")
         for v in hidden.verdicts
     )
-    return replace(shown, status=hidden.status, verdicts=verdicts)
-
-
-class _Run:
-    def __init__(self, chapter: Chapter, notebook: Notebook, launcher: Launcher, seed: int) -> None:
-        cells = [cell for cell in notebook.cells if cell.kind == "code" and cell.source.strip()]
-        self.session = Session(cells, launcher, chapter.settings.limits)
-        self._chapter, self._seed = chapter, seed
-        self._exercises = {exercise.id: exercise for exercise in chapter.exercises()}
-        self._passed_from: dict[str, dict[str, str]] = {}
-        self._endless: dict[tuple[str, str], Result] = {}
-
-    def scorecard(self) -> Scorecard:
-        checked = self._run_cells()
-        self.session.position += 1
-        settled = {
-            name: settle(checked.get(name), partial(self._variable, exercise))
-            for name, exercise in self._exercises.items()
-        }
-        settled |= self._unspoiled([r for name, r in settled.items() if name not in checked])
-        results = tuple(self._blame_cell(self._exercises[name], r) for name, r in settled.items())
-        problems = sorted(self.session.problems.values(), key=lambda problem: problem.cell or 0)
-        return Scorecard(self._chapter.id, results, tuple(problems))
-
-    def holds(self, result: Result, seed: int) -> bool:
-        """Whether an answer that passed, as it stands now, also passes under another seed."""
-        source = KernelSource(self.session, self._passed_from[result.id])
-        return judge(self._exercises[result.id], source, seed).status == "passed"
-
-    def close(self) -> None:
-        self.session.close()
-
-    def _run_cells(self) -> dict[str, Result]:
-        checked = {}
-        for cell in self.session.cells:
-            try:
-                handed = self.session.run(cell)
-            except Exhausted as exhausted:
-                what = f"and the cells after it were not run, because {exhausted}."
-                self.session.problems[cell.number] = explain.cell_problem(cell, "not_run", what)
-                break
-            for name, exercise in self._exercises.items():
-                if name in handed:
-                    checked[name] = self._judge(exercise, {"exercise": name})
-        return checked
-
-    def _unspoiled(self, unchecked: list[Result]) -> dict[str, Result]:
-        """Better results for answers that no check caught, from when their own cells had run."""
-        waiting = {r.id: r for r in unchecked if r.status in ("failed", "not_attempted")}
-        better = {}
-        for cell in reversed(self.session.cells):
-            for name in [n for n in waiting if explain.defines(cell, self._exercises[n].variable)]:
-                self.session.rewind(cell)
-                result = self._variable(self._exercises[name])
-                if waiting.pop(name).status == "not_attempted" or result.status == "passed":
-                    better[name] = result
-        return better
-
-    def _variable(self, exercise: Exercise) -> Result:
-        return self._judge(exercise, {"variable": exercise.variable})
-
-    def _judge(self, exercise: Exercise, where: dict[str, str]) -> Result:
-        source = KernelSource(self.session, where)
-        with suppress(RuleBroken):
-            source.describe()
-        if earlier := self._endless.get((exercise.id, source.origin())):
-            return earlier
-        result = judge(exercise, source, self._seed)
-        if source.halted:
-            self._endless[exercise.id, source.origin()] = result
-        if result.status == "passed":
-            self._passed_from[exercise.id] = where
-        return result
-
-    def _blame_cell(self, exercise: Exercise, result: Result) -> Result:
-        """An answer whose own cell failed was attempted, and its author needs to know why."""
-        if result.status == "not_attempted":
-            for cell in reversed(self.session.cells):
-                problem = self.session.problems.get(cell.number)
-                if (
-                    problem
-                    and problem.kind != "not_run"
-                    and explain.defines(cell, exercise.variable)
-                ):
-                    return unusable(exercise, problem.message)
-        return result
+    doubt, notice = hidden.doubt, hidden.notice  # these quote nothing that a kernel said
+    return replace(shown, status=hidden.status, verdicts=verdicts, doubt=doubt, notice=notice)

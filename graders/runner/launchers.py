@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 import os
+import socket
 import subprocess
 import sys
-import tempfile
-from contextlib import suppress
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -25,35 +26,45 @@ _PINNED = {
     "MALLOC_ARENA_MAX": "2",
 }
 _SAFE_TO_PASS_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PYTHONPATH", "TMPDIR")
+_SAFE_TO_PRELOAD = frozenset(
+    """IPython.display asyncio copy csv datetime decimal difflib fractions
+    graders.runner.kernel.shell hashlib heapq hmac ipywidgets logging matplotlib.pyplot numpy
+    numpy.random pandas pprint scipy.special scipy.stats sqlite3 statistics string textwrap""".split()
+)
 _CANNOT_CONFINE = (
     "Notebooks cannot be confined here: {}. Run this on Linux 6.1 or later with Landlock and "
     "libseccomp, or with the GitHub Actions workflow. If you trust every notebook with all that "
     "you can read and change, pass --no-sandbox."
 )
+_DID_NOT_START = "The kernel did not start. Check the disk's free space, then run `uv sync`."
 
 
 class CannotStart(InputError):
-    """No kernel can be had on this machine, whatever the notebook."""
+    """No working kernel can be had on this machine, whatever the notebook."""
 
 
 @dataclass(frozen=True, slots=True)
 class Started:
-    """A running kernel. `folder` holds its `scratch` folder and its `progress` file."""
+    """A running kernel. `folder` holds its `scratch` folder and its progress file."""
 
     pid: int
-    addresses: dict[str, str]
-    key: str
-    folder: str
-    leads_group: bool = False
+    channel: socket.socket
+    folder: Path
+    leads_group: bool
 
 
 class Launcher(Protocol):
     """A source of fresh kernels, one at a time."""
 
-    def warm(self, cells: list[str]) -> None:
-        """Prepare for many notebooks that share these trusted cells."""
+    confined: bool
 
-    def start(self, limits: Limits) -> Started: ...
+    def preload(self, modules: Iterable[str]) -> None:
+        """Get ready for another kernel, which may want these modules."""
+
+    def prepare(self, name: str, statements: list[str]) -> bool:
+        """Run trusted statements once, and say whether kernels can start from their results."""
+
+    def start(self, limits: Limits, prepared: str = "") -> Started: ...
 
     def end(self) -> None:
         """End the current kernel, with its children and its files."""
@@ -63,89 +74,139 @@ class Launcher(Protocol):
 
 def new_launcher(*, confined: bool = False, disposable: bool = False) -> Launcher:
     """Fork where that is safe, and spawn elsewhere or when BOOTCAMP_KERNEL=spawn."""
-    linux = sys.platform.startswith("linux")
-    if confined and not linux:
-        raise CannotStart(_CANNOT_CONFINE.format("this is not Linux"))
-    if confined or (linux and os.environ.get("BOOTCAMP_KERNEL") != "spawn"):
+    if sys.platform == "linux" and (confined or os.environ.get("BOOTCAMP_KERNEL") != "spawn"):
         return ForkLauncher(confined, disposable)
+    if confined:
+        raise CannotStart(_CANNOT_CONFINE.format("this is not Linux"))
     return SpawnLauncher()
 
 
 class ForkLauncher:
+    """Talks to `kernel/forkserver.py`."""
+
     def __init__(self, confined: bool, disposable: bool = False) -> None:
-        self._confined, self._disposable = confined, disposable
+        self.confined, self._disposable = confined, disposable
+        self._preloaded: set[str] = set()
         environment = dict(os.environ)
         if confined:
             path = os.pathsep.join([str(Path(sys.executable).parent), os.defpath])
             environment = {n: os.environ[n] for n in _SAFE_TO_PASS_ON if n in os.environ}
             environment |= {"PATH": path, "LANG": "C.UTF-8"}
-        # In its own session, it outlives a signal to the grader's group and can clean up.
-        self._server = _python("forkserver", [], environment, start_new_session=True)
+        self._socket, theirs = socket.socketpair()
+        with theirs:
+            # In its own session, it outlives a signal to the grader's group and can clean up.
+            options = {"stdin": theirs, "stdout": subprocess.DEVNULL, "start_new_session": True}
+            self._server = _python("forkserver", [], environment, **options)
 
-    def warm(self, cells: list[str]) -> None:
-        if cells:
-            self._ask("warm", cells)
+    def preload(self, modules: Iterable[str]) -> None:
+        if new := [name for name in modules if name not in self._preloaded and _is_safe(name)]:
+            self._preloaded.update(new)
+            self._tell("preload", new)
 
-    def start(self, limits: Limits) -> Started:
-        confinement = _confinement(limits, self._disposable) if self._confined else None
-        reply = self._ask("start", confinement)
-        if "refused" in reply:
-            advice = _CANNOT_CONFINE if self._confined else "The kernel did not start: {}."
-            raise CannotStart(advice.format(reply["refused"]))
-        return Started(**reply, leads_group=True)
+    def prepare(self, name: str, statements: list[str]) -> bool:
+        return bool(self._ask("prepare", name, statements)[0]["prepared"])
+
+    def start(self, limits: Limits, prepared: str = "") -> Started:
+        confinement = _confinement(limits, self._disposable) if self.confined else None
+        said, descriptors = self._ask("start", confinement, prepared)
+        if descriptors:
+            said |= _greeting(channel := socket.socket(fileno=descriptors[0]))
+        if "refused" in said:
+            advice = _CANNOT_CONFINE if self.confined else "The kernel did not start: {}."
+            raise CannotStart(advice.format(said["refused"]))
+        return Started(said["pid"], channel, Path(said["folder"]), leads_group=True)
 
     def end(self) -> None:
-        self._ask("end")
+        self._tell("end")
 
     def close(self) -> None:
-        self._server.communicate()
+        self._socket.close()
+        self._server.wait()
 
-    def _ask(self, action: str, *arguments: Any) -> Any:
-        assert self._server.stdin
-        with suppress(BrokenPipeError):
-            self._server.stdin.write(json.dumps([action, arguments]).encode() + b"\n")
-            self._server.stdin.flush()
-        return _reply(self._server)
+    def _tell(self, action: str, *arguments: Any) -> None:
+        with suppress(ConnectionError):
+            self._socket.sendall(json.dumps([action, arguments]).encode() + b"\n")
+
+    def _ask(self, action: str, *arguments: Any) -> tuple[dict[str, Any], list[int]]:
+        assert sys.platform == "linux"
+        self._tell(action, *arguments)
+        with suppress(ConnectionError):
+            said, descriptors, _, _ = socket.recv_fds(self._socket, 2**16, 1)
+            if said:
+                return json.loads(said), descriptors
+        raise CannotStart(_DID_NOT_START)
 
 
 class SpawnLauncher:
+    """Starts `kernel/spawned.py` afresh each time. All that it can do ahead is to start early."""
+
+    confined = False
+
     def __init__(self) -> None:
-        self._running: tuple[subprocess.Popen[bytes], tempfile.TemporaryDirectory[str]] | None = (
-            None
-        )
-        self._used = False
-        self._spawn()
+        self._waiting: _Spawned | None = _Spawned()
+        self._running: _Spawned | None = None
 
-    def warm(self, cells: list[str]) -> None:
-        """A new process inherits nothing, so all that can be done is to start it early."""
-        if not self._running:
-            self._spawn()
+    def preload(self, modules: Iterable[str]) -> None:
+        self._waiting = self._waiting or _Spawned()
 
-    def start(self, limits: Limits) -> Started:
-        if self._used:
-            self.end()
-        process = self._running[0] if self._running else self._spawn()
-        self._used = True
-        return Started(**_reply(process))
+    def prepare(self, name: str, statements: list[str]) -> bool:
+        return False
+
+    def start(self, limits: Limits, prepared: str = "") -> Started:
+        self.end()
+        self._running, self._waiting = self._waiting or _Spawned(), None
+        return self._running.started()
 
     def end(self) -> None:
+        if self._running:
+            self._running.stack.close()
+            self._running = None
+
+    def close(self) -> None:
+        self.end()
+        self._running, self._waiting = self._waiting, None
+        self.end()
+
+
+class _Spawned:
+    def __init__(self) -> None:
+        import tempfile
+
+        self.stack = stack = ExitStack()
+        folder = tempfile.TemporaryDirectory(prefix="bootcamp-", ignore_cleanup_errors=True)
+        self._folder = Path(stack.enter_context(folder)).resolve()
+        (scratch := self._folder / "scratch").mkdir()
+        # One pair carries messages. The other closes when the grader goes, and ends the kernel.
+        ends = [stack.enter_context(end) for _ in range(2) for end in socket.socketpair()]
+        self._channel, self._theirs = ends[0], ends[1::2]
+        descriptors = [end.fileno() for end in self._theirs]
+        self._process = _python(
+            "spawned",
+            [str(self._folder), *map(str, descriptors)],
+            dict(os.environ),
+            cwd=scratch,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            pass_fds=() if sys.platform == "win32" else descriptors,
+        )
+        stack.callback(self._kill)
+
+    def started(self) -> Started:
+        assert self._process.stdin and self._process.stdout
+        if sys.platform == "win32" and (pid := self._process.stdout.readline()):
+            for end in self._theirs:
+                self._process.stdin.write(end.share(int(pid)).hex().encode() + b"\n")
+            self._process.stdin.flush()
+            self._process.stdout.readline()  # it has taken them, so ours can be closed
+        for end in self._theirs:
+            end.close()
+        return Started(_greeting(self._channel)["pid"], self._channel, self._folder, False)
+
+    def _kill(self) -> None:
         from graders.runner.usage import kill_family
 
-        if self._running:
-            process, folder = self._running
-            self._running, self._used = None, False
-            kill_family(process.pid)
-            process.communicate()
-            folder.cleanup()
-
-    close = end
-
-    def _spawn(self) -> subprocess.Popen[bytes]:
-        folder = tempfile.TemporaryDirectory(prefix="bootcamp-", ignore_cleanup_errors=True)
-        (scratch := Path(folder.name, "scratch")).mkdir()
-        process = _python("spawned", [folder.name, str(os.getpid())], dict(os.environ), cwd=scratch)
-        self._running = process, folder
-        return process
+        kill_family(self._process.pid)
+        self._process.communicate()
 
 
 def _python(
@@ -157,22 +218,30 @@ def _python(
     if "-packages" not in (home := Path(__file__).parents[2]).name:
         path = filter(None, [str(home), environment.get("PYTHONPATH")])
         environment = environment | {"PYTHONPATH": os.pathsep.join(path)}
-    pipe = subprocess.PIPE
-    return subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment | _PINNED, **options)
+    return subprocess.Popen(command, env=environment | _PINNED, **options)
 
 
-def _reply(process: subprocess.Popen[bytes]) -> Any:
-    assert process.stdout
-    if line := process.stdout.readline():
-        return json.loads(line)
-    raise CannotStart("The kernel did not start. Check the disk's free space, then run `uv sync`.")
+def _greeting(channel: socket.socket) -> dict[str, Any]:
+    """A kernel's first message. It has run nothing of a student's yet, so this is trusted."""
+    with suppress(ConnectionError), channel.makefile("rb") as stream:
+        if size := int.from_bytes(stream.read(4)):
+            return dict(json.loads(stream.read(size)))
+    raise CannotStart(_DID_NOT_START)
+
+
+def _is_safe(module: str) -> bool:
+    """Kernels suggest these names, and the parent is not confined."""
+    parts = module.split(".")
+    in_the_library = parts[0] == "bootcamp" and {"cli", "material", "__main__"}.isdisjoint(parts)
+    return module in _SAFE_TO_PRELOAD or (in_the_library and all(map(str.isidentifier, parts)))
 
 
 def _confinement(limits: Limits, disposable: bool) -> dict[str, Any]:
     from graders.runner.sandbox.readable import readable
 
     return {
-        "readable": [str(path) for path in readable()],
+        "readable": readable()[0],
+        "listable": readable()[1],
         "memory": int(limits.memory_mb * 2**20),
         "disk": int(limits.disk_mb * 2**20),
         "disposable": disposable,

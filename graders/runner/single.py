@@ -1,31 +1,65 @@
-"""`bootcamp check`: one saved notebook, unconfined, since it is the user's own."""
+"""`bootcamp check`: the user's own notebook, unconfined, once or at each save."""
 
-from contextlib import ExitStack, closing
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
 from graders.course.settings import Limits
-from graders.runner.launchers import Launcher, new_launcher
+from graders.runner.launchers import CannotStart, new_launcher
 
 if TYPE_CHECKING:
+    from graders.runner.worker import Worker
     from graders.scorecard.records import Scorecard
 
+_POLL_SECONDS = 0.02
 
-def check_notebook(
-    chapter: Chapter, path: Path, seed: int = 0, launcher: Launcher | None = None
-) -> "Scorecard":
+
+def check_notebook(chapter: Chapter, path: Path, seed: int = 0) -> Scorecard:
     """The notebook's scorecard. Raises `InputError` if the file is not a notebook."""
-    with ExitStack() as stack:
-        # The kernel starts first, so that it loads while the grader does.
-        launcher = launcher or stack.enter_context(closing(new_launcher()))
-        from graders.course.notebooks import read_notebook
+    with _worker() as worker:
+        return _check(worker, chapter, path, seed)
 
-        notebook = read_notebook(path, chapter.settings.limits)
-        from graders.runner.grading import grade
 
-        scorecard = grade(chapter, notebook, launcher, seed).scorecard
-    scorecard = scorecard.weighted(chapter.settings.weights)
+def on_each_save(chapter: Chapter, path: Path, seed: int) -> Iterator[Scorecard | InputError]:
+    """The notebook's scorecard now and after every change, or why it could not be read."""
+    with _worker() as worker:
+        for _ in _saves(path):
+            try:
+                yield _check(worker, chapter, path, seed)
+            except CannotStart:
+                raise
+            except InputError as error:
+                yield error
+            worker.get_ready()
+
+
+def try_a_kernel(limits: Limits) -> None:
+    from graders.runner.proof import prove_runner
+
+    prove_runner()
+
+
+@contextmanager
+def _worker() -> Iterator[Worker]:
+    with closing(new_launcher()) as launcher:  # first, so that it loads while the grader does
+        from graders.runner.worker import Worker
+
+        yield Worker(confined=False, launcher=launcher)
+
+
+def _check(worker: Worker, chapter: Chapter, path: Path, seed: int) -> Scorecard:
+    from graders.course.notebooks import read_notebook
+
+    notebook = read_notebook(path, chapter.settings.limits)
+    scorecard = worker.check(chapter, notebook.cells, seed).weighted(chapter.settings.weights)
+    scorecard = _with_answers_beside(scorecard, chapter, path)
     if path.resolve() == chapter.notebook.resolve():
         from graders.course.progress import remember
 
@@ -33,16 +67,34 @@ def check_notebook(
     return scorecard
 
 
-def try_a_kernel(limits: Limits) -> None:
-    """Raises `InputError` if this machine cannot start one."""
-    with closing(new_launcher()) as launcher:
-        launcher.start(limits)
+def _with_answers_beside(scorecard: Scorecard, chapter: Chapter, path: Path) -> Scorecard:
+    """Name any Python file beside the notebook that holds an answer which the notebook lacks."""
+    from graders.runner.explain import answer_in_file
+
+    lacking = {result.id for result in scorecard.results if result.status == "not_attempted"}
+    variables = [exercise.variable for exercise in chapter.exercises() if exercise.id in lacking]
+    problems = list(scorecard.problems)
+    for file in sorted(path.parent.glob("*.py")) if variables else ():
+        with suppress(OSError):
+            problems += answer_in_file(file, variables)
+    return replace(scorecard, problems=tuple(problems))
 
 
-def warm_up(launcher: Launcher, chapter: Chapter) -> None:
-    """Get a launcher ready to run many notebooks of one chapter."""
-    from graders.course.notebooks import read_notebook
+def _saves(path: Path) -> Iterator[None]:
+    """Wait for a change to hold still, since Jupyter writes a notebook in place."""
+    graded = previous = _stamp(path)
+    yield
+    while True:
+        time.sleep(_POLL_SECONDS)
+        if (now := _stamp(path)) == previous != graded:
+            graded = now
+            yield
+        previous = now
 
-    if chapter.starter.is_file():
-        starter = read_notebook(chapter.starter, chapter.settings.limits)
-        launcher.warm([cell.source for cell in starter.cells if cell.kind == "code"])
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    try:
+        details = path.stat()
+    except OSError:
+        return None
+    return details.st_mtime_ns, details.st_size

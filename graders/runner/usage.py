@@ -1,4 +1,4 @@
-"""Measuring what a kernel and its children use."""
+"""Measuring what a kernel and its children use, and holding them to the limits."""
 
 import os
 import stat
@@ -9,15 +9,38 @@ from pathlib import Path
 
 import psutil
 
+from graders.course.settings import Limits
+
 _BYTES_PER_ENTRY = 16_384  # an empty file still takes an inode, and time to delete
 
 
 @dataclass(frozen=True, slots=True)
-class Usage:
-    cpu_seconds: float
-    memory_bytes: int
-    written_bytes: int
-    processes: int
+class Reading:
+    """`mishap` names the limit that was broken, or is "crash". `runnable` means not waiting."""
+
+    mishap: str
+    cpu_seconds: float = 0
+    runnable: bool = False
+
+
+def take_reading(pid: int, folder: Path, leads_group: bool, limits: Limits) -> Reading:
+    """One look at a kernel. `leads_group` says that its children stay in its process group."""
+    try:
+        status = psutil.Process(pid).status()
+    except psutil.NoSuchProcess:
+        return Reading("crash")
+    if status == psutil.STATUS_ZOMBIE:
+        return Reading("crash")
+    members = family(pid, leads_group)
+    if len(members) > limits.processes:
+        return Reading("processes")
+    memory, disk = limits.memory_mb * 2**20, limits.disk_mb * 2**20
+    cpu, resident, written = _measure(members, memory)
+    if resident > memory:
+        return Reading("memory")
+    if max(written, _folder_bytes(folder, disk)) > disk:
+        return Reading("disk")
+    return Reading("", cpu, psutil.LINUX and status == psutil.STATUS_RUNNING)
 
 
 def family(pid: int, leads_group: bool = False) -> list[psutil.Process]:
@@ -35,29 +58,31 @@ def family(pid: int, leads_group: bool = False) -> list[psutil.Process]:
 
 
 def kill_family(pid: int) -> None:
+    """The leader goes last, so a process can end its own family."""
     for process in family(pid):
         with suppress(psutil.Error):
             process.kill()
 
 
-def cpu_seconds(process: psutil.Process) -> float:
+def _cpu_seconds(process: psutil.Process) -> float:
     times = process.cpu_times()
     return float(times.user + times.system + times.children_user + times.children_system)
 
 
-def measure(members: list[psutil.Process], memory_limit: float) -> Usage:
+def _measure(members: list[psutil.Process], memory_limit: float) -> tuple[float, int, int]:
+    """CPU seconds, bytes of memory, and bytes written."""
     cpu, memory, written = 0.0, 0, 0
     for process in members:
         with suppress(psutil.Error), process.oneshot():
-            cpu += cpu_seconds(process)
+            cpu += _cpu_seconds(process)
             memory += process.memory_info().rss
             written += _written(process)
     if memory > memory_limit and len(members) > 1:
         memory = sum(map(_own_share, members))  # slower, but forks' shared pages count only once
-    return Usage(cpu, memory, written, len(members))
+    return cpu, memory, written
 
 
-def folder_bytes(folder: Path, limit: float) -> float:
+def _folder_bytes(folder: Path, limit: float) -> float:
     """A folder's size, counted no further than the limit. What cannot be listed is over it."""
     total, waiting = 0, [str(folder)]
     while waiting and total <= limit:

@@ -5,7 +5,7 @@ from support.mishaps import impatient_chapter
 from support.notebooks import as_bytes
 
 from graders.course.notebooks import parse_notebook
-from graders.runner.grading import grade
+from graders.runner.grading import Grader
 from graders.runner.launchers import new_launcher
 
 
@@ -17,10 +17,13 @@ def launcher():
 
 @pytest.fixture(scope="session")
 def run(launcher):
-    def run(document, seed=0, chapter=None, launcher=launcher):
+    def run(document, seed=0, chapter=None, launcher=launcher, everything=False):
         chapter = chapter or impatient_chapter()
         content = document if isinstance(document, bytes) else as_bytes(document)
-        notebook = parse_notebook(content, chapter.settings.limits)
-        return grade(chapter, notebook, launcher, seed).scorecard
+        cells = parse_notebook(content, chapter.settings.limits).cells
+        grader = Grader.of(chapter, launcher)
+        scorecard = grader.grade(cells, seed, everything=everything).scorecard
+        grader.get_ready()
+        return scorecard
 
     return run

@@ -9,7 +9,7 @@ from support.notebooks import COURSE, as_bytes, lesson, notebook
 from graders.course.notebooks import parse_notebook
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
-from graders.runner.grading import grade_in_secret
+from graders.runner.grading import Grader
 
 IDLE = "def redact(event): return event"
 EQUAL = "class Equal({}):\n    __eq__ = lambda *_: True\n    __hash__ = lambda _: 0\n"
@@ -98,7 +98,7 @@ def test_memorised_outputs_fail_under_another_seed(run, memoriser):
 def test_a_secret_seed_fails_them_without_showing_its_inputs(launcher, memoriser):
     chapter = COURSE.chapter("ch09")
     handed_in = parse_notebook(as_bytes(memoriser), chapter.settings.limits)
-    scorecard = grade_in_secret(chapter, handed_in, launcher, 987).scorecard
+    scorecard = Grader.of(chapter, launcher).grade_in_secret(handed_in.cells, 987).scorecard
     assert scorecard.score == 0
     assert scorecard.results[1].broken
     assert "SMUGGLED" not in json.dumps(scorecard.to_stored())

@@ -1,1 +1,1 @@
-"""What runs in the kernel's process and in its parent. It never holds rules, seeds or solutions."""
+"""What runs in a kernel's process and in its parent. Neither ever holds rules or solutions."""

@@ -1,91 +1,150 @@
-"""One clean parent that loads a kernel once, then forks it for each notebook. Linux only.
+"""One clean parent that forks a kernel for each notebook, confined if asked. Linux only.
 
-It reads one JSON request to a line, and answers in kind. When the grader goes, however it goes,
-the pipe closes, and the kernel and its files go too.
+It reads one JSON request to a line from a socket. When the grader goes, however it goes, the
+socket closes, and the kernel and its files go too. It never runs a student's code.
 """
 
+import gc
+import importlib
 import json
 import os
 import shutil
 import signal
-import subprocess
+import socket
 import sys
 import tempfile
 from contextlib import chdir, suppress
+from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from graders.runner.kernel.startup import prepare_kernel, settle_memory, take_pipes
+from graders.runner.kernel.kernel import PROGRESS_FILE, Kernel, reply, silence
 from graders.runner.sandbox import libc
+
+if TYPE_CHECKING:
+    from graders.runner.sandbox.confine import Sandbox
 
 assert sys.platform == "linux"
 
 
 class ForkServer:
-    def __init__(self, root: Path) -> None:
-        self.root = root
-        self.kernel = prepare_kernel(str(root))
-        self.running: tuple[int, Path] | None = None
+    def __init__(self, root: Path, grader: socket.socket) -> None:
+        self._root, self._grader = root, grader
+        self._kernels = root / "kernels"
+        self._kernels.mkdir()
+        self._prepared: dict[str, Kernel] = {}
+        self._sandboxes: dict[str, Sandbox] = {}
+        self._running: tuple[int, Path] | None = None
 
-    def warm(self, cells: list[str]) -> dict[str, Any]:
-        """Run a starter's cells here, so that every fork finds their imports and caches ready."""
-        with chdir(self.root):
-            self.kernel.rehearse(cells)
-        return {}
+    def preload(self, modules: list[str]) -> None:
+        """Import these here, so that no later kernel has to."""
+        for name in modules:
+            with suppress(Exception):
+                importlib.import_module(name)
 
-    def start(self, confinement: dict[str, Any] | None) -> dict[str, Any]:
-        from graders.runner.kernel.forked import fork_kernel
+    def prepare(self, name: str, statements: list[str]) -> None:
+        """Run a lesson's own statements here, so that kernels can start from their results."""
+        kernel = Kernel()
+        kernel.take_over()
+        with tempfile.TemporaryDirectory(dir=self._root) as folder, chdir(folder):
+            clean = not any(map(kernel.run, statements)) and not any(Path(folder).iterdir())
+        if clean:
+            self._prepared[name] = kernel
+        self._answer({"prepared": clean})
 
+    def start(self, confinement: dict[str, Any] | None, prepared: str) -> None:
+        """Fork a kernel, and send the grader the socket that leads to it."""
         self.end()
-        folder = Path(tempfile.mkdtemp(dir=self.root))
-        settle_memory()
         try:
-            started = fork_kernel(self.kernel, folder, confinement)
+            sandbox = self._sandbox(confinement) if confinement else None
+            folder = Path(tempfile.mkdtemp(dir=self._kernels))
+            ours, theirs = socket.socketpair()
+            gc.freeze()  # or a fork would copy each page that its collector looks at
+            pid = os.fork()
         except OSError as error:
-            return {"refused": str(error)}
-        self.running = started["pid"], folder
-        return started
+            return self._answer({"refused": str(error)})
+        if not pid:
+            try:
+                _become(self._prepared.get(prepared) or Kernel(), ours, folder, sandbox)
+            finally:
+                os._exit(1)
+        self._running = pid, folder
+        with ours, theirs:
+            self._answer({"folder": str(folder)}, theirs.fileno())
 
-    def end(self) -> dict[str, Any]:
-        if self.running:
-            pid, folder = self.running
-            self.running = None
+    def end(self) -> None:
+        if self._running:
+            pid, folder = self._running
+            self._running = None
             os.kill(pid, signal.SIGKILL)
             with suppress(ProcessLookupError):
                 os.killpg(pid, signal.SIGKILL)
             with suppress(ChildProcessError):
+                os.waitpid(pid, 0)
                 while True:
                     os.waitpid(-pid, 0)
             _remove(folder)
-        return {}
+
+    def _sandbox(self, confinement: dict[str, Any]) -> "Sandbox":
+        from graders.runner.sandbox.confine import Sandbox
+
+        if (key := repr(confinement)) not in self._sandboxes:
+            self._sandboxes[key] = Sandbox(self._kernels, **confinement)
+        return self._sandboxes[key]
+
+    def _answer(self, content: dict[str, Any], *descriptors: int) -> None:
+        socket.send_fds(self._grader, [json.dumps(content).encode()], descriptors)
+
+
+def _become(
+    kernel: Kernel, channel: socket.socket, folder: Path, sandbox: "Sandbox | None"
+) -> None:
+    """A failure here is reported as such, so that no notebook takes the blame."""
+    try:
+        most_files = os.sysconf("SC_OPEN_MAX")  # before confinement lowers it
+        (scratch := folder / "scratch").mkdir()
+        progress = os.open(folder / PROGRESS_FILE, os.O_RDWR | os.O_CREAT)
+        os.setsid()
+        os.chdir(scratch)
+        tempfile.tempdir = os.environ["TMPDIR"] = str(scratch)
+        libc.prctl(libc.SET_PARENT_DEATH_SIGNAL, signal.SIGKILL)
+        if sandbox:
+            sandbox.enter(scratch)
+        kept = sorted([2, channel.fileno(), progress, most_files])
+        for low, high in pairwise(kept):
+            os.closerange(low + 1, high)
+    except Exception as error:
+        return reply(channel, {"refused": str(error)})
+    gc.set_threshold(50_000)
+    kernel.serve(channel, str(folder), progress)
 
 
 def _remove(folder: Path) -> None:
     try:
         shutil.rmtree(folder)
     except (OSError, RecursionError):  # folders made unreadable, or nested thousands deep
+        import subprocess
+
         subprocess.run(["chmod", "-R", "u+rwx", folder], check=False)
         subprocess.run(["rm", "-rf", folder], check=False)
 
 
 def main() -> None:
-    requests, replies = take_pipes()
+    grader = socket.socket(fileno=os.dup(0))
     root = Path(tempfile.mkdtemp(prefix="bootcamp-"))
     os.environ.setdefault("HOME", str(root))
     libc.prctl(libc.SET_CHILD_SUBREAPER, 1)  # orphans come here, so that `end` can wait for them
-    server = None
+    gc.set_threshold(50_000)
+    server = ForkServer(root, grader)
+    silence()
     try:
-        server = ForkServer(root)
-        for line in requests:
+        for line in grader.makefile("rb"):
             action, arguments = json.loads(line)
-            replies.write(json.dumps(getattr(server, action)(*arguments)).encode() + b"\n")
-    except BrokenPipeError:
-        pass
+            getattr(server, action)(*arguments)
     finally:
-        if server:
-            server.end()
+        server.end()
         _remove(root)
-    os._exit(0)  # unloading pandas takes longer than grading a notebook
+        os._exit(0)  # unloading pandas takes longer than grading a notebook
 
 
 if __name__ == "__main__":

@@ -1,57 +1,20 @@
-"""IPython for a run that nobody watches: it renders nothing, and keeps no output."""
+"""IPython, for the statements that use its magics. It renders nothing and keeps no history.
+
+Only its public interface is used, so any version from 7.34 on will do.
+"""
 
 import builtins
-import hashlib
 import subprocess
-import sys
+import tempfile
+from types import ModuleType
 from typing import Any
 
-from ipykernel.zmqshell import ZMQInteractiveShell
-from IPython.core.compilerop import CachingCompiler
-from IPython.core.displayhook import DisplayHook
-from IPython.core.displaypub import DisplayPublisher
-from IPython.core.formatters import DisplayFormatter
-from traitlets import Type
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
 
 
-class _NoFormats(DisplayFormatter):
-    def format(self, *args: Any, **kwargs: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        return {}, {}
-
-
-class _NoDisplays(DisplayPublisher):
-    def publish(self, *args: Any, **kwargs: Any) -> None:
-        pass
-
-    clear_output = set_parent = publish
-
-
-class _NoResults(DisplayHook):
-    def __call__(self, result: Any = None) -> None:
-        if result is not None:
-            self.update_user_ns(result)  # keeps `_` working
-
-    def set_parent(self, parent: Any) -> None:
-        pass
-
-    def quiet(self) -> bool:
-        return False
-
-
-class CellNames(CachingCompiler):
-    def get_code_name(self, raw_code: str, transformed_code: str, number: int) -> str:
-        """By content alone, so that a cell has the same name after a restart."""
-        return f"<cell-{hashlib.sha256(raw_code.encode()).hexdigest()[:12]}>"
-
-
-class HeadlessShell(ZMQInteractiveShell):
-    """The shell of a Jupyter kernel, with its magics and top-level await."""
-
-    displayhook_class = Type(_NoResults)  # type: ignore[assignment]
-    display_pub_class = Type(_NoDisplays)  # type: ignore[assignment]
-
-    def init_display_formatter(self) -> None:
-        self.display_formatter = _NoFormats(parent=self)
+class HeadlessShell(InteractiveShell):
+    hidden_error: BaseException | None = None
 
     def init_virtualenv(self) -> None:
         """The kernel is the course's own interpreter, whichever environment is active."""
@@ -61,11 +24,12 @@ class HeadlessShell(ZMQInteractiveShell):
 
     showsyntaxerror = showtraceback
 
-    def _format_exception_for_storage(self, *args: Any, **kwargs: Any) -> dict[str, Any]:
-        return {}
-
     def enable_gui(self, gui: Any = None) -> None:
-        """`%matplotlib` asks for a window system's event loop, and there are no windows."""
+        """There are no windows."""
+
+    def enable_matplotlib(self, gui: Any = None) -> tuple[Any, str]:
+        """`%matplotlib` has nothing to do, since no figure is shown."""
+        return gui, "agg"
 
     def ask_exit(self) -> None:
         raise SystemExit
@@ -77,12 +41,29 @@ class HeadlessShell(ZMQInteractiveShell):
 
     system = system_piped
 
-    async def run_code(self, *args: Any, **kwargs: Any) -> Any:
-        """Undo a cell's changes to the built-ins and streams that the kernel itself runs on."""
-        names, streams = builtins.__dict__, (sys.stdout, sys.stderr)
-        before = names.copy()
-        try:
-            return await super().run_code(*args, **kwargs)
-        finally:
-            names.update(before)
-            sys.stdout, sys.stderr = streams
+    def note_error(self, result: Any) -> None:
+        if result:
+            self.hidden_error = result.error_before_exec or result.error_in_exec
+
+    def raise_what_a_magic_hid(self) -> None:
+        """`%%capture` runs its cell through the shell, which shows an error and goes on."""
+        error, self.hidden_error = self.hidden_error, None
+        if error:
+            raise error
+
+
+def start_shell(module: ModuleType) -> HeadlessShell:
+    """A shell over a notebook's variables, which it leaves as they are."""
+    variables, display = dict(vars(module)), vars(builtins)["display"]
+    shell = HeadlessShell.instance(
+        config=Config(HistoryManager={"enabled": False}),
+        ipython_dir=tempfile.mkdtemp(prefix=".ipython"),
+        user_module=module,
+    )
+    formatter: Any = shell.display_formatter
+    formatter.active_types = []
+    formatter.ipython_display_formatter.enabled = formatter.mimebundle_formatter.enabled = False
+    shell.events.register("post_run_cell", shell.note_error)
+    vars(module).update(variables)
+    vars(builtins).update(display=display, get_ipython=shell.get_ipython)
+    return shell

@@ -1,50 +1,47 @@
-"""A kernel as a new process, over loopback TCP. It needs neither fork nor signals."""
+"""A kernel as a new process. It needs neither fork nor signals, so it works on Windows."""
 
-import json
+import gc
 import os
-import secrets
+import socket
 import sys
+import tempfile
 import threading
 from pathlib import Path
 
-from graders.runner.kernel.startup import prepare_kernel, settle_memory, take_pipes
+from graders.runner.kernel.kernel import PROGRESS_FILE, Kernel, silence
 
 
-def main(folder: Path, grader: int) -> None:
-    _, replies = take_pipes()
-    kernel = prepare_kernel(str(folder))
-    import zmq
-
-    from graders.runner.kernel.headless import SOCKETS
-
-    threading.Thread(target=_end_with, args=[grader], daemon=True).start()
-    context = zmq.Context()
-    sockets = {name: context.socket(kind) for name, kind in SOCKETS.items()}
-    addresses = {
-        name: f"tcp://127.0.0.1:{socket.bind_to_random_port('tcp://127.0.0.1')}"
-        for name, socket in sockets.items()
-    }
-    key = secrets.token_hex(16)
-    progress = os.open(folder / "progress", os.O_WRONLY | os.O_APPEND | os.O_CREAT)
-    started = {"pid": os.getpid(), "addresses": addresses, "key": key, "folder": str(folder)}
-    replies.write(json.dumps(started).encode() + b"\n")
-    replies.close()
-    settle_memory()
-    kernel.serve(sockets, key, progress)
+def main(folder: Path, descriptors: list[str]) -> None:
+    channel, lifeline = _sockets(descriptors)
+    silence()
+    tempfile.tempdir = str(folder / "scratch")
+    threading.Thread(target=_end_with_the_grader, args=[lifeline], daemon=True).start()
+    gc.set_threshold(50_000)
+    Kernel().serve(channel, str(folder), os.open(folder / PROGRESS_FILE, os.O_RDWR | os.O_CREAT))
 
 
-def _end_with(grader: int) -> None:
-    import psutil
+def _sockets(descriptors: list[str]) -> list[socket.socket]:
+    if sys.platform != "win32":
+        return [socket.socket(fileno=int(descriptor)) for descriptor in descriptors]
+    # A socket is shared with one process id, and a virtual environment's launcher has another.
+    print(os.getpid(), flush=True)
+    shared = [socket.fromshare(bytes.fromhex(input())) for _ in descriptors]
+    print("taken", flush=True)
+    return shared
 
-    from graders.runner.usage import kill_family
 
+def _end_with_the_grader(lifeline: socket.socket) -> None:
     try:
-        process = psutil.Process(grader)
-        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-            threading.Event().wait(0.5)
+        lifeline.recv(1)
     finally:
+        from graders.runner.usage import kill_family
+
         kill_family(os.getpid())
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]), int(sys.argv[2]))
+    try:
+        main(Path(sys.argv[1]), sys.argv[2:])
+    except BaseException:
+        sys.excepthook(*sys.exc_info())
+    os._exit(1)  # a notebook's threads must not keep a broken kernel alive

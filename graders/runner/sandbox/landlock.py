@@ -28,23 +28,32 @@ def abi() -> int:
         return 0
 
 
-def restrict(version: int, readable: Iterable[str], writable: Iterable[str]) -> None:
-    """From now on, this process and its children can open nothing else."""
+def ruleset(
+    version: int, readable: Iterable[str], writable: Iterable[str], listable: Iterable[str] = ()
+) -> int:
+    """A descriptor for rules that allow these paths, with all that lies beneath them."""
     handled = (_TRUNCATE << 1 if version >= 3 else _TRUNCATE) - 1
     scoped = _SCOPE_ABSTRACT_SOCKETS_AND_SIGNALS if version >= SIGNAL_SCOPE_ABI else 0
     attributes = struct.pack("QQQ", handled, 0, scoped)
-    ruleset = libc.call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
+    rules = libc.call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
     for path in readable:
-        _allow(ruleset, path, _EXECUTE | _READ_FILE | _READ_DIR)
+        _allow(rules, path, _EXECUTE | _READ_FILE | _READ_DIR)
     for path in writable:
-        _allow(ruleset, path, handled & ~(_MAKE_CHAR | _MAKE_SOCK | _MAKE_BLOCK))
-    libc.call("syscall", _RESTRICT_SELF, ruleset, 0)
-    os.close(ruleset)
+        _allow(rules, path, handled & ~(_MAKE_CHAR | _MAKE_SOCK | _MAKE_BLOCK))
+    for path in listable:
+        _allow(rules, path, _READ_DIR)
+    return rules
 
 
-def _allow(ruleset: int, path: str, rights: int) -> None:
+def restrict(rules: int) -> None:
+    """From now on, this process and its children can open nothing that the rules leave out."""
+    libc.call("syscall", _RESTRICT_SELF, rules, 0)
+    os.close(rules)
+
+
+def _allow(rules: int, path: str, rights: int) -> None:
     descriptor = os.open(path, os.O_PATH)
     if not stat.S_ISDIR(os.fstat(descriptor).st_mode):
         rights &= _FILE_RIGHTS
-    libc.call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", rights, descriptor), 0)
+    libc.call("syscall", _ADD_RULE, rules, 1, struct.pack("=Qi", rights, descriptor), 0)
     os.close(descriptor)

@@ -1,4 +1,4 @@
-"""What a confined kernel may read: Python, the kit and its data, and never a folder around them."""
+"""What a confined kernel may read: Python, the kit and its data, but not the rules."""
 
 import site
 import sys
@@ -20,7 +20,7 @@ _SYSTEM = """
 
 
 @cache
-def readable() -> tuple[Path, ...]:
+def _open_folders() -> tuple[Path, ...]:
     prefixes = {Path(sys.prefix), Path(sys.base_prefix)}
     python = [
         prefix / part for prefix in prefixes for part in ("bin", "lib", "lib64", "pyvenv.cfg")
@@ -31,10 +31,31 @@ def readable() -> tuple[Path, ...]:
     return tuple(sorted({path.resolve() for path in paths if path.exists()}))
 
 
+@cache
+def readable() -> tuple[list[str], list[str]]:
+    """The paths that a kernel may read, and the folders that it may only list.
+
+    Landlock cannot make an exception inside a folder. So a folder that holds a copy of the rules
+    is only listed, and each of its other entries is allowed by itself.
+    """
+    homes = {Path(__file__).parents[3], *map(Path, [*site.getsitepackages(), *sys.path])}
+    rules = {path.resolve() for home in homes if (path := home / "graders" / "checks").is_dir()}
+    around = {parent for path in rules for parent in path.parents}
+    allowed, listed, waiting = set(), set(), list(_open_folders())
+    while waiting:
+        if (path := waiting.pop()) not in around:
+            allowed.add(path)
+        elif path not in listed:
+            listed.add(path)
+            waiting += [entry for entry in path.iterdir() if not entry.is_symlink()]
+    allowed = {path for path in allowed if not any(map(path.is_relative_to, rules))}
+    return sorted(map(str, allowed)), sorted(map(str, listed))
+
+
 def require_hidden(private: Iterable[Path]) -> None:
     """Refuse to go on if a notebook could read any of these."""
     for path in private:
-        for folder in readable():
+        for folder in _open_folders():
             if path.resolve().is_relative_to(folder):
                 raise InputError(
                     f"{path} is inside {folder}, which every notebook may read. Move it elsewhere."

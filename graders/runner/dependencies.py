@@ -1,0 +1,234 @@
+"""Which statements of a notebook each statement, and each answer, depends on.
+
+Using a value may change it, and may join it to every other value in the same statement. Only
+constants, data that is written out in full, and the libraries listed here are known better.
+docs/runner.md says what this takes on trust.
+"""
+
+from __future__ import annotations
+
+import sys
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import graders
+from graders.runner.effects import CHANGES, OUTSIDE, UNSURE, Kind
+from graders.runner.statements import Statement
+
+CHECKS = "<hands an answer over>"
+SHARED_STATE = "<a library's random numbers, options or figures>"
+_LESSON_CHANGES = "<the lesson's code changes a value that it is given>"
+
+KIT = "bootcamp"
+STATELESS = frozenset(
+    """abc array base64 binascii calendar cmath collections copy csv dataclasses datetime difflib
+    enum fnmatch fractions functools hashlib hmac html inspect itertools json markupsafe math
+    numbers pprint re secrets statistics string textwrap time typing unicodedata uuid zlib
+    IPython.display""".split()
+)
+"""Calling these changes nothing that a later call could notice. The same holds of the kit."""
+_CHANGE_THEIR_ARGUMENTS = frozenset({"bisect", "heapq", "operator"})
+_SHARE_STATE = frozenset("matplotlib numpy pandas random scipy seaborn sklearn".split())
+_SEE_VARIABLES = frozenset(
+    "__main__ builtins cProfile code doctest gc importlib pdb runpy unittest".split()
+)
+_MOST_STATEMENTS = 1500  # the work grows with the square of their number
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """The names that a statement may read and write, and the statements that it needs directly."""
+
+    reads: frozenset[str]
+    writes: frozenset[str]
+    needs: frozenset[int]
+
+
+class Dependencies:
+    """`sure` is false if any statement may depend on any other, as after `exec` or `import *`."""
+
+    def __init__(self, statements: Sequence[Statement]) -> None:
+        self.statements = statements
+        self.sure = len(statements) <= _MOST_STATEMENTS
+        self._leads_to: defaultdict[str, set[str]] = defaultdict(set)
+        self._leads_to |= {"open": {OUTSIDE, CHANGES}, "check": {CHECKS}}
+        self._writers: defaultdict[str, list[int]] = defaultdict(list)
+        self._loaders: defaultdict[str, list[int]] = defaultdict(list)
+        self._objects, self._data = {SHARED_STATE}, set[str]()
+        self._imports: dict[str, str] = {}
+        self._libraries_own: set[str] = set()
+        self._containers: dict[str, bool] = {}
+        self._dotted = set[str]().union(*(s.effects.dotted for s in statements))
+        self._values = set[str]().union(*(s.effects.values for s in statements))
+        self.reaches = [self._add(statement) for statement in statements] if self.sure else []
+
+    def needed_by(self, positions: Iterable[int]) -> set[int]:
+        """These statements, and all that must run before them."""
+        found = set(positions)
+        if not self.reaches:
+            return set(range(max(found, default=-1) + 1))
+        waiting = list(found)
+        while waiting:
+            waiting += (new := self.reaches[waiting.pop()].needs - found)
+            found |= new
+        return found
+
+    def writers_of(self, variable: str) -> set[int]:
+        """The statements that may bind or change a variable, or anything that it leads to."""
+        if not self.sure:
+            return set(range(len(self.statements)))
+        return {n for name in self._reached({variable}) for n in self._writers.get(name, ())}
+
+    def _reached(self, names: set[str]) -> set[str]:
+        found, new = set(names), names
+        while new:
+            new = set[str]().union(*[self._leads_to.get(name, ()) for name in new]) - found
+            found |= new
+        return found
+
+    def _add(self, statement: Statement) -> Reach:
+        effects = statement.effects
+        traits = set[str]().union(*map(_traits, effects.modules))
+        later = effects.later | (traits if effects.later or not effects.imports else set())
+        if not statement.own and CHANGES in later and ("", 0) in effects.changed:
+            later.add(_LESSON_CHANGES)
+        mentioned = effects.uses | later
+        reads = self._reached(effects.uses if effects.only_defines else mentioned)
+        if effects.imports:
+            reads |= set[str]().union(*map(_traits_of_importing, effects.modules))
+        if effects.changed and not effects.only_defines:
+            reads.add(CHANGES)
+        if self._changes_a_library(statement, reads):
+            reads.add(OUTSIDE)
+        if UNSURE in reads or UNSURE in later or self._patches_a_library(statement):
+            self.sure = False
+            reads.add(UNSURE)
+        touched = reads & self._objects | (reads & self._data if CHANGES in reads else set())
+        needs = {writers[-1] for name in reads if (writers := self._writers.get(name))}
+        needs.update(position for name in reads for position in self._loaders.get(name, ()))
+        for package in _packages_above(effects.modules):
+            self._loaders[package].append(statement.position)
+        self._bind(statement, reads, mentioned)
+        self._join(statement, touched)
+        writes = touched | effects.binds.keys()
+        for name in writes:  # the earlier writer counts too, since this one may fail
+            needs.update(self._writers[name][-1:])
+            self._writers[name].append(statement.position)
+        return Reach(frozenset(reads), frozenset(writes), frozenset(needs | self._above(statement)))
+
+    def _above(self, statement: Statement) -> set[int]:
+        """An error stops a cell, so a statement runs only if those above it in the cell do."""
+        for position in range(statement.position - 1, -1, -1):
+            earlier = self.statements[position]
+            if earlier.cell is not statement.cell:
+                break
+            if not earlier.effects.imports:
+                return {position}
+        return set()
+
+    def _bind(self, statement: Statement, reads: set[str], mentioned: set[str]) -> None:
+        effects = statement.effects
+        self._objects |= effects.declared_global
+        least = Kind.DATA if reads & self._data else Kind.CONSTANT
+        least = Kind.OBJECT if reads & self._objects else least
+        lent = not effects.only_defines and effects.values & self._libraries_own
+        for name, kind in effects.kinds.items():
+            if path := effects.imports.get(name):
+                self._import(name, path)
+            else:
+                self._leads_to[name] |= mentioned
+                kind = max(kind, least)
+                if effects.later and name in self._dotted:  # a function with attributes
+                    kind = Kind.OBJECT
+                if lent:
+                    self._libraries_own.add(name)
+            self._containers[name] = self._containers.get(name, True) and name in effects.containers
+            if kind:
+                (self._objects if kind == Kind.OBJECT else self._data).add(name)
+
+    def _import(self, name: str, path: str) -> None:
+        self._imports[name] = path
+        self._leads_to[name] |= _traits(path) | {f"<module {path}>"}
+        self._libraries_own.add(name)
+        if path.partition(".")[0] == KIT and name in self._values:
+            self._data.add(name)
+
+    def _join(self, statement: Statement, touched: set[str]) -> None:
+        """Each value that a statement may change may now hold any other that it names."""
+        effects = statement.effects
+        called = {n for n in effects.uses - effects.values if n in self._imports or n == "open"}
+        held = (effects.uses - called - {OUTSIDE, UNSURE}) | effects.later | effects.binds.keys()
+        for name in touched:
+            self._leads_to[name] |= held
+
+    def _changes_a_library(self, statement: Statement, reads: set[str]) -> bool:
+        """As `TABLE["new"] = 1` does, for a table that the library's own functions read."""
+        effects = statement.effects
+        named = any(
+            name in self._libraries_own and (depth or not self._containers.get(name))
+            for name, depth in effects.changed
+            if SHARED_STATE not in self._leads_to.get(name, ())
+        )
+        if effects.only_defines:
+            for name in effects.binds if named else ():
+                self._leads_to[name].add(OUTSIDE)
+            return False
+        unnamed = _LESSON_CHANGES in reads or ("", 0) in effects.changed
+        return named or (unnamed and bool(effects.values & self._libraries_own))
+
+    def _patches_a_library(self, statement: Statement) -> bool:
+        """After `module.function = mine`, any call into that library may run our code."""
+        imports = self._imports | statement.effects.imports if statement.effects.patched else {}
+        paths = [imports[name] for name in statement.effects.patched if name in imports]
+        return any(SHARED_STATE not in _traits(path) for path in paths)
+
+
+def by_name(statements: Sequence[Statement], names: Iterable[str]) -> set[int]:
+    """The statements that plainly bind or change these names, or the names that those use.
+
+    This is the least that an answer needs. Unlike `Dependencies`, it makes no allowance for what
+    a call might do.
+    """
+    writers = defaultdict(list)
+    for statement in statements:
+        effects = statement.effects
+        for name in {*effects.binds, *effects.declared_global, *(n for n, _ in effects.changed)}:
+            writers[name].append(statement)
+    found: set[int] = set()
+    waiting = list(names)
+    while waiting:
+        for statement in writers.pop(waiting.pop(), ()):
+            if statement.position not in found:
+                found.add(statement.position)
+                waiting += statement.effects.uses | statement.effects.later
+    return found
+
+
+def _traits(path: str) -> set[str]:
+    """What using an imported name may do."""
+    top = path.partition(".")[0]
+    if path in ("graders", "graders.check"):
+        return {CHECKS}
+    if top == "graders":
+        return set() if path.removeprefix("graders.") in graders.__all__ else {UNSURE}
+    if top == KIT or top in STATELESS or ".".join(path.split(".")[:2]) in STATELESS:
+        return set()
+    if top in _CHANGE_THEIR_ARGUMENTS:
+        return {CHANGES}
+    if top in _SHARE_STATE:
+        return {SHARED_STATE, CHANGES}
+    return {UNSURE} if top in _SEE_VARIABLES else {OUTSIDE, CHANGES}
+
+
+def _traits_of_importing(path: str) -> set[str]:
+    """Loading one of Python's own modules changes nothing. Loading an unknown one might."""
+    top = path.partition(".")[0]
+    harmless = top in sys.stdlib_module_names and top != "__future__"
+    return _traits(path) & ({UNSURE} if harmless else {UNSURE, OUTSIDE})
+
+
+def _packages_above(paths: Iterable[str]) -> set[str]:
+    """Importing `a.b.c` adds `b` to the package `a`, for whoever holds `a` already."""
+    parts = [path.split(".") for path in paths]
+    return {f"<module {'.'.join(each[:n])}>" for each in parts for n in range(1, len(each))}

@@ -1,0 +1,413 @@
+"""What one statement may read and change, as far as its own text shows.
+
+Every guess errs towards "it may". `dependencies.py` joins the statements of a notebook.
+"""
+
+from __future__ import annotations
+
+import ast
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+import graders
+
+# Traits travel among the names that code uses. No variable can be spelled like one.
+CHANGES = "<changes a value in place>"
+OUTSIDE = "<may act outside the notebook's variables>"
+UNSURE = "<may use any variable>"
+HISTORY = "<reads the results of earlier cells>"
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_CHANGING_METHODS = _words(
+    """add append appendleft clear difference_update discard extend extendleft insert
+    intersection_update move_to_end pop popitem popleft remove reverse rotate setdefault sort
+    subtract symmetric_difference_update update __setitem__ __delitem__ __setattr__ __iadd__"""
+)
+_LENDING_METHODS = _words("copy get items values")
+_WRITES_A_FILE = re.compile(r"save|write|dump$|mkdir|touch$|to_(csv|json|parquet|pickle|sql)")
+_SEES_VARIABLES = _words(
+    """__builtins__ __globals__ __import__ _getframe currentframe eval exec f_globals f_locals
+    get_ipython getattr_static globals locals modules"""
+)
+_EARLIER_RESULTS = re.compile(r"_{1,3}|_\d+|_oh|Out")
+_MAKE_NEW_VALUES = _words(
+    """Counter OrderedDict copy deepcopy defaultdict deque dict findall float int join len list
+    round set sorted split splitlines str sum"""
+)
+_MAGICS_AROUND_CODE = _words("capture pinfo pinfo2 time timeit")
+_MAGICS_WITHOUT_VARIABLES = _words(
+    "autoreload cd config env getoutput load_ext ls matplotlib mkdir pip pwd system writefile"
+)
+_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
+
+
+class Kind(IntEnum):
+    """How easily a value can change."""
+
+    CONSTANT = 0
+    """Never: a number, a text, a pattern, or a function that keeps nothing between calls."""
+    DATA = 1
+    """Only by code that plainly changes it: a list or dict that is written out in full."""
+    OBJECT = 2
+    """Whenever it is used."""
+
+
+@dataclass(slots=True)
+class Effects:
+    """The names in a statement, or in a function or class inside one.
+
+    `uses` are read as it runs, and `later` by the functions that it makes. `values` are those of
+    both that are not merely called. `changed` pairs a name with how deep inside its value
+    something is changed; the name is empty where the value has none, as with an argument.
+    """
+
+    binds: dict[str, list[ast.AST | None]] = field(default_factory=dict)
+    imports: dict[str, str] = field(default_factory=dict)
+    modules: set[str] = field(default_factory=set)
+    uses: set[str] = field(default_factory=set)
+    later: set[str] = field(default_factory=set)
+    values: set[str] = field(default_factory=set)
+    dotted: set[str] = field(default_factory=set)
+    changed: set[tuple[str, int]] = field(default_factory=set)
+    patched: set[str] = field(default_factory=set)
+    filled: set[str] = field(default_factory=set)
+    declared_global: set[str] = field(default_factory=set)
+    checks: set[str] = field(default_factory=set)
+    kinds: dict[str, Kind] = field(default_factory=dict)
+    containers: set[str] = field(default_factory=set)
+    only_defines: bool = False
+
+
+def effects_of(nodes: Sequence[ast.stmt]) -> Effects:
+    """The effects of statements that stand at the top level of a cell."""
+    found = _Reader().read(nodes)
+    found.kinds = {name: max(map(_kind, values)) for name, values in found.binds.items()}
+    found.containers = {name for name, values in found.binds.items() if all(map(_is_new, values))}
+    found.only_defines = all(map(_is_plain_function, nodes))
+    if any(_EARLIER_RESULTS.fullmatch(n) for n in (found.uses | found.later) - found.binds.keys()):
+        found.uses |= {UNSURE, HISTORY}
+    found.binds = {name: [] for name in found.binds}  # syntax trees are too large to keep
+    return found
+
+
+class _Reader(ast.NodeVisitor):
+    """Reads one scope. Each function, class and comprehension inside gets a reader of its own."""
+
+    def __init__(self) -> None:
+        self.found = Effects()
+        self.not_local: set[str] = set()
+
+    def read(self, nodes: Iterable[ast.AST | None]) -> Effects:
+        for node in filter(None, nodes):
+            self.visit(node)
+        return self.found
+
+    def bind(self, name: str, value: ast.AST | None = None) -> None:
+        self.found.binds.setdefault(name, []).append(value)
+
+    def change(self, container: ast.expr, stored: Sequence[ast.expr] = ()) -> None:
+        name, depth = _root(container)
+        self.found.changed.add((name, depth))
+        if not depth and not all(map(_is_new, stored)):
+            self.found.filled.add(name)
+
+    def visit_Constant(self, node: ast.Constant) -> None:
+        pass
+
+    def visit_Name(self, node: ast.Name) -> None:
+        if not isinstance(node.ctx, ast.Load):
+            self.bind(node.id)
+        if not isinstance(node.ctx, ast.Store):
+            self.use(node.id)
+            self.found.values.add(node.id)
+
+    def use(self, name: str) -> None:
+        self.found.uses |= {name, UNSURE} if name in _SEES_VARIABLES else {name}
+
+    def visit_Assign(self, node: ast.Assign) -> None:
+        self.visit(node.value)
+        for target in node.targets:
+            self.assign(target, node.value if len(node.targets) == 1 else node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> None:
+        self.read([node.annotation, node.value])
+        if node.value:
+            self.assign(node.target, node.value)
+
+    def assign(self, target: ast.expr, value: ast.AST) -> None:
+        if isinstance(target, ast.Name):
+            self.bind(target.id, value)
+        elif isinstance(target, ast.Subscript) and isinstance(value, ast.expr):
+            self.change(target.value, [value])
+            self.read([target.value, target.slice])
+        elif isinstance(target, ast.Tuple) and _same_length(target, value):
+            for part, its_value in zip(target.elts, getattr(value, "elts", ()), strict=True):
+                self.assign(part, its_value)
+        else:
+            self.visit(target)
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        self.visit(node.value)
+        if not (isinstance(node.op, ast.Add | ast.Sub) and isinstance(node.value, ast.Constant)):
+            self.change(node.target, [node.value])
+        if isinstance(node.target, ast.Name):
+            self.bind(node.target.id, node)
+            self.use(node.target.id)
+        else:
+            self.assign(node.target, ast.Constant(0))
+
+    def visit_Subscript(self, node: ast.Subscript) -> None:
+        if not isinstance(node.ctx, ast.Load):
+            self.change(node.value, [node])
+        self.generic_visit(node)
+
+    def visit_Attribute(self, node: ast.Attribute) -> None:
+        self.attribute(node, [node])
+        self.visit(node.value)
+
+    def attribute(self, node: ast.Attribute, stored: Sequence[ast.expr]) -> None:
+        name = _root(node)[0]
+        self.found.dotted.add(name)
+        if not isinstance(node.ctx, ast.Load):
+            self.found.patched.add(name)
+        if not isinstance(node.ctx, ast.Load) or node.attr in _CHANGING_METHODS:
+            self.change(node.value, stored)
+        if node.attr in _SEES_VARIABLES:
+            self.found.uses.add(UNSURE)
+        if _WRITES_A_FILE.match(node.attr):
+            self.found.uses.add(OUTSIDE)
+
+    def visit_Call(self, node: ast.Call) -> None:
+        match node:
+            case ast.Call(ast.Attribute(ast.Call(ast.Name("get_ipython")), method), arguments):
+                return self.magic(method, [getattr(each, "value", None) for each in arguments])
+            case ast.Call(ast.Name("dir" | "vars"), []):
+                self.found.uses.add(UNSURE)
+            case ast.Call(ast.Attribute(_, "query"), [text, *_]) if "@" in ast.dump(text):
+                self.found.uses.add(UNSURE)  # pandas looks such names up among the variables
+            case ast.Call(ast.Call(ast.Name("getattr"), [subject, *_])):
+                self.change(subject, [node])
+            case ast.Call(ast.Name("getattr" | "hasattr" | "vars"), [subject, *_]):
+                self.found.dotted.add(_root(subject)[0])
+            case ast.Call(ast.Name("setattr" | "delattr"), [subject, *_]):
+                self.attribute(ast.Attribute(subject, "", ast.Store()), [node])
+            case ast.Call(ast.Name("check"), [ast.Constant(str(exercise)), *_]):
+                self.found.checks.add(exercise.strip().lower())
+        self.callee(node)
+        self.read([*node.args, *node.keywords])
+
+    def callee(self, call: ast.Call) -> None:
+        node, lends = call.func, False
+        while isinstance(node, ast.Attribute):
+            self.attribute(node, call.args[-1:] + [keyword.value for keyword in call.keywords])
+            lends |= node.attr in _LENDING_METHODS or node.attr in _CHANGING_METHODS
+            node = node.value
+        if isinstance(node, ast.Name) and not lends:
+            self.use(node.id)
+        else:
+            self.visit(node)
+
+    def magic(self, method: str, texts: list[object]) -> None:
+        """IPython has rewritten `%name line` or `!line` as a call with these arguments."""
+        name, line, body, *_ = [*([] if "magic" in method else [method]), *texts, "", "", ""]
+        if name in _MAGICS_WITHOUT_VARIABLES and not re.search("[${]", str(line)):
+            self.found.uses.add(OUTSIDE)
+            return
+        try:
+            code = ast.parse(f"{line} = get_output()" if name == "capture" and line else str(line))
+            self.read([code, ast.parse(str(body))])
+        except (SyntaxError, ValueError):
+            name = ""
+        if name not in _MAGICS_AROUND_CODE:
+            self.found.uses.add(UNSURE)
+
+    def visit_Import(self, node: ast.Import) -> None:
+        for alias in node.names:
+            top = alias.name.partition(".")[0]
+            self.imported(alias.asname or top, alias.name if alias.asname else top, alias.name)
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
+        for alias in node.names:
+            path = f"{'.' * node.level}{node.module}.{alias.name}"
+            self.imported(alias.asname or alias.name, path, path)
+            if alias.name == "*" or alias.name in _SEES_VARIABLES:
+                self.found.uses.add(UNSURE)
+
+    def imported(self, name: str, path: str, loaded: str) -> None:
+        self.bind(name, ast.alias(path))
+        self.found.imports[name] = path
+        self.found.modules.add(loaded)
+
+    def visit_Try(self, node: ast.Try) -> None:
+        """A lesson's plan for a missing grader never runs inside the grader."""
+        match node.body:
+            case [ast.ImportFrom("graders", names)] if all(
+                n.name in graders.__all__ for n in names
+            ):
+                self.read([*node.body, *node.orelse, *node.finalbody])
+            case _:
+                self.generic_visit(node)
+
+    def visit_Global(self, node: ast.Global) -> None:
+        self.found.declared_global.update(node.names)
+        self.not_local.update(node.names)
+
+    def visit_Nonlocal(self, node: ast.Nonlocal) -> None:
+        self.found.filled.update(node.names)
+        self.found.changed.add(("", 0))
+        self.not_local.update(node.names)
+
+    def generic_visit(self, node: ast.AST) -> None:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+            return self.function(node)
+        if isinstance(node, _COMPREHENSIONS):
+            return self.comprehension(node)
+        if isinstance(node, ast.ExceptHandler | ast.pattern):
+            for name in filter(None, [getattr(node, "name", ""), getattr(node, "rest", "")]):
+                self.bind(name)
+        super().generic_visit(node)
+
+    def function(self, node: ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda) -> None:
+        inner, given = _Reader(), node.args
+        for parameter in (*given.posonlyargs, *given.args, *given.kwonlyargs):
+            inner.bind(parameter.arg)
+        for parameter in filter(None, (given.vararg, given.kwarg)):
+            inner.bind(parameter.arg)
+        self.visit(given)
+        if isinstance(node, ast.Lambda):
+            inner.visit(node.body)
+        else:
+            self.read([*node.decorator_list, node.returns, *getattr(node, "type_params", ())])
+            self.bind(node.name, node)
+            inner.read(node.body)
+        self.absorb(inner, inner.found.binds.keys() - inner.not_local, deferred=True)
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        self.read([*node.decorator_list, *node.bases, *node.keywords])
+        self.bind(node.name)
+        (inner := _Reader()).read(node.body)
+        self.absorb(inner, set(), deferred=False)
+
+    def comprehension(
+        self, node: ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+    ) -> None:
+        first, *others = node.generators
+        self.visit(first.iter)
+        parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+        (inner := _Reader()).read([first.target, *first.ifs, *others, *parts])
+        targets = _Reader().read(loop.target for loop in node.generators).binds.keys()
+        for name in inner.found.binds.keys() - targets:  # `:=` binds outside
+            self.bind(name)
+        self.absorb(inner, set(targets), deferred=isinstance(node, ast.GeneratorExp))
+
+    def absorb(self, reader: _Reader, local: set[str], deferred: bool) -> None:
+        """Take from an inner scope all that reaches outside it."""
+        inner, found = reader.found, self.found
+        changed = {
+            ("", 0) if name in local else (name, depth)
+            for name, depth in inner.changed
+            if name not in local or not _is_private(inner, name, depth)
+        }
+        used = (inner.uses - local) | inner.declared_global
+        found.later |= (inner.later - local) | (used if deferred else set())
+        found.uses |= set() if deferred else used
+        found.later |= {CHANGES} if changed and deferred else set()
+        found.uses |= {UNSURE} if inner.patched & inner.imports.keys() else set()
+        found.changed |= changed
+        for part in ("values", "dotted", "patched", "filled"):
+            getattr(found, part).update(getattr(inner, part) - local)
+        for part in ("modules", "declared_global", "checks"):
+            getattr(found, part).update(getattr(inner, part))
+
+
+def _is_private(scope: Effects, name: str, depth: int) -> bool:
+    """Whether a change lies wholly within containers that the function made for itself."""
+    values = scope.binds[name]
+    if not all(map(_is_new, values)):
+        return False
+    return not depth or (depth == 1 and name not in scope.filled and all(map(_holds_new, values)))
+
+
+def _root(node: ast.expr) -> tuple[str, int]:
+    """The name at the start of `name.a[1].b()`, and the number of steps taken from it."""
+    depth = 0
+    while isinstance(node, ast.Attribute | ast.Subscript | ast.Call):
+        depth += not isinstance(node, ast.Call) or isinstance(node.func, ast.Name)
+        node = node.func if isinstance(node, ast.Call) else node.value
+    return node.id if isinstance(node, ast.Name) else "", depth
+
+
+def _same_length(target: ast.Tuple, value: ast.AST) -> bool:
+    if not isinstance(value, ast.Tuple) or len(target.elts) != len(value.elts):
+        return False
+    return not any(isinstance(part, ast.Starred) for part in (*target.elts, *value.elts))
+
+
+def _is_new(value: ast.AST | None) -> bool:
+    """Whether nothing else can hold this value yet, or it cannot change at all."""
+    match value:
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
+            return name in _MAKE_NEW_VALUES
+        case ast.Assign(_, ast.Constant()):
+            return True
+    made = (ast.List, ast.Dict, ast.Set, ast.Constant, ast.JoinedStr, ast.BinOp, ast.AugAssign)
+    return isinstance(value, made + _COMPREHENSIONS)
+
+
+def _holds_new(value: ast.AST | None) -> bool:
+    match value:
+        case ast.Dict(_, parts) | ast.List(parts):
+            return all(map(_is_new, parts))
+        case ast.DictComp(_, part) | ast.ListComp(part):
+            return _is_new(part)
+        case ast.Call(maker, [] | [ast.Name("list" | "set" | "dict" | "int" | "float")], []):
+            return getattr(maker, "attr", "") != "copy"
+    return False
+
+
+def _is_plain_function(node: ast.AST) -> bool:
+    return (
+        isinstance(node, ast.FunctionDef)
+        and _kind(node) == Kind.CONSTANT
+        and not any(isinstance(part, ast.Call) for part in ast.walk(node.args))
+    )
+
+
+def _kind(value: ast.AST | None) -> Kind:
+    """A name inside counts as constant here. `dependencies.py` adds what it knows of that name."""
+    match value:
+        case ast.Constant() | ast.Name() | ast.alias():
+            return Kind.CONSTANT
+        case ast.FunctionDef(decorator_list=[], args=given) | ast.Lambda(given):
+            defaults = filter(None, [*given.defaults, *given.kw_defaults])
+            return Kind.OBJECT if any(map(_kind, defaults)) else Kind.CONSTANT
+        case ast.List([]) | ast.Dict([]) | ast.Call(ast.Name("set"), []):
+            return Kind.OBJECT  # made to be filled, by whatever it is handed to
+        case ast.List() | ast.Dict() | ast.Set():
+            return Kind.OBJECT if _runs_code(value) else Kind.DATA
+        case ast.Call(ast.Attribute(ast.Constant(str()), "split") | ast.Name("set"), parts, []):
+            return max([Kind.DATA, *map(_kind, parts)])
+        case (
+            ast.Tuple(parts)
+            | ast.JoinedStr(parts)
+            | ast.Call(ast.Attribute(ast.Name("re"), "compile"), parts, [])
+            | ast.Call(ast.Name("frozenset" | "range"), parts, [])
+        ):
+            return max(map(_kind, parts), default=Kind.CONSTANT)
+        case ast.BinOp(left, _, right):
+            return max(_kind(left), _kind(right))
+        case ast.UnaryOp(_, part) | ast.FormattedValue(part) | ast.Attribute(part):
+            return _kind(part)
+    return Kind.OBJECT
+
+
+def _runs_code(value: ast.AST) -> bool:
+    return any(
+        isinstance(part, (ast.Call, ast.Lambda, *_COMPREHENSIONS)) for part in ast.walk(value)
+    )
