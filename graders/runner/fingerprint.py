@@ -10,6 +10,7 @@ from graders.course.files import visible_files
 
 _GRADERS = Path(__file__).parents[1]
 _LIBRARY = Path(kit.__file__).parent
+_GRADING = ("answers", "course", "live.py", "originality", "rules", "runner", "scorecard")
 
 
 def fingerprint(chapter: Chapter) -> str:
@@ -25,9 +26,9 @@ def fingerprint(chapter: Chapter) -> str:
 
 @cache
 def _shared() -> bytes:
-    grader = [_GRADERS / part for part in ("answers", "course", "live.py", "rules", "runner")]
+    grader = [_GRADERS / part for part in _GRADING]
     library = [part for part in sorted(_LIBRARY.iterdir()) if part.name not in ("cli", "material")]
-    return b"".join(map(_digest, [*grader, _GRADERS / "scorecard", *library, kit.DATA]))
+    return b"".join(map(_digest, [*grader, *library, kit.DATA]))
 
 
 def _digest(top: Path) -> bytes:
