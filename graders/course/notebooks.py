@@ -1,4 +1,4 @@
-"""Reading a saved notebook, however it was saved, or saying in one line why that is impossible."""
+"""Reading a saved notebook, or saying in one line why it cannot be read."""
 
 import json
 import re
@@ -10,6 +10,8 @@ from bootcamp.errors import InputError
 from graders.course.settings import Limits
 
 _CONFLICT_MARKER = re.compile(rb"^<{7} ", re.MULTILINE)
+_ANSWER_CELL = re.compile(r"(ch\d+)-e\d{1,2}")
+_CHECK = re.compile(r"""^[ \t]{0,40}check\(\s{0,40}["'](ch\d+)-e\d""", re.MULTILINE | re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,6 +34,12 @@ class Notebook:
     def sources(self) -> list[tuple[str, str]]:
         """What a person wrote: running or saving a notebook does not change this."""
         return [(cell.kind, cell.source.strip()) for cell in self.cells if cell.source.strip()]
+
+    def chapters(self) -> list[str]:
+        """Every chapter that it checks an exercise of, or has an answer's cell of, in order."""
+        code = "\n".join(cell.source for cell in self.cells if cell.kind == "code")
+        cells = (found[1] for cell in self.cells if (found := _ANSWER_CELL.fullmatch(cell.id)))
+        return sorted({*map(str.lower, _CHECK.findall(code)), *cells})
 
 
 def read_notebook(path: Path, limits: Limits) -> Notebook:

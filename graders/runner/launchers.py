@@ -29,7 +29,8 @@ _SAFE_TO_PASS_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "PYTHONPATH", "TMPDI
 _SAFE_TO_PRELOAD = frozenset(
     """IPython.display asyncio copy csv datetime decimal difflib fractions
     graders.runner.kernel.shell hashlib heapq hmac ipywidgets logging matplotlib.pyplot numpy
-    numpy.random pandas pprint scipy.special scipy.stats sqlite3 statistics string textwrap""".split()
+    numpy.random pandas pprint scipy.special scipy.stats sqlite3 statistics string
+    textwrap""".split()
 )
 _CANNOT_CONFINE = (
     "Notebooks cannot be confined here: {}. Run this on Linux 6.1 or later with Landlock and "

@@ -7,7 +7,7 @@ from support.mishaps import IMPORT
 from support.notebooks import CHAPTER_IDS, COURSE, as_bytes, lesson, notebook, statuses
 
 from graders.authoring.audit import audit
-from graders.authoring.build import is_built
+from graders.authoring.lesson import is_built
 from graders.authoring.specimens import read_specimens
 from graders.course.notebooks import parse_notebook
 from graders.rules.judge import judge
