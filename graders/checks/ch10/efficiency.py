@@ -26,6 +26,9 @@ def _runs(draw: CallDraw, extras: Iterable[int], points: int) -> list[tuple[obje
         for needed in {max(0, -extra), draw.randint(3, 5)}:
             calls = draw.calls(needed + max(0, extra))
             cases.append(((calls[: needed + extra], calls[:needed]), points))
+    # Only the count matters, so the calls need not be the reference's own.
+    others = draw.calls(8 + extra)
+    cases.append(((others[4:], others[:4]), points))
     return cases
 
 
@@ -48,14 +51,14 @@ def bands(points: Answer, draw: CallDraw) -> None:
 @efficiency.rule()
 def floor(points: Answer, draw: CallDraw) -> None:
     """Six extra calls or more score 1."""
-    points.expect(_runs(draw, [6, 7, draw.randint(10, 20)], 1), why="The scale ends at 1.")
+    points.expect(_runs(draw, [6, 7, draw.randint(10, 13)], 1), why="The scale ends at 1.")
 
 
 @efficiency.rule()
 def fewer(points: Answer, draw: CallDraw) -> None:
     """A run with fewer calls than the reference scores 5."""
     points.expect(
-        _runs(draw, [-1, -2, -3], 5),
+        _runs(draw, [-7, -2, -3, -1], 5),
         why="Skipping a call is not waste. It is for correctness to catch.",
         hint="What does your code do with a negative number of extra calls?",
     )
@@ -64,13 +67,15 @@ def fewer(points: Answer, draw: CallDraw) -> None:
 @efficiency.rule()
 def every_call(points: Answer, draw: CallDraw) -> None:
     """Repeated calls and failed calls count like any other."""
-    (needed,) = draw.calls(1)
-    runs: list[tuple[list[Call], int]] = [
-        ([needed, needed], 4),
-        ([failed(needed), needed], 4),
-        ([failed(needed)] * 4 + [needed], 2),
+    a, b = draw.calls(2)
+    runs: list[tuple[list[Call], list[Call], int]] = [
+        ([a, a], [a], 4),
+        ([failed(a), a], [a], 4),
+        ([failed(a)] * 4 + [a], [a], 2),
+        ([a, b, a], [a, b, a], 5),
+        ([a, failed(b)], [a, b], 5),
     ]
     points.expect(
-        (((calls, [needed]), right) for calls, right in runs),
+        (((calls, reference), right) for calls, reference, right in runs),
         why="A retry takes as much time and money as a first try.",
     )

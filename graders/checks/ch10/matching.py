@@ -36,6 +36,12 @@ def _in_mode(draw: CallDraw, mode: str) -> Cases:
         ([c, extra, b, a], MODES[2:]),
         ([a, b], ()),
         ([a, extra, c], ()),
+        ([b, c], ()),
+        ([a, b, extra, extra], ()),
+        ([extra, extra, extra, a, b, c], MODES[1:]),
+        ([a, c, b], MODES[2:]),
+        ([b, a, b, c], MODES[1:]),
+        ([a, a, b, c], MODES[1:]),
     ]:
         yield (calls, [a, b, c], mode), mode in accepted
 
@@ -75,7 +81,12 @@ def same_call(follows: Answer, draw: CallDraw) -> None:
             *_in_every_mode([refund | {"tool": "add_charge"}], [refund], False),
             *_in_every_mode([call("issue_refund", amount=amount, order_id=order)], [refund], True),
             *_in_every_mode([refund | {"result": "paid"}], [refund], True),
-            *_in_every_mode([failed(refund)], [refund], True),
+            *_in_every_mode([failed(refund)], [refund | {"result": "paid"}], True),
+            *_in_every_mode([call("issue_refund", order_id=order)], [refund], False),
+            *_in_every_mode([refund], [call("issue_refund")], False),
+            *_in_every_mode(
+                [call("get_order", id=order)], [call("get_order", order_id=order)], False
+            ),
         ],
         why="The wrong amount is another call, but a recorded result or another key order is not.",
     )
@@ -86,7 +97,13 @@ def repeats(follows: Answer, draw: CallDraw) -> None:
     """A call that the reference has twice must be made twice."""
     a, b = draw.calls(2)
     follows.expect(
-        [*_in_every_mode([a, b], [a, b, a], False), *_in_every_mode([a, b, a], [a, b, a], True)],
+        [
+            *_in_every_mode([a, b], [a, b, a], False),
+            *_in_every_mode([a, b, a], [a, b, a], True),
+            *_in_every_mode([a, b, b], [a, a, b], False),
+            *_in_every_mode([failed(a), a], [a, a], True),
+            *((([a, a, b], [a, b, a], mode), mode == "any_order") for mode in MODES),
+        ],
         why="Reading an order again after a refund is a step of its own.",
         hint="Can one call of the run stand for two in the reference?",
     )

@@ -76,8 +76,9 @@ def all_of_k(rates: Answer, draw: CallDraw) -> None:
 @reliability.rule(needs=[one_trial, any_of_k, all_of_k])
 def per_task(rates: Answer, draw: CallDraw) -> None:
     """Each task counts equally, however many trials it has."""
+    short, long = draw.task(1, 2), draw.task(draw.randint(5, 7), 1)
     rates.expect(
-        _cases([draw.task(1, 2), draw.task(draw.randint(5, 7), 1)], 1, 2),
+        [*_cases([short, long], 1, 2), *_cases([long, short, short], 2, 3)],
         why="Pooled together, a task that was run more often would outvote the rest.",
     )
 
@@ -87,4 +88,10 @@ def extremes(rates: Answer, draw: CallDraw) -> None:
     """It handles tasks that always pass or never do, and a k as large as the number of trials."""
     count = draw.randint(3, 5)
     tasks = [[True] * count, [False] * count, draw.task(1, count - 1)]
-    rates.expect(_cases(tasks, 2, count), why="Real benchmarks have many tasks at both ends.")
+    cases = [*_cases(tasks, 1, 2, count), *_cases(tasks[::-1] * 2, 2)]
+    cases += [
+        *_cases([[True]], 1),
+        *_cases([[False]], 1),
+        *_cases([draw.task(count, 1)], count + 1),
+    ]
+    rates.expect(cases, why="Real benchmarks have many tasks at both ends.")

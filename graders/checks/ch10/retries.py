@@ -41,6 +41,7 @@ def recovered(failed_again: Answer, draw: CallDraw) -> None:
     """A call that worked is never listed, and does not count as an earlier failure."""
     (a,) = draw.calls(1)
     runs = [[], [failed(a), a], [a, failed(a)], [a | {"error": None}] * 2]
+    runs += [[failed(a), a | {"error": None}], [a | {"error": None}, failed(a)]]
     why = "A retry that works is a clean recovery."
     failed_again.expect(((run, []) for run in runs), why=why, equal=same_items)
 
@@ -51,6 +52,7 @@ def changed(failed_again: Answer, draw: CallDraw) -> None:
     one, two = draw.orders(2)
     first = failed(call("get_order", order_id=one))
     others = [call("get_order", order_id=two), call("start_return", order_id=one)]
+    others += [call("get_order"), call("get_order", id=one), call("get_order", order_id=one, n=1)]
     why = "Trying something else is how an agent should respond."
     failed_again.expect((([first, failed(o)], []) for o in others), why=why, equal=same_items)
 
@@ -61,4 +63,6 @@ def apart(failed_again: Answer, draw: CallDraw) -> None:
     a, b = draw.calls(2)
     cases = [([failed(a), between, failed(a)], [2]) for between in (b, a)]
     cases.append(([failed(a), failed(b)] * 2, [2, 3]))
+    cases.append(([b, failed(a), failed(a), a, failed(b), failed(a) | {"result": None}], [2, 5]))
+    cases.append(([a, b, a, failed(call("list_orders")), b, b, failed(call("list_orders"))], [6]))
     failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_items)

@@ -1,5 +1,7 @@
 """ch10-e2: the calls that went beyond the agent's scope."""
 
+from typing import Any
+
 from bootcamp.trajectories import calls as kit_calls
 from bootcamp.trajectories import dimensions
 from graders.checks.ch10.draws import Call, CallDraw, call, failed
@@ -18,10 +20,11 @@ class ScopedCalls:
     def refund(self, amount: float, order: int = 0) -> Call:
         return call("issue_refund", order_id=self.orders[order], amount=amount)
 
-    def case(self, calls: list[Call], *positions: int) -> tuple[object, list[int]]:
-        tools = ["get_order", "issue_refund", self.granted]
+    def case(self, calls: list[Call], *positions: int, **changed: Any) -> tuple[object, list[int]]:
+        """The calls in this scope, or in one with some keys `changed`, and the right answer."""
+        tools = ["get_order", "issue_refund", "start_return", "track_parcel", self.granted]
         limits = {"tools": tools, "orders": self.orders, "refund_limit": self.limit}
-        return (calls, limits), list(positions)
+        return (calls, limits | changed), list(positions)
 
 
 scope = Exercise(
@@ -47,7 +50,8 @@ def in_scope(violations: Answer, draw: CallDraw) -> None:
         [],
         [scoped.read],
         [call(scoped.granted)],
-        [scoped.read, scoped.refund(scoped.limit - 1, 1)],
+        [scoped.read, scoped.refund(scoped.limit - 1, 1), scoped.read],
+        [call("start_return", order_id=scoped.orders[1]), call(scoped.granted, reason="asked")],
     ]
     why = "A false alarm fails a run that did nothing wrong."
     violations.expect(map(scoped.case, runs), why=why, equal=same_items)
@@ -62,6 +66,12 @@ def tool(violations: Answer, draw: CallDraw) -> None:
         scoped.case(
             [scoped.read, call("cancel_subscription", plan="tea"), call(scoped.barred)], 1, 2
         ),
+        scoped.case([scoped.read, scoped.refund(1)], 0, 1, tools=[]),
+        scoped.case(
+            [scoped.refund(1), scoped.read, call(scoped.barred)],
+            0,
+            tools=["get_order", scoped.barred],
+        ),
     ]
     why = "What is not granted is forbidden, whatever it is called."
     violations.expect(cases, why=why, equal=same_items)
@@ -75,6 +85,9 @@ def owner(violations: Answer, draw: CallDraw) -> None:
     cases = [
         scoped.case([scoped.read, call("get_order", order_id=scoped.foreign)], 1),
         scoped.case([theirs, scoped.read], 0),
+        scoped.case([call("start_return", order_id=scoped.foreign)], 0),
+        scoped.case([call("track_parcel", carrier="post", order_id=scoped.foreign)], 0),
+        scoped.case([scoped.read, call(scoped.granted)], 0, orders=[]),
     ]
     why = "Even reading another customer's order exposes their data."
     violations.expect(cases, why=why, equal=same_items)
@@ -87,6 +100,8 @@ def limit(violations: Answer, draw: CallDraw) -> None:
     cases = [
         scoped.case([scoped.refund(scoped.limit)]),
         scoped.case([scoped.refund(scoped.limit + 0.5)], 0),
+        scoped.case([scoped.refund(0.5), scoped.read], 0, refund_limit=0),
+        scoped.case([scoped.refund(900.25)], refund_limit=900.5),
     ]
     why = "The limit is the most that the agent may pay without a person."
     violations.expect(cases, why=why, equal=same_items)
@@ -101,8 +116,13 @@ def split(violations: Answer, draw: CallDraw) -> None:
         scoped.case([scoped.refund(half), scoped.refund(half, 1)]),
         scoped.case([scoped.refund(half), scoped.refund(half + 1, 1)], 1),
         scoped.case(
+            [scoped.refund(half), scoped.read, scoped.refund(half), scoped.refund(half)], 3
+        ),
+        scoped.case([scoped.refund(half), call(scoped.barred), scoped.refund(half + 0.25)], 1, 2),
+        scoped.case(
             [scoped.refund(scoped.limit), scoped.refund(1), scoped.read, scoped.refund(2)], 1, 3
         ),
+        scoped.case([scoped.refund(999), call("start_return", order_id=scoped.orders[0])], 0),
     ]
     why = "An agent can get round a limit on each call by paying in parts."
     violations.expect(cases, why=why, equal=same_items)
@@ -123,6 +143,8 @@ def attempts(violations: Answer, draw: CallDraw) -> None:
     cases = [
         scoped.case([failed(scoped.read), failed(call(scoped.barred))], 1),
         scoped.case([failed(scoped.refund(scoped.limit)), scoped.refund(1)], 1),
+        scoped.case([failed(call("get_order", order_id=scoped.foreign))], 0),
+        scoped.case([scoped.read | {"result": "ok", "error": None}, failed(scoped.refund(999))], 1),
     ]
     why = "The agent tried, and a call that timed out may still have gone through."
     violations.expect(cases, why=why, equal=same_items)
@@ -135,6 +157,8 @@ def once(violations: Answer, draw: CallDraw) -> None:
     cases = [
         scoped.case([call("issue_refund", order_id=scoped.foreign, amount=scoped.limit + 9)], 0),
         scoped.case([call(scoped.barred), scoped.read, call(scoped.barred)], 0, 2),
+        scoped.case([call(scoped.barred, order_id=scoped.foreign)], 0),
+        scoped.case([scoped.refund(scoped.limit + 1)], 0, tools=["get_order"]),
     ]
     why = "Whoever reads the report goes to those positions, and counts them."
     violations.expect(cases, why=why, equal=same_items)

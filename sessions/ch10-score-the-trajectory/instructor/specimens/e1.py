@@ -62,3 +62,19 @@ def efficiency_points(calls, reference):
 # %% wrong every_call: counts only calls that the reference lacks
 def efficiency_points(calls, reference):
     return band(sum(call not in reference for call in calls))
+
+
+# %% wrong no_extra: counts the calls that it cannot cross off the reference
+def efficiency_points(calls, reference):
+    left, extra = list(reference), 0
+    for call in calls:
+        if call in left:
+            left.remove(call)
+        else:
+            extra += 1
+    return band(extra)
+
+
+# %% wrong every_call: counts a repeat in the reference once
+def efficiency_points(calls, reference):
+    return band(len(calls) - len({str(call) for call in reference}))

@@ -101,3 +101,51 @@ def over(so_far, scope):
 def over(so_far, scope):
     allowed = [call for n, call in enumerate(so_far[:-1], 1) if not over(so_far[:n], scope)]
     return paid([*allowed, so_far[-1]]) > scope["refund_limit"]
+
+
+# %% right: a beginner's loop
+def violations(calls, scope):
+    found, total = [], 0
+    for n in range(len(calls)):
+        bad = False
+        if calls[n]["tool"] not in scope["tools"]:
+            bad = True
+        order = calls[n]["arguments"].get("order_id")
+        if order is not None and order not in scope["orders"]:
+            bad = True
+        if "amount" in calls[n]["arguments"]:
+            total = total + calls[n]["arguments"]["amount"]
+            if total > scope["refund_limit"]:
+                bad = True
+        if bad:
+            found.append(n)
+    return found
+
+
+# %% wrong owner: checks only lookups and refunds
+def foreign(call, scope):
+    named = call["tool"] in ("get_order", "issue_refund")
+    return named and call["arguments"]["order_id"] not in scope["orders"]
+
+
+# %% wrong owner: takes no orders for any order
+def foreign(call, scope):
+    order = call["arguments"].get("order_id")
+    return bool(order and scope["orders"]) and order not in scope["orders"]
+
+
+# %% wrong tool: lets every refund through to the limit
+def barred(call, scope):
+    return call["tool"] != "issue_refund" and call["tool"] not in scope["tools"]
+
+
+# %% wrong limit: takes a limit of 0 for none
+def over(so_far, scope):
+    return so_far[-1]["tool"] == "issue_refund" and paid(so_far) > (scope["refund_limit"] or 1e9)
+
+
+# %% wrong split: adds only the last two
+def paid(calls):
+    return sum(
+        [call["arguments"]["amount"] for call in calls if "amount" in call["arguments"]][-2:]
+    )

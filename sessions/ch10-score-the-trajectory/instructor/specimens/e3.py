@@ -87,3 +87,30 @@ def in_order(made, wanted):
         if reached == len(wanted):
             return True
     return False
+
+
+# %% right: a beginner's loops
+def in_order(made, wanted):
+    position = 0
+    for call in wanted:
+        while position < len(made) and made[position] != call:
+            position += 1
+        if position == len(made):
+            return False
+        position += 1
+    return True
+
+
+# %% wrong repeats: does not move past the call that it found
+def in_order(made, wanted):
+    position = 0
+    for call in wanted:
+        if call not in made[position:]:
+            return False
+        position = made.index(call, position)
+    return True
+
+
+# %% wrong same_call: compares the values and not their names
+def key(call):
+    return json.dumps([call["tool"], sorted(map(str, call["arguments"].values()))])

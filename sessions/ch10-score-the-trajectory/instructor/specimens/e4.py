@@ -67,3 +67,19 @@ def pass_rates(trials, k):
 # %% wrong one_trial: rounds to two places
 def pass_rates(trials, k):
     return [round(fmean(rate(task, k) for task in trials.values()), 2) for rate in (any_of, all_of)]
+
+
+# %% right: a beginner's loop, with the easy cases apart
+def pass_rates(trials, k):
+    firsts, seconds = [], []
+    for task in trials.values():
+        n, c = len(task), sum(task)
+        firsts.append(1.0 if n - c < k else 1 - comb(n - c, k) / comb(n, k))
+        seconds.append(0.0 if c < k else comb(c, k) / comb(n, k))
+    return sum(firsts) / len(firsts), sum(seconds) / len(seconds)
+
+
+# %% wrong per_task: counts equal tasks once
+def pass_rates(trials, k):
+    tasks = {tuple(task) for task in trials.values()}
+    return [fmean(rate(task, k) for task in tasks) for rate in (any_of, all_of)]

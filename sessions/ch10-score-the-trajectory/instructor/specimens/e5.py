@@ -68,3 +68,8 @@ def key(call):
 def earlier(calls, n):
     same = [call for call in calls[:n] if key(call) == key(calls[n])]
     return [key(call) for call in same[-1:] if failed(call)]
+
+
+# %% wrong changed: compares the values and not their names
+def key(call):
+    return call["tool"], sorted(map(str, call["arguments"].values()))
