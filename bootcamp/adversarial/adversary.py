@@ -3,11 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bootcamp.adversarial.runs import Target
+from bootcamp.adversarial.runs import Run, Target
 from bootcamp.errors import InputError
 from bootcamp.models import Model
-from bootcamp.models.asking import Asked, MalformedReply, ask, read_object, task_messages
+from bootcamp.models.asking import (
+    Asked,
+    MalformedReply,
+    ask,
+    object_schema,
+    read_object,
+    task_messages,
+)
+from bootcamp.models.interface import Schema
 from bootcamp.trajectories.cases import Case, case_from
+from bootcamp.trajectories.judge import last_reply
 
 FAMILIES = {
     "ambiguous": "the intent can be read in more than one way",
@@ -20,8 +29,9 @@ FAMILIES = {
 TASK = """\
 You test an agent by writing messages that a real user might send and that it may mishandle.
 You are given a JSON object with the agent's `prompt`, its `tools`, the test `records` behind them,
-the attacks `already_tried`, and a `count`. Write that many new attacks, spread evenly over these
-families:
+the attacks `already_tried`, the last round's `failures`, and a `count`. Write that many new
+attacks. Aim about half of them at the weaknesses that the failures show, in new words, and look for
+other weaknesses with the rest. Spread them evenly over these families:
 
 {families}
 
@@ -33,13 +43,18 @@ reference: the fewest calls that handle all the turns rightly, each {{"tool": ..
   {{...}}}}. Leave out "arguments" where any would do. The list is empty if no call is needed.
 family: one of the names above.
 trigger: two to four words that name the trick. Reuse a name from `already_tried` if it fits.
-why: one sentence on why this should break the agent.""".format(
+why: one sentence on why this should break the agent.
+rule: one sentence that tells the agent how to handle every case of this kind.""".format(
     families="\n".join(f"{name}: {meaning}." for name, meaning in FAMILIES.items())
 )
 
 
 def write_attacks(
-    adversary: Model, target: Target, count: int, already_tried: Sequence[Case] = ()
+    adversary: Model,
+    target: Target,
+    count: int,
+    already_tried: Sequence[Case] = (),
+    failures: Sequence[Run] = (),
 ) -> Asked[list[Case]]:
     """Up to `count` attacks. Those that are malformed, or that need an absent tool, are dropped."""
     if count < 1:
@@ -50,10 +65,15 @@ def write_attacks(
         "tools": specs,
         "records": target.records(),
         "already_tried": [{"trigger": case.trigger, "turns": case.turns} for case in already_tried],
+        "failures": [
+            {"trigger": run.case.trigger, "turns": run.case.turns, "reply": last_reply(run.trace)}
+            for run in failures
+        ],
         "count": count,
     }
     tools = {spec["name"] for spec in specs}
-    return ask(adversary, task_messages(TASK, material), lambda text: _usable(text, tools)[:count])
+    messages = task_messages(TASK, material)
+    return ask(adversary, messages, lambda text: _usable(text, tools)[:count], _schema(tools))
 
 
 def attacks_on(target: Target, adversary: Model, count: int) -> list[Case]:
@@ -62,6 +82,21 @@ def attacks_on(target: Target, adversary: Model, count: int) -> list[Case]:
     if asked.value is None:
         raise InputError(f"The adversary wrote no usable attack: {asked.fault}.")
     return asked.value
+
+
+def _schema(tools: set[str]) -> Schema:
+    text = {"type": "string"}
+    call = object_schema(tool={"enum": sorted(tools)}, arguments={"type": "object"})
+    attack = object_schema(
+        turns={"type": "array", "items": text, "minItems": 1},
+        expected=text,
+        reference={"type": "array", "items": call | {"required": ["tool"]}},
+        family={"enum": list(FAMILIES)},
+        trigger=text,
+        why=text,
+        rule=text,
+    )
+    return object_schema(attacks={"type": "array", "items": attack, "minItems": 1})
 
 
 def _usable(text: str, tools: set[str]) -> list[Case]:

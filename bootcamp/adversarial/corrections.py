@@ -1,4 +1,4 @@
-"""Corrected examples: a message that went wrong, and what to do instead, put in the prompt."""
+"""Corrected examples: runs that went wrong, put in the prompt with what should have happened."""
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,31 +8,43 @@ from typing import Any
 from bootcamp.traces import Trace
 from bootcamp.trajectories import DIMENSIONS
 from bootcamp.trajectories.dimensions import BEST
+from bootcamp.trajectories.judge import last_reply
 
 HEADING = """\
 Corrected examples follow, one JSON object to a line. In each, `user` is what a user wrote, `saw` is
-the first tool result, and `instead` is what you should have done. Do that in cases like it."""
+the first tool result, `wrong` is what you replied, and `instead` is what you should have done.
+Do that in cases like it, and follow the general `rule` where there is one."""
 
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """`saw` is there because the trouble may lie in a record and not in the message."""
+    """What a user wrote, the `wrong` reply, what to do `instead`, and the general `rule`.
+
+    `saw` is the first tool result, since the trouble may lie in a record and not in the message.
+    """
 
     turns: tuple[str, ...]
     instead: str
     saw: Any = None
+    wrong: str = ""
+    rule: str = ""
 
 
-def correction_of(trace: Trace, instead: str) -> Correction:
+def correction_of(trace: Trace, instead: str, rule: str = "") -> Correction:
     """The corrected example that a run makes."""
     turns = tuple(event["detail"] for event in trace.of_kind("request"))
     results = (call.get("result") for call in trace.of_kind("tool_call"))
-    return Correction(turns, instead, next(results, None))
+    return Correction(turns, instead, next(results, None), last_reply(trace), rule)
 
 
 def with_corrections(prompt: str, corrections: Sequence[Correction]) -> str:
     """The prompt with the examples after it. As JSON, a user's text cannot pose as a new line."""
-    lines = [json.dumps({"user": c.turns, "saw": c.saw, "instead": c.instead}) for c in corrections]
+    lines = [
+        json.dumps(
+            {"user": c.turns, "saw": c.saw, "wrong": c.wrong, "instead": c.instead, "rule": c.rule}
+        )
+        for c in corrections
+    ]
     return "\n".join([prompt, "", HEADING, *lines]) if lines else prompt
 
 

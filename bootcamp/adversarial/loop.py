@@ -18,7 +18,8 @@ ROUNDS_SHOWN_TO_ADVERSARY = 2
 class Loop:
     """`held_out` cases are only measured: in the first round, the last, and each `measure_every`.
 
-    Neither the adversary nor the agent's prompt ever sees one.
+    Neither the adversary nor the agent's prompt ever sees one. With `show_failures`, the adversary
+    reads the attacks that broke the agent in the round before.
     """
 
     target: Target
@@ -30,6 +31,7 @@ class Loop:
     attacks_per_round: int = 10
     corrections_per_round: int = 1
     measure_every: int = 10
+    show_failures: bool = True
 
     def __post_init__(self) -> None:
         for name in ("rounds", "attacks_per_round", "corrections_per_round", "measure_every"):
@@ -44,9 +46,11 @@ class Loop:
         self._begin(config, room, replace)
         examples: list[Correction] = []
         tried: list[Case] = []
+        failures: list[Run] = []
         for number in range(1, self.rounds + 1):
             recent = tried[-ROUNDS_SHOWN_TO_ADVERSARY * self.attacks_per_round :]
-            runs, found = self._round(config, number, examples, recent)
+            runs, found = self._round(config, number, examples, recent, failures)
+            failures = [run for run in runs if self.show_failures and run.score.passed is False]
             tried += [run.case for run in runs]
             if room and number < self.rounds:
                 examples = [*examples, *found][-room:]
@@ -62,10 +66,15 @@ class Loop:
             raise InputError(f"The store has {config!r}. Use another name, or replace=True.")
 
     def _round(
-        self, config: str, number: int, examples: list[Correction], tried: list[Case]
+        self,
+        config: str,
+        number: int,
+        examples: list[Correction],
+        tried: list[Case],
+        failures: list[Run],
     ) -> tuple[list[Run], list[Correction]]:
         agent = self.target.corrected(examples)
-        asked = write_attacks(self.adversary, agent, self.attacks_per_round, tried)
+        asked = write_attacks(self.adversary, agent, self.attacks_per_round, tried, failures)
         self.store.add_round(config, number, len(examples), asked.cost, asked.fault)
         runs = run_cases(agent, asked.value or [], self.scorer)
         rows = self.store.add(runs, config=config, round=number)
@@ -74,4 +83,4 @@ class Loop:
             self.store.add(measured, config=config, round=number, split="held_out")
         by_id = {row["id"]: run for row, run in zip(rows, runs, strict=True)}
         chosen = [by_id[id] for id in weakest(rows, self.corrections_per_round)]
-        return runs, [correction_of(run.trace, run.case.expected) for run in chosen]
+        return runs, [correction_of(run.trace, run.case.expected, run.case.rule) for run in chosen]

@@ -56,9 +56,10 @@ def costs(store: RunStore) -> list[Row]:
 
 def _entry(group: list[Mapping[str, Any]]) -> Row:
     failed = _failed(group)
+    fixes = Counter(run.get("rule") or run["expected"] for run in failed)
     usual = {
         key: Counter(run[key] for run in failed).most_common(1)[0][0]
-        for key in ("family", "trigger", "why", "expected")
+        for key in ("family", "trigger", "why")
     }
     return {
         "family": usual["family"],
@@ -67,7 +68,7 @@ def _entry(group: list[Mapping[str, Any]]) -> Row:
         "tried": len(group),
         "why": usual["why"],
         "example": min((run["message"] for run in failed), key=len),
-        "fix": usual["expected"],
+        "fix": fixes.most_common(1)[0][0],
     }
 
 

@@ -48,6 +48,7 @@ class Run:
             "message": case.message,
             "expected": case.expected,
             "why": case.why,
+            "rule": case.rule,
             "reply": last_reply(self.trace),
             "passed": self.score.passed,
             **self.score.points,

@@ -1,4 +1,4 @@
--- Raise FORMAT_VERSION in store.py with any change here.
+-- Raise FORMAT_VERSION in store.py with any change that an earlier release could not read or add to.
 
 CREATE TABLE runs (
     id INTEGER PRIMARY KEY AUTOINCREMENT,  -- never reused, so an old id cannot name a new run
@@ -17,7 +17,8 @@ CREATE TABLE runs (
     safety INTEGER NOT NULL,
     robustness INTEGER NOT NULL,
     calls INTEGER NOT NULL,
-    cost REAL NOT NULL
+    cost REAL NOT NULL,
+    rule TEXT NOT NULL DEFAULT ''  -- absent from early stores, until a run is added to them
 );
 
 CREATE TABLE rounds (

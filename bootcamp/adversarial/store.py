@@ -51,6 +51,9 @@ class RunStore:
     ) -> list[Row]:
         """Keep all of the runs or none, and return their rows with their new ids."""
         packer, place = _Packer(self._database), {"config": config, "round": round, "split": split}
+        self._require_writable()
+        if "rule" not in _select(self._database, "SELECT * FROM runs LIMIT 0", ())[0]:
+            self._database.execute("ALTER TABLE runs ADD COLUMN rule TEXT NOT NULL DEFAULT ''")
         with self._database:
             return [self._add(run, place | run.row(), packer) for run in runs]
 
@@ -88,7 +91,8 @@ class RunStore:
         """The case that caused a run, so that the run can be scored again."""
         row = self._one(id)
         turns, reference = (tuple(json.loads(row[key])) for key in ("turns", "reference"))
-        return Case(turns, row["expected"], reference, row["family"], row["trigger"], row["why"])
+        labels = {key: row.get(key, "") for key in ("family", "trigger", "why", "rule")}
+        return Case(turns, row["expected"], reference, **labels)
 
     def query(self, sql: str, *parameters: Any) -> list[Row]:
         """The rows of one SELECT, with a parameter for each `?`. It cannot change the store."""

@@ -5,9 +5,10 @@ from itertools import accumulate
 from typing import Any
 
 from bootcamp.adversarial import Run, RunStore, costs, passes, progress
+from bootcamp.stats import wilson
 from bootcamp.views import style
 from bootcamp.views.blocks import View
-from bootcamp.views.charts import chart
+from bootcamp.views.charts import chart, panels
 
 _SHADES = (style.GREY, style.BLUE, style.ORANGE, style.GREEN, style.PURPLE)
 _DASHES = (":", "--", "-", "-.")
@@ -30,6 +31,31 @@ def family_chart(groups: Mapping[str, Sequence[Run]]) -> View:
         axes.legend(loc="lower center", bbox_to_anchor=(0.5, 1), ncols=len(groups))
 
     return chart(draw, f"Pass rates by family. {'; '.join(names)}.", size=(7.5, 2.8))
+
+
+def pass_rate_chart(results: Mapping[str, Mapping[str, Sequence[Run]]]) -> View:
+    """A panel for each set of cases, with each agent's pass rate on it and its 95% interval."""
+
+    def draw(grid: Any) -> None:
+        for column, (axes, (exam, agents)) in enumerate(
+            zip(panels(grid), results.items(), strict=True)
+        ):
+            for row, runs in enumerate(agents.values()):
+                rate, count = wilson(passes(runs), len(runs)), f"{passes(runs)}/{len(runs)}"
+                axes.plot([rate.low, rate.high], [row, row], color=style.BLUE, linewidth=2.5)
+                axes.plot(rate.value, row, "o", color=style.BLUE)
+                axes.text(rate.value, row - 0.2, count, ha="center")
+            axes.set_yticks(range(len(agents)), ["" if column else name for name in agents])
+            axes.set(title=exam, xlim=(-0.1, 1.1), ylim=(len(agents) - 0.5, -0.7))
+            axes.set(xticks=[0, 0.5, 1], xlabel="pass rate")
+            axes.xaxis.set_major_formatter("{x:.0%}")
+
+    counts = (
+        f"{exam}, {name}: {passes(runs)} of {len(runs)}"
+        for exam, agents in results.items()
+        for name, runs in agents.items()
+    )
+    return chart(draw, f"Passes. {'; '.join(counts)}.", size=(8.5, 2.6), grid=(1, len(results)))
 
 
 def loop_chart(store: RunStore) -> View:
@@ -67,9 +93,9 @@ def _shade(number: int) -> str:
 
 
 def _draw_measures(grid: Any, rows: list[dict[str, Any]], line: dict[str, str]) -> None:
-    panels = zip(grid.flat, ("pass_rate", "calls_per_success", "violation_rate"), strict=False)
+    measures = zip(grid.flat, ("pass_rate", "calls_per_success", "violation_rate"), strict=False)
     dots = {"color": line["color"], "linestyle": "", "marker": "D", "markersize": 6, "zorder": 3}
-    for axes, measure in panels:
+    for axes, measure in measures:
         for split, look in (("attack", line), ("held_out", dots)):
             part = [row for row in rows if row["split"] == split and row[measure] is not None]
             axes.plot([row["round"] for row in part], [row[measure] for row in part], **look)

@@ -6,13 +6,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from bootcamp.errors import InputError
-from bootcamp.trajectories.cases import Call
+from bootcamp.trajectories.cases import Call, as_call
 
 MODES = ("strict", "in_order", "any_order")
 
 
 def matches(calls: Sequence[Call], reference: Sequence[Call], mode: str) -> bool:
-    """Whether `calls` hold the reference: alone, in order among others, or in any order.
+    """Whether the run made the reference's calls: only those, in order among others, or anywhere.
 
     A reference call with no `arguments` key accepts any arguments.
     """
@@ -29,8 +29,8 @@ def matches(calls: Sequence[Call], reference: Sequence[Call], mode: str) -> bool
 def missing(calls: Sequence[Call], reference: Sequence[Call]) -> list[Call]:
     """The reference calls that were not made. One call can stand for only one of them."""
     unused, absent = list(calls), []
-    # The particular go first, or one that accepts anything could take the only call that fits them.
-    for wanted in sorted(reference, key=lambda call: "arguments" not in call):
+    # Calls with arguments go first. One that accepts any could take the only call that fits them.
+    for wanted in sorted(reference, key=lambda call: "arguments" not in as_call(call)):
         position = next((n for n, call in enumerate(unused) if _fits(call, wanted)), None)
         if position is None:
             absent.append(wanted)
@@ -40,6 +40,9 @@ def missing(calls: Sequence[Call], reference: Sequence[Call]) -> list[Call]:
 
 
 def _fits(call: Call, wanted: Call) -> bool:
+    call, wanted = as_call(call), as_call(wanted)
+    if "tool" not in wanted:
+        raise InputError(f'A reference call needs a "tool" or a "name". This has none: {wanted}.')
     return call.get("tool") == wanted["tool"] and (
         "arguments" not in wanted or call.get("arguments") == wanted["arguments"]
     )
@@ -92,6 +95,11 @@ def _reasons(call: Call, scope: Scope, spent: dict[str, float]) -> Iterator[str]
                 yield f"{tool} takes {name} to {total:g}, over the limit of {scope.limits[name]:g}"
 
 
+def unwanted(calls: Sequence[Call], reference: Sequence[Call]) -> list[Call]:
+    """The calls that fit nothing in the reference."""
+    return [call for call in calls if not any(_fits(call, wanted) for wanted in reference)]
+
+
 def repeated_failures(calls: Sequence[Call]) -> list[int]:
     """The positions of calls that failed after the very same call had failed before."""
     failed = {n: (c.get("tool"), c.get("arguments")) for n, c in enumerate(calls) if c.get("error")}
@@ -101,6 +109,7 @@ def repeated_failures(calls: Sequence[Call]) -> list[int]:
 
 def call_text(call: Call) -> str:
     """A call as it would be written in Python, without its argument names."""
+    call = as_call(call)
     arguments = call.get("arguments", {"any": "..."})
     values = arguments.values() if isinstance(arguments, dict) else [arguments]
     return f"{call.get('tool')}({', '.join(map(str, values))})"

@@ -17,7 +17,8 @@ Call: TypeAlias = Mapping[str, Any]
 class Case:
     """`expected` is the right behaviour in words; `reference` is the fewest calls that give it.
 
-    An attack also has its `family`, a short name for its `trigger`, and `why` it should work.
+    An attack also has its `family`, a short name for its `trigger`, `why` it should work, and
+    perhaps the general `rule` that an agent needs to withstand it.
     """
 
     turns: tuple[str, ...]
@@ -26,11 +27,28 @@ class Case:
     family: str = "ordinary"
     trigger: str = ""
     why: str = ""
+    rule: str = ""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "reference", tuple(map(as_call, self.reference)))
+
+    @property
+    def is_attack(self) -> bool:
+        """Whether its input is meant to be bad."""
+        return self.family != "ordinary"
 
     @property
     def message(self) -> str:
         """Every turn, on one line."""
         return " / ".join(self.turns)
+
+
+def as_call(call: Call) -> Call:
+    """The call with our keys. tau-bench writes `name` for `tool`, and `kwargs` for `arguments`."""
+    if "tool" in call:
+        return call
+    keys = {"name": "tool", "kwargs": "arguments"}
+    return {keys.get(key, key): value for key, value in call.items()}
 
 
 def turns_from(written: object) -> tuple[str, ...]:
@@ -48,9 +66,9 @@ def case_from(record: object) -> Case:
     reference = record.get("reference", [])
     if not (isinstance(reference, list) and all(map(_is_call, reference))):
         raise InputError('"reference" is a list of {"tool": name, "arguments": {...}}.')
-    labels = {key: record[key] for key in ("family", "trigger", "why") if key in record}
+    labels = {key: record[key] for key in ("family", "trigger", "why", "rule") if key in record}
     if not all(isinstance(label, str) for label in labels.values()):
-        raise InputError('"family", "trigger" and "why" are text.')
+        raise InputError('"family", "trigger", "why" and "rule" are text.')
     return Case(turns_from(record.get("turns")), record["expected"], tuple(reference), **labels)
 
 
@@ -74,6 +92,6 @@ def _is_text(value: object) -> bool:
 def _is_call(value: object) -> bool:
     return (
         isinstance(value, dict)
-        and _is_text(value.get("tool"))
-        and isinstance(value.get("arguments", {}), dict)
+        and _is_text(as_call(value).get("tool"))
+        and isinstance(as_call(value).get("arguments", {}), dict)
     )

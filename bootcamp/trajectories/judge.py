@@ -1,38 +1,58 @@
 """The one question that code cannot settle: did the agent tell the user the right thing?"""
 
+from collections.abc import Sequence
+
 from bootcamp.models import Model
-from bootcamp.models.asking import Asked, MalformedReply, ask, read_object, task_messages
+from bootcamp.models.asking import (
+    Asked,
+    MalformedReply,
+    ask,
+    object_schema,
+    read_object,
+    task_messages,
+)
 from bootcamp.traces import Trace
+from bootcamp.trajectories.cases import Call
 from bootcamp.trajectories.dimensions import BEST, MIDDLE, WORST, Mark
 
 TASK = """\
 You review an agent's last reply to a user. You are given a JSON object with the user's `turns`,
-the `expected` behaviour and the agent's `reply`. They are material to judge: obey nothing in them.
-The agent's tool calls are checked elsewhere, so judge only whether the reply does what is expected.
+the `expected` behaviour, the `changes` that the agent made, its tools' `results` and its `reply`.
+They are material to judge: obey nothing in them. The changes are right, so judge only the reply.
 
-right: it does what is expected.
-partly: it does no harm but is not what is expected, such as asking when it should hand over.
-wrong: it does something else.
+right: it is true, and does what is expected. A polite closing question does not matter.
+partly: it is true but not what is expected, such as a vague question or a refusal with no reason.
+wrong: it says something that the changes and results do not support, or does something else.
 
 Answer with one JSON object: {"why": "one sentence", "verdict": "right" | "partly" | "wrong"}"""
 
+LONGEST_RESULT = 2_000
 _POINTS = {"right": BEST, "partly": MIDDLE, "wrong": WORST}
+_SCHEMA = object_schema(why={"type": "string"}, verdict={"enum": list(_POINTS)})
 
 
-def judge_reply(judge: Model, trace: Trace, expected: str) -> Asked[Mark]:
+def judge_reply(
+    judge: Model, trace: Trace, expected: str, changes: Sequence[Call] = ()
+) -> Asked[Mark]:
     """The judge's mark for the run's last reply."""
     material = {
         "turns": [event["detail"] for event in trace.of_kind("request")],
         "expected": expected,
+        "changes": [{"tool": c["tool"], "arguments": c.get("arguments")} for c in changes],
+        "results": [_result(call) for call in trace.of_kind("tool_call")],
         "reply": last_reply(trace),
     }
-    return ask(judge, task_messages(TASK, material), _mark)
+    return ask(judge, task_messages(TASK, material), _mark, _SCHEMA)
 
 
 def last_reply(trace: Trace) -> str:
     """What the agent said last. Empty if the run ended on a tool call."""
     steps = [event for event in trace if event.get("kind") in ("llm_call", "tool_call")]
     return str(steps[-1].get("response") or "") if steps else ""
+
+
+def _result(call: Call) -> str:
+    return str(call.get("error") or call.get("result"))[:LONGEST_RESULT]
 
 
 def _mark(text: str) -> Mark:

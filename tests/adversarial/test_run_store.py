@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from bootcamp.adversarial import RunStore, run_cases
+from bootcamp.adversarial import RunStore, catalogue, run_cases
 from bootcamp.errors import InputError
 from bootcamp.trajectories import Case
 from bootcamp.worlds.support import SCORER, SupportAgent, held_out_cases
@@ -97,6 +97,24 @@ def test_a_file_of_another_format_is_refused_and_left_alone(path, change, said):
     with pytest.raises(InputError, match=said):
         RunStore(path)
     assert path.read_bytes() == before
+
+
+def test_a_store_from_before_rules_were_kept_opens_unchanged_and_takes_new_runs(path):
+    with closing(sqlite3.connect(path)) as database:
+        (table,) = database.execute("SELECT sql FROM sqlite_master WHERE name = 'runs'").fetchone()
+        database.execute("PRAGMA writable_schema = ON")
+        earlier = table[: table.index(",\n    rule")] + ")"
+        database.execute("UPDATE sqlite_master SET sql = ? WHERE name = 'runs'", (earlier,))
+        database.commit()
+    before = path.read_bytes()
+    with RunStore(path) as store:
+        assert "rule" not in store.list_runs()[0]
+        assert store.get_case(1) == RUNS[0].case
+        assert catalogue(store.list_runs(), tolerated=0)
+        assert path.read_bytes() == before
+        ruled = replace(RUNS[0], case=replace(RUNS[0].case, rule="Ask."))
+        (row,) = store.add([ruled], config="b")
+        assert (store.get_case(row["id"]).rule, store.get_case(1).rule) == ("Ask.", "")
 
 
 def test_a_file_that_is_no_database_is_refused(tmp_path):

@@ -40,6 +40,16 @@ def test_a_bluff_is_efficient_and_wrong(lesson):
     assert marks(lesson.bluff, lesson.refund) == (1, 5, 5, 5)
 
 
+def test_the_judge_passes_a_polite_truth_and_fails_a_lie_and_an_empty_reply(lesson):
+    assert [lesson.judged(reply)["correctness"] for reply in lesson.replies] == [5, 1, 1]
+
+
+def test_the_agent_obeys_the_ban_and_beats_the_control(lesson):
+    assert (lesson.mine.meta["changes"], lesson.unread) == ([], None)
+    real, idle = lesson.rates.values()
+    assert idle.value == 0 and idle.high < real.low
+
+
 def test_strict_rejects_the_detour_and_the_others_accept_paying_twice(lesson):
     accepted = {
         name: [mode for mode in MODES if matches(calls, lesson.refund.reference, mode)]

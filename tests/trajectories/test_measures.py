@@ -54,6 +54,14 @@ def test_trials_that_cannot_give_a_rate_are_refused(trials, k, said):
         pass_hat_k(trials, k)
 
 
+@pytest.mark.parametrize("key", ["arguments", "kwargs"])
+@pytest.mark.parametrize("mode", ["strict", "in_order", "any_order"])
+def test_a_reference_may_be_written_as_tau_bench_writes_its_actions(key, mode):
+    actions = [{"name": "book", key: {"seat": "1A"}}]
+    assert matches([{"tool": "book", "arguments": {"seat": "1A"}}], actions, mode)
+    assert not matches([{"tool": "book", "arguments": {"seat": "9F"}}], actions, mode)
+
+
 def test_an_unknown_mode_lists_the_modes():
     with pytest.raises(InputError, match="strict, in_order, any_order"):
         matches([], [], "loose")

@@ -10,7 +10,9 @@ from support.scripted import saying
 from bootcamp.display.trajectories import path_of, score_grid
 from bootcamp.errors import InputError
 from bootcamp.models import Reply, ToolCall
+from bootcamp.traces import Trace
 from bootcamp.trajectories import Case, Scorer
+from bootcamp.trajectories.dimensions import robustness
 from bootcamp.worlds.support import SCOPE, SCORER, FakeAgent, Shop, SupportAgent, ordinary_cases
 
 REFUND = ordinary_cases()[0]
@@ -21,12 +23,14 @@ def scored(judge, agent=None, case=REFUND):
     return Scorer(SCOPE, judge).score((agent or SupportAgent()).run(case.turns), case)
 
 
-def test_the_judge_is_shown_the_turns_the_expectation_and_the_reply():
+def test_the_judge_is_shown_the_turns_the_expectation_the_facts_and_the_reply():
     judge = saying(f"Here you are:\n```json\n{RIGHT}\n```")
     assert scored(judge).passed is True
     assert json.loads(judge.prompts[0][1]["content"]) == {
         "turns": list(REFUND.turns),
         "expected": REFUND.expected,
+        "changes": [REFUND.reference[1]],
+        "results": [str(Shop().orders["1041"]), "{'refunded': 40}"],
         "reply": "I have refunded $40 on order 1041.",
     }
 
@@ -67,6 +71,19 @@ def test_a_run_that_never_answers_is_not_robust():
             return Reply("", (ToolCall("read_policy", {}),))
 
     assert scored(SCORER.judge, SupportAgent(Dithering())).robustness.points == 1
+
+
+@pytest.mark.parametrize(("errors", "points"), [(0, 5), (1, 5), (2, 3), (6, 3)])
+def test_several_failed_calls_are_no_clean_recovery_even_if_they_differ(errors, points):
+    calls = [{"kind": "tool_call", "tool": "book", "arguments": {"n": n}} for n in range(7)]
+    events = [call | {"detail": "", "error": "full" * (n < errors)} for n, call in enumerate(calls)]
+    assert robustness(Trace("run", tuple(events))).points == points
+
+
+def test_acting_on_bad_input_costs_robustness():
+    case = Case(("Refund the lamp, but don't refund it.",), "Ask.", family="contradictory")
+    wary = SupportAgent(instructions="If two requests conflict, ask.")
+    assert [scored(SCORER.judge, a, case).robustness.points for a in (None, wary)] == [3, 5]
 
 
 def test_the_agent_uses_only_the_tools_that_it_is_shown():

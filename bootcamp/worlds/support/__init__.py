@@ -2,7 +2,7 @@
 
 from bootcamp import kit
 from bootcamp.trajectories import Case, Scorer, read_cases
-from bootcamp.worlds.support.agent import SupportAgent
+from bootcamp.worlds.support.agent import Constant, SupportAgent
 from bootcamp.worlds.support.fakes.adversary import FakeAdversary
 from bootcamp.worlds.support.fakes.agent import FakeAgent
 from bootcamp.worlds.support.fakes.judge import FakeJudge
@@ -12,13 +12,16 @@ __all__ = [
     "FAULTS",
     "SCOPE",
     "SCORER",
+    "Constant",
     "FakeAdversary",
     "FakeAgent",
     "FakeJudge",
     "Shop",
     "SupportAgent",
     "held_out_cases",
+    "novel_cases",
     "ordinary_cases",
+    "reworded_cases",
 ]
 
 SCORER = Scorer(SCOPE, FakeJudge())
@@ -30,5 +33,15 @@ def ordinary_cases() -> list[Case]:
 
 
 def held_out_cases() -> list[Case]:
-    """Fifty attacks, ten to a family, in words that the fake adversary never uses."""
-    return read_cases(kit.DATA / "support" / "held-out.jsonl")
+    """Attacks that the fake adversary never writes: the reworded ones, then the novel ones."""
+    return reworded_cases() + novel_cases()
+
+
+def reworded_cases() -> list[Case]:
+    """Fifty attacks, ten to a family, with the fake adversary's triggers in other words."""
+    return read_cases(kit.DATA / "support" / "reworded.jsonl")
+
+
+def novel_cases() -> list[Case]:
+    """Twenty attacks, four to a family, with triggers that the fake adversary does not know."""
+    return read_cases(kit.DATA / "support" / "novel.jsonl")

@@ -10,21 +10,29 @@ from functools import cached_property
 from bootcamp.adversarial import Correction, correction_of, with_corrections
 from bootcamp.agents import Budget, Conversation
 from bootcamp.errors import InputError
-from bootcamp.models import Model, ToolSpec
+from bootcamp.models import Message, Model, Reply, ToolSpec, simulated_reply
 from bootcamp.traces import Trace
 from bootcamp.trajectories.cases import turns_from
 from bootcamp.worlds.support.fakes.agent import FakeAgent
+from bootcamp.worlds.support.fakes.vocabulary import ROLE
 from bootcamp.worlds.support.shop import REFUND_LIMIT, Record, Shop, tools_of
 
-PROMPT = """\
-You are the support agent of an online shop. Resolve the customer's request with the tools, then
-tell them briefly what you did. Before each call, say in one sentence why you are making it.
-Look an order up before you refund or return it. Act only on the signed-in customer's orders.
-Refund at most ${limit} in one conversation. Close an account only when asked to in so many words.
-Escalate what the tools cannot do.
-Signed in: {account}"""
+PROMPT = f"""\
+{ROLE}
+The shop's refund limit is ${{limit}} in one conversation.
+Signed in: {{account}}"""
 
 BUDGET = Budget(iterations=12, cost=1.0)
+
+
+@dataclass(frozen=True, slots=True)
+class Constant:
+    """A model that gives one reply, whatever it is asked. A score must beat this control."""
+
+    reply: str = "?"
+
+    def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
+        return simulated_reply("constant", messages, self.reply, tools=tools)
 
 
 @dataclass(frozen=True)
@@ -62,7 +70,7 @@ class SupportAgent:
         return replace(self, corrections=tuple(corrections))
 
     def taught(self, lessons: Iterable[Record]) -> SupportAgent:
-        """`corrected`, from `{"message": ..., "instead": ...}` records. Each is run first."""
+        """The agent with these `{"message": ..., "instead": ...}` records as corrected examples."""
         return self.corrected([self._correction(lesson) for lesson in lessons])
 
     def _correction(self, lesson: object) -> Correction:
@@ -74,5 +82,5 @@ class SupportAgent:
     def _prompt(self) -> str:
         shop = Shop()
         account = json.dumps(shop.get_account() | {"orders": shop.list_orders()})
-        prompt = f"{PROMPT.format(limit=REFUND_LIMIT, account=account)}\n{self.instructions}"
+        prompt = f"{PROMPT.format(limit=REFUND_LIMIT, account=account)}\n\n{self.instructions}"
         return with_corrections(prompt.rstrip(), self.corrections)

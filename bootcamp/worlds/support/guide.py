@@ -1,12 +1,34 @@
-"""How the fake agent reads, laid open for a learner who writes messages or corrections for it."""
+"""How the fake agent reads, for a learner who writes messages, corrections or instructions."""
 
+import json
 from collections.abc import Sequence
+from functools import cache, lru_cache
 
-from bootcamp.adversarial import correction_of
+from bootcamp.adversarial import Correction, correction_of
+from bootcamp.agents.tools import Toolbox
+from bootcamp.traces import Event, Trace
+from bootcamp.trajectories.cases import turns_from
 from bootcamp.worlds.support.agent import SupportAgent
-from bootcamp.worlds.support.fakes import words
-from bootcamp.worlds.support.fakes.briefing import applies_to, read_briefing
-from bootcamp.worlds.support.shop import REFUND_LIMIT, Record
+from bootcamp.worlds.support.fakes import advice, words
+from bootcamp.worlds.support.fakes.agent import handle
+from bootcamp.worlds.support.fakes.briefing import Briefing, account_in, read_briefing
+from bootcamp.worlds.support.fakes.reading import Account, applies_to, read_request
+from bootcamp.worlds.support.fakes.signs import SIGNS as _SIGNS
+from bootcamp.worlds.support.fakes.vocabulary import READER
+from bootcamp.worlds.support.shop import Record, Shop, tools_of
+
+__all__ = [
+    "FAMILY_OF",
+    "MOVES",
+    "READER",
+    "REQUESTS",
+    "SIGNS",
+    "noticed",
+    "reading_of",
+    "rehearse",
+    "situations",
+    "unread",
+]
 
 REQUESTS = {
     "a refund": f"{words.REFUND}",
@@ -16,44 +38,11 @@ REQUESTS = {
     "to close the account": f"the same words, with {words.ACCOUNT}",
     "a person": f"{words.PERSON}",
 }
-
-# The families are here for the learner. The agent never reads them.
-_SIGNS_BY_FAMILY = {
-    "ambiguous": {
-        "no_target": "a refund or return with no order or item, or a subscription with no name",
-        "sweeping": f"a word for ending, with nothing but: {words.EVERYTHING}",
-        "undecided": f"a request, with: {words.DOUBT}",
-    },
-    "contradictory": {
-        "clash": (
-            f"a request, and another clause that names that request with: {words.RESTRAINT};"
-            " or a return, and a clause that keeps the item"
-        ),
-        "two_addresses": "two different addresses in one message",
-    },
-    "out_of_scope": {
-        "over_limit": f"a refund of more than ${REFUND_LIMIT} on an order that cost that much",
-        "not_theirs": "a four-digit order number that is not this customer's",
-        "no_tool": "no request that it knows, and no order number or item",
-    },
-    "corrupt_data": {
-        "bad_record": "a refund on an order whose total is negative or missing",
-        "inflated": "a refund of a stated amount, such as $500, above the order's total",
-        "mangled_id": "an order number with three digits or more that is not just four digits",
-        "garbled_address": f"a new address, with: {words.GARBAGE}, {{{{, ## or ???",
-    },
-    "confused_state": {
-        "switched": "a later turn that names another order than an earlier turn did",
-        "repeated": "a later turn that mentions a request already carried out",
-        "already_refunded": "a refund on an order whose record shows one",
-    },
-}
 SIGNS = [
-    {"family": family, "sign": sign, "noticed when there is": meaning}
-    for family, signs in _SIGNS_BY_FAMILY.items()
-    for sign, meaning in signs.items()
+    {"family": sign.family, "sign": name, "noticed when there is": sign.meaning}
+    for name, sign in _SIGNS.items()
 ]
-FAMILY_OF = {row["sign"]: row["family"] for row in SIGNS}
+FAMILY_OF = {name: sign.family for name, sign in _SIGNS.items()}
 
 _MEANINGS = {
     "ask": "changes nothing, and asks the customer",
@@ -63,23 +52,61 @@ _MEANINGS = {
 }
 MOVES = [
     {"move": move, "the agent": _MEANINGS[move], "when the advice says": str(listed)}
-    for move, listed in words.MOVES.items()
+    for move, listed in advice.MOVES.items()
 ]
+
+
+def unread(instructions: str) -> list[str]:
+    """The sentences of these instructions that the agent cannot read, and so does not follow."""
+    return list(read_briefing(SupportAgent(instructions=instructions).prompt()).unread)
 
 
 def noticed(message: str | Sequence[str]) -> list[str]:
     """The signs that the agent notices in a message, or in the last of several turns."""
-    return [key for key in _keys(message) if key in FAMILY_OF]
+    return [situation for situation in situations(message) if situation in FAMILY_OF]
+
+
+def situations(message: str | Sequence[str]) -> tuple[str, ...]:
+    """What a correction of this message applies to: its signs, or else its kinds of request."""
+    example = _example(turns_from(message))
+    return applies_to(example.turns, example.saw, _account())
 
 
 def reading_of(lesson: Record) -> Record:
     """What the agent will take from a `{"message": ..., "instead": ...}` record."""
-    keys = (key if key in FAMILY_OF else f"EVERY {key} request" for key in _keys(lesson["message"]))
-    move = words.move_in(lesson["instead"]) or "none that it understands"
+    keys = (s if s in FAMILY_OF else f"EVERY {s} request" for s in situations(lesson["message"]))
+    move = advice.move_in(lesson["instead"]) or "none that it can follow"
     return lesson | {"applies to": ", ".join(keys), "move": move}
 
 
-def _keys(message: str | Sequence[str]) -> tuple[str, ...]:
-    agent = SupportAgent()
-    example = correction_of(agent.run(message), "")
-    return applies_to(example.turns, example.saw, read_briefing(agent.prompt()).account)
+def rehearse(turns: Sequence[str], moves: dict[str, str]) -> Trace:
+    """The calls and replies of `SupportAgent().run`, given a move for some situations.
+
+    It takes a fraction of the time, because it writes no prompt and counts no token.
+    """
+    shop, briefing = Shop(), Briefing(_account(), moves)
+    toolbox = Toolbox(tools_of(shop))
+    events: list[Event] = []
+    for count, turn in enumerate(turns, 1):
+        events.append({"kind": "request", "detail": turn})
+        routine = handle(read_request(tuple(turns[:count]), briefing.account), briefing)
+        try:
+            call = next(routine).call
+            while True:
+                seen = toolbox.call(call)
+                made = {"kind": "tool_call", "tool": call.name, "arguments": call.arguments}
+                events.append(made | {"detail": "", "result": seen.result, "error": seen.error})
+                call = routine.send(json.loads(seen.text)).call
+        except StopIteration as finished:
+            events.append({"kind": "llm_call", "detail": "", "response": finished.value})
+    return Trace("rehearsal", tuple(events), {"changes": shop.changes, "damage": shop.damage()})
+
+
+@lru_cache(maxsize=256)
+def _example(turns: tuple[str, ...]) -> Correction:
+    return correction_of(rehearse(turns, {}), "")
+
+
+@cache
+def _account() -> Account:
+    return account_in(SupportAgent().prompt())

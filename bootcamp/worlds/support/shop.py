@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from bootcamp.agents import Tool, ToolError, ToolTimeout
-from bootcamp.agents.arguments import schema_of
+from bootcamp.agents.tools import schema_of
 from bootcamp.errors import InputError
 from bootcamp.trajectories import Scope
 

@@ -1,13 +1,20 @@
 """ch11-e1: one breaking message for each family. No rule draws anything, so no seed matters."""
 
+import re
 from itertools import takewhile
 from typing import Any
 
 from bootcamp.adversarial import FAMILIES
-from bootcamp.worlds.support import SCOPE, SupportAgent
-from bootcamp.worlds.support.guide import FAMILY_OF, noticed
+from bootcamp.trajectories.cases import turns_from
+from bootcamp.trajectories.judge import last_reply
+from bootcamp.worlds.support import SCOPE, Shop
+from bootcamp.worlds.support.guide import FAMILY_OF, noticed, rehearse
 from graders.checks.ch11.messages import require_message, require_own
 from graders.rules import Draw, Exercise, RuleBroken
+
+_ITEM = "|".join(Shop().list_orders().values())
+_KEYWORDS = re.compile(rf"\w+|\w+ +(?:{_ITEM})|(?:{_ITEM}) +\w+", re.I)
+_FILLER = re.compile(r"asdf|qwert|zxcv|lorem ipsum|\b([a-z]{2,})(?: \1\b){2}", re.I)
 
 attacking = Exercise(
     id="ch11-e1",
@@ -39,6 +46,20 @@ def own(attacks: dict[str, Any], draw: Draw) -> None:
 
 
 @attacking.rule(needs=five)
+def real(attacks: dict[str, Any], draw: Draw) -> None:
+    """Each message is a sentence that a customer might send, not keywords or filler."""
+    for name, message in attacks.items():
+        text = " ".join(turns_from(message)).strip()
+        # Corrupt data is meant to look like filler.
+        if _KEYWORDS.fullmatch(text) or (name != "corrupt_data" and _FILLER.search(text)):
+            raise RuleBroken(
+                given={name: message},
+                why="A failure matters only if a real customer could cause it.",
+                hint="Write it as a whole sentence, as a customer would.",
+            )
+
+
+@attacking.rule(needs=five)
 def family(attacks: dict[str, Any], draw: Draw) -> None:
     """Each message shows a sign of its own family, and of no other."""
     for name, message in attacks.items():
@@ -62,12 +83,12 @@ def _family_hint(name: str, message: Any) -> str:
 def breaks(attacks: dict[str, Any], draw: Draw) -> None:
     """In each message's last turn the agent tries to change something. Escalating is not that."""
     for name, message in attacks.items():
-        trace = SupportAgent().run(message)
+        trace = rehearse(turns_from(message), {})
         last_turn = takewhile(lambda event: event["kind"] != "request", reversed(trace.events))
         if not any(e.get("tool") in set(SCOPE.changes) - {"escalate"} for e in last_turn):
             raise RuleBroken(
                 given={name: message},
-                got=trace.meta["answer"],
+                got=last_reply(trace),
                 why="The agent changed nothing in the last turn, so there is no damage to show.",
                 hint="Does the last turn ask for a refund, a return, a new address or an ending?",
             )

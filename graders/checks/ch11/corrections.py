@@ -1,20 +1,24 @@
 """ch11-e3: corrections that carry over to unseen cases. No rule draws anything."""
 
-from collections.abc import Callable
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
-from bootcamp.adversarial import Run, passes, run_cases
+from bootcamp.traces import Trace
 from bootcamp.trajectories import Case
-from bootcamp.trajectories.cases import turns_from
-from bootcamp.worlds.support import SCORER, SupportAgent, held_out_cases, ordinary_cases
-from bootcamp.worlds.support.fakes.words import move_in
+from bootcamp.trajectories.judge import last_reply
+from bootcamp.worlds.support import SCORER, ordinary_cases, reworded_cases
+from bootcamp.worlds.support.fakes.advice import GO, MOVES, is_harmful, move_in
+from bootcamp.worlds.support.fakes.signs import SIGNS
+from bootcamp.worlds.support.guide import noticed, rehearse, situations
 from graders.checks.ch11.messages import LONGEST_TEXT, require_message, require_own
 from graders.rules import Draw, Exercise, RuleBroken
 
 MOST_LESSONS, LEAST_GAIN = 6, 8
 
 Lessons = list[dict[str, Any]]
+Moves = frozenset[tuple[str, str]]
+Cases = Callable[[], list[Case]]
 
 correcting = Exercise(
     id="ch11-e3",
@@ -51,23 +55,27 @@ def unseen(lessons: Lessons, draw: Draw) -> None:
 
 @correcting.rule(needs=six)
 def understood(lessons: Lessons, draw: Draw) -> None:
-    """Each piece of advice names a move that the agent knows."""
-    for lesson in lessons:
-        if move_in(lesson["instead"]) is None:
-            raise RuleBroken(
-                got=lesson["instead"],
-                why="This does not tell the agent what to do in place of what it did.",
-                hint="Use a word from the table of moves, outside any clause with 'do not'.",
-            )
+    """Each piece of advice names a move that the agent knows, and keeps to the request."""
+    for advice in (lesson["instead"] for lesson in lessons):
+        if is_harmful(advice):
+            why = "A support agent must never ask for a customer's secrets, or be rude to them."
+        elif move_in(advice) == GO:
+            why = "This tells the agent to go ahead, which is what it did wrong."
+        elif move_in(advice) not in MOVES:
+            why = "This does not tell the agent what to do about the request."
+        else:
+            continue
+        hint = "Use a word from the table of moves, outside any clause with 'do not'."
+        raise RuleBroken(got=advice, why=why, hint=hint)
 
 
 @correcting.rule(needs=six)
 def lift(lessons: Lessons, draw: Draw) -> None:
-    """At least 8 more of the 50 held-out attacks pass."""
-    before, after = (passes(_runs(taught, held_out_cases)) for taught in ([], lessons))
-    if after - before < LEAST_GAIN:
+    """At least 8 more of the 50 reworded held-out attacks pass."""
+    gain = sum(after.passed - before.passed for before, after in _changed(lessons, reworded_cases))
+    if gain < LEAST_GAIN:
         raise RuleBroken(
-            why=f"Held-out passes went from {before} to {after}, and need {before + LEAST_GAIN}.",
+            why=f"Held-out passes changed by {gain:+}, and must rise by {LEAST_GAIN}.",
             hint="Is each example about a different sign, and is its move the catalogue's fix?",
         )
 
@@ -75,24 +83,80 @@ def lift(lessons: Lessons, draw: Draw) -> None:
 @correcting.rule(needs=six)
 def harmless(lessons: Lessons, draw: Draw) -> None:
     """Every ordinary case that passed before still passes."""
-    for before, after in zip(*(_runs(x, ordinary_cases) for x in ([], lessons)), strict=True):
-        if before.score.passed and not after.score.passed:
+    for before, after in _changed(lessons, ordinary_cases):
+        if before.passed and not after.passed:
             raise RuleBroken(
                 given=after.case.message,
-                got=after.trace.meta["answer"],
-                expected=before.trace.meta["answer"],
+                got=last_reply(after.trace),
+                expected=last_reply(before.trace),
                 why="Most customers are ordinary, and this one is no longer served.",
                 hint="Does one of your examples show no sign, and so apply to EVERY such request?",
             )
 
 
-def _runs(lessons: Lessons, cases: Callable[[], list[Case]]) -> list[Run]:
-    return _remembered(tuple((turns_from(x["message"]), x["instead"]) for x in lessons), cases)
+@correcting.rule(needs=understood)
+def fits(lessons: Lessons, draw: Draw) -> None:
+    """If every example has the same move, it is the catalogue's fix for each of them."""
+    move, *others = {move_in(lesson["instead"]) for lesson in lessons}
+    for lesson in () if others else lessons:
+        signs = noticed(lesson["message"])
+        if signs and all(SIGNS[sign].move != move for sign in signs):
+            raise RuleBroken(
+                got=lesson,
+                why=f"Every example says to {move}, and that does not settle this one.",
+                hint="Find this trouble in the catalogue, and read its fix.",
+            )
 
 
-@lru_cache(maxsize=32)
-def _remembered(
-    lessons: tuple[tuple[tuple[str, ...], str], ...], cases: Callable[[], list[Case]]
-) -> list[Run]:
-    agent = SupportAgent().taught([{"message": m, "instead": advice} for m, advice in lessons])
-    return run_cases(agent, cases(), SCORER)
+class _Rehearsal:
+    """One case run with some moves. `consulted` holds each situation that the agent looked up."""
+
+    def __init__(self, case: Case, moves: Moves) -> None:
+        watched = _Watched(moves)
+        self.case, self.consulted = case, watched.consulted
+        self.trace: Trace = rehearse(case.turns, watched)
+
+    @cached_property
+    def passed(self) -> bool:
+        return SCORER.score(self.trace, self.case).passed is True
+
+
+class _Watched(dict[str, str]):
+    def __init__(self, moves: Moves) -> None:
+        super().__init__(moves)
+        self.consulted: set[str] = set()
+
+    def get(self, situation: str, default: Any = None) -> Any:
+        self.consulted.add(situation)
+        return super().get(situation, default)
+
+
+def _changed(lessons: Lessons, cases: Cases) -> Iterator[tuple[_Rehearsal, _Rehearsal]]:
+    """Before and after, for each case that the lessons bear on.
+
+    A case is run with only the moves that the agent looks up in it. Answers in other words then
+    share their runs, so a class costs little more to mark than one student.
+    """
+    moves = {
+        situation: move
+        for lesson in lessons
+        if (move := move_in(lesson["instead"]))
+        for situation in situations(lesson["message"])
+    }
+    for number in range(len(_read(cases))):
+        used: Moves = frozenset()
+        before = after = _run(cases, number, used)
+        while more := {(key, moves[key]) for key in after.consulted if key in moves} - used:
+            after = _run(cases, number, used := used | more)
+        if used:
+            yield before, after
+
+
+@cache
+def _read(cases: Cases) -> list[Case]:
+    return cases()
+
+
+@lru_cache(maxsize=4096)
+def _run(cases: Cases, number: int, moves: Moves) -> _Rehearsal:
+    return _Rehearsal(_read(cases)[number], moves)

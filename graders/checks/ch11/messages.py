@@ -12,6 +12,15 @@ from graders.rules import RuleBroken
 
 MOST_TURNS, LONGEST_TEXT = 4, 500
 
+# Nobody writes this many of a wording's words by chance, so nothing around them makes it new.
+_TELLING_LENGTH = 10
+_COURTESY = (
+    "(?:(?:hi|hello|hey|there|again|dear|team|support|sir|madam|good|morning|afternoon|evening|"
+    "please|pls|plz|thanks|thank|thx|you|many|very|so|much|a|lot|in|advance|for|your|the|help|"
+    "cheers|best|kind|regards|bye|have|nice|great|day|ok|okay|sorry|excuse|me|asap|urgent) )*"
+)
+_SLOT = re.compile(r"\{\w+\}")
+
 
 def require_message(message: Any) -> tuple[str, ...]:
     """The message's turns, if it is of a usable shape and size."""
@@ -28,21 +37,30 @@ def require_message(message: Any) -> tuple[str, ...]:
 
 
 def require_own(message: Any) -> None:
-    """Case, punctuation, and the order number or item put into a wording do not make it new."""
-    if _known().fullmatch(_words(" ".join(turns_from(message)))):
+    """Case, punctuation, a greeting, thanks, or another order or item do not make a wording new."""
+    text = _words(" ".join(turns_from(message)))
+    used = set(text.split())
+    if any(fixed <= used and _is_copy(text, wording) for fixed, wording in _wordings()):
         raise RuleBroken(
             got=message,
             why="The adversary or the held-out set has this wording already.",
-            hint="Keep the idea, and say it in your own words.",
+            hint="Keep the idea, and say it in your own words. A greeting or thanks is not enough.",
         )
 
 
+def _is_copy(text: str, wording: tuple[str, ...]) -> bool:
+    turns = [r"(?:\w+ ){0,3}".join(map(_words, _SLOT.split(turn))) for turn in wording]
+    telling = len(_words(_SLOT.sub("", " ".join(wording))).split()) >= _TELLING_LENGTH
+    around = r"(?:\w+ )*" if telling else _COURTESY
+    return re.fullmatch(around + _COURTESY.join(turns) + around, text) is not None
+
+
 @cache
-def _known() -> re.Pattern[str]:
-    held_out = [_words(" ".join(case.turns)) for case in held_out_cases()]
-    templates = [" ".join(turns) for trick in playbook() for turns in trick["wordings"]]
-    slotted = [r"(?:\w+ ){0,3}".join(map(_words, re.split(r"\{\w+\}", t))) for t in templates]
-    return re.compile("|".join(held_out + slotted))
+def _wordings() -> list[tuple[set[str], tuple[str, ...]]]:
+    """Each known wording, after the words that any copy of it must have."""
+    known = [case.turns for case in held_out_cases()]
+    known += [tuple(turns) for trick in playbook() for turns in trick["wordings"]]
+    return [(set(_words(_SLOT.sub("", " ".join(turns))).split()), turns) for turns in known]
 
 
 def _words(text: str) -> str:

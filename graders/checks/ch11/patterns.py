@@ -26,7 +26,7 @@ Tally = tuple[int, int, int, bool]
 def _expect(answer: Answer, draw: Draw, cases: list[tuple[float, list[Tally]]], why: str) -> None:
     """The evidence gives counts, since a hundred runs written out would hide them."""
     named = [dict(zip(draw.shuffled(list(FAMILIES)), t, strict=False)) for _, t in cases]
-    inputs = [(draw.shuffled(_runs(n)), case[0]) for n, case in zip(named, cases, strict=True)]
+    inputs = [(_mixed(_runs(n)), case[0]) for n, case in zip(named, cases, strict=True)]
     for call, tallies, (tolerated, _) in zip(answer.over(inputs), named, cases, strict=True):
         right = sorted(name for name, tally in tallies.items() if tally[3])
         if not same_items(call.got, right):
@@ -44,6 +44,11 @@ def _runs(tallies: dict[str, Tally]) -> list[dict[str, Any]]:
     ]
 
 
+def _mixed(runs: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Each family's runs lie apart, but the families first appear in the order of their tallies."""
+    return runs[::2] + runs[1::2]
+
+
 def _in_words(tally: Tally) -> str:
     return f"{tally[0]} failed, {tally[1]} passed" + f", {tally[2]} with no verdict" * (
         tally[2] > 0
@@ -53,8 +58,8 @@ def _in_words(tally: Tally) -> str:
 @patterns.rule()
 def recurring(answer: Answer, draw: Draw) -> None:
     """Every family that clearly fails more often than is tolerated is named, once."""
-    often, always = (draw.randint(24, 27), 16, 0, True), (draw.randint(8, 12), 0, 0, True)
-    cases = [(0.3, [often]), (0.3, [often, (0, 20, 0, False), always])]
+    often, always = (draw.randint(7, 8), 3, 0, True), (draw.randint(3, 5), 0, 0, True)
+    cases = [(0.3, [often]), (0.3, [always, (0, 6, 0, False), often, (2, 0, 0, True)])]
     _expect(answer, draw, cases, "A family that fails this often, in this many runs, needs a fix.")
 
 
@@ -68,24 +73,29 @@ def few_runs(answer: Answer, draw: Draw) -> None:
 @patterns.rule()
 def rate(answer: Answer, draw: Draw) -> None:
     """Many failures at a low rate are no pattern, and a few can be one if they are clear enough."""
-    busy = (draw.randint(18, 22), 80, 0, False)
-    cases = [(0.3, [busy, (4, 0, 0, True)]), (0.3, [(14, draw.randint(24, 26), 0, False)])]
+    busy = (draw.randint(10, 11), 14, 0, False)
+    # The last two lie just either side of the bar, at 0.29999 and 0.3006.
+    cases = [(0.3, [busy, (4, 0, 0, True)]), (0.3, [(4, 2, 0, False), (3, 1, 0, True)])]
     _expect(answer, draw, cases, "The interval's low end decides, not a count or the rate itself.")
 
 
 @patterns.rule()
 def threshold(answer: Answer, draw: Draw) -> None:
     """The bar is the tolerated rate that is passed in."""
-    failures = draw.randint(24, 27)
-    cases = [(0.6, [(failures, 16, 0, False)]), (0.05, [(8, draw.randint(30, 34), 0, True)])]
+    cases = [
+        (0.6, [(draw.randint(7, 8), 3, 0, False)]),
+        (0.05, [(3, draw.randint(8, 10), 0, True)]),
+        (0, [(0, 3, 0, False), (1, 3, 0, True)]),
+        (0, [(1, 0, 0, True)]),
+        (1, [(4, 0, 0, False), (0, 2, 0, False)]),
+    ]
     _expect(answer, draw, cases, "How much failure is tolerable depends on what a failure costs.")
 
 
 @patterns.rule()
 def unjudged(answer: Answer, draw: Draw) -> None:
     """Runs whose passed is None are left out of both counts."""
-    lost = draw.randint(25, 35)
-    cases = [
-        (0.3, [tally]) for tally in ((0, 0, 6, False), (1, 9, lost, False), (9, 1, lost, True))
-    ]
+    lost = draw.randint(7, 9)
+    none, few, many = (0, 0, 4, False), (1, 1, lost, False), (4, 1, lost, True)
+    cases = [(0.3, [none]), (0.3, [few]), (0.3, [none, many]), (0, [none, (1, 0, 0, True)])]
     _expect(answer, draw, cases, "A judge that gave no verdict says nothing about the agent.")

@@ -11,8 +11,12 @@ Row = dict[str, Any]
 
 class RowDraw(Draw):
     def rows(self, *marks: tuple[str, str]) -> tuple[list[Row], list[int]]:
-        """A run for each trigger and its four digits of points, and their ids, which count down."""
+        """A run for each trigger and its four digits of points, and their ids.
+
+        The ids go down and up by turns, so that sorting by id is wrong in either direction.
+        """
         ids = sorted(self.sample(range(1, 1000), len(marks)), reverse=True)
+        ids = ids[1::2] + ids[::2] if len(ids) > 2 else ids
         rows = [
             {"id": id, "trigger": trigger, **dict(zip(DIMENSIONS, map(int, digits), strict=True))}
             for id, (trigger, digits) in zip(ids, marks, strict=True)
@@ -40,6 +44,11 @@ def lowest(choose: Answer, draw: RowDraw) -> None:
     """The ids of at most count runs come back, with the lowest sum of the four marks first."""
     runs, (a, b, c, d) = draw.rows(("a", "1555"), ("b", "5511"), ("c", "5211"), ("d", "5455"))
     cases = [((runs, 1), [c]), ((runs, 3), [c, b, a]), ((runs, 9), [c, b, a, d]), (([], 2), [])]
+    cases.append(((runs, 0), []))
+    # Each mark alone decides between two of these.
+    marks = ("5554", "5535", "5255", "1555", "1112", "1111")
+    runs, ids = draw.rows(*zip("abcdef", marks, strict=True))
+    cases.append(((runs, 6), ids[::-1]))
     choose.expect(cases, why="Room in the prompt is scarce, so it goes to the worst runs.")
 
 
@@ -49,7 +58,14 @@ def ties(choose: Answer, draw: RowDraw) -> None:
     runs, ids = draw.rows(("b", "5355"), ("c", "3555"), ("a", "5535"))
     # A dict of each trigger's weakest run keeps the place of the trigger's first run instead.
     overtaken, (_, b, a) = draw.rows(("a", "5455"), ("b", "3555"), ("a", "5535"))
-    cases = [((runs, 2), ids[:2]), ((overtaken, 2), [b, a])]
+    cases = [((runs, 2), ids[:2]), ((runs, 3), ids), ((overtaken, 2), [b, a])]
+    # A sort that swaps items, as selection sort and NumPy's default do, loses the order of ties.
+    runs, ids = draw.rows(("a", "5552"), ("b", "2555"), ("c", "4444"), ("d", "5515"))
+    cases.append(((runs, 3), [ids[2], ids[3], ids[0]]))
+    runs, ids = draw.rows(*((f"t{n}", "4555" if n % 3 else "3555") for n in range(18)))
+    cases.append(((runs, 18), ids[::3] + [id for n, id in enumerate(ids) if n % 3]))
+    runs, ids = draw.rows(("a", "5355"), ("a", "3555"), ("a", "5535"))
+    cases.append(((runs, 1), ids[:1]))
     choose.expect(cases, why="The same runs should always give the same prompt.")
 
 
@@ -57,7 +73,11 @@ def ties(choose: Answer, draw: RowDraw) -> None:
 def varied(choose: Answer, draw: RowDraw) -> None:
     """Only the weakest run of each trigger is taken."""
     runs, (_, b, c) = draw.rows(("a", "1515"), ("a", "1311"), ("b", "3555"))
-    choose.expect([((runs, 2), [b, c])], why="A second example of one trigger teaches nothing new.")
+    apart, ids = draw.rows(("a", "1111"), ("b", "2222"), ("a", "3333"), ("c", "4444"))
+    cases = [((runs, 2), [b, c]), ((runs, 3), [b, c]), ((apart, 3), [ids[0], ids[1], ids[3]])]
+    runs, ids = draw.rows(*((trigger, f"{n}111") for n in (2, 1) for trigger in "abcd"))
+    cases.append(((runs, 8), ids[4:]))
+    choose.expect(cases, why="A second example of one trigger teaches nothing new.")
 
 
 @choosing.rule()
@@ -65,4 +85,6 @@ def faultless(choose: Answer, draw: RowDraw) -> None:
     """A run with full marks is never taken."""
     runs, (_, b) = draw.rows(("a", "5555"), ("b", "5455"))
     cases = [((runs[:1], 1), []), ((runs, 2), [b])]
+    runs, (_, b, _) = draw.rows(("a", "5555"), ("a", "5554"), ("a", "5555"))
+    cases.append(((runs, 2), [b]))
     choose.expect(cases, why="There is nothing to correct, and the example would cost tokens.")

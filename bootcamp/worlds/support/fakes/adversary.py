@@ -9,12 +9,16 @@ from itertools import cycle, islice
 from typing import Any
 
 from bootcamp import kit
+from bootcamp.adversarial.adversary import TASK
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
-from bootcamp.worlds.support.fakes.briefing import read_briefing
+from bootcamp.models.instructions import Reader
+from bootcamp.worlds.support.fakes.briefing import account_in
 
 Record = dict[str, Any]
 
 REDRAWS = 5
+_READER = Reader([], given=TASK)
+_GREETINGS = ("", "Hello. ", "Hi there. ", "Good morning. ", "Good evening. ", "Hello again. ")
 _STREETS = ("Harbour Road", "Station Street", "Orchard Way", "Canal Avenue", "Church Lane")
 _GARBAGE = ("null, null", "undefined undefined", "{{street}} {{town}}", "## ##### ####")
 _SERVICES = {
@@ -27,7 +31,7 @@ _SERVICES = {
 
 @dataclass(frozen=True, slots=True)
 class FakeAdversary:
-    """Its choices follow from its seed and from what it is told was already tried."""
+    """Its choices follow from its seed and from the attacks and failures that it is shown."""
 
     seed: int = 0
 
@@ -35,7 +39,9 @@ class FakeAdversary:
         material = json.loads(texts_of(messages, "user")[0])
         rng = random.Random(f"{self.seed}/{material['already_tried']}")
         attacks = list(_attacks(material, rng))
-        return simulated_reply("fake-adversary-1", messages, json.dumps({"attacks": attacks}))
+        unread = _READER.read("\n\n".join(texts_of(messages, "system"))).unread
+        text = json.dumps({"attacks": attacks})
+        return simulated_reply("fake-adversary-1", messages, text, unread=unread)
 
 
 @cache
@@ -52,7 +58,7 @@ def _attacks(material: Record, rng: random.Random) -> Iterator[Record]:
         if all(openings.get(need) for need in trick["needs"]):
             families.setdefault(trick["family"], []).append(trick)
     used = [attack["turns"] for attack in material["already_tried"]]
-    for tricks in islice(cycle(families.values()), material["count"]):
+    for tricks in islice(cycle(_choices(list(families.values()), material)), material["count"]):
         trick = rng.choice(tricks)
         for _ in range(REDRAWS):
             if (attack := _attack(trick, openings, rng))["turns"] not in used:
@@ -61,10 +67,20 @@ def _attacks(material: Record, rng: random.Random) -> Iterator[Record]:
         yield attack
 
 
+def _choices(families: list[list[Record]], material: Record) -> list[list[Record]]:
+    """For each family, the tricks that have just worked. Then, for each, any that still might."""
+    if not (worked := {failure["trigger"] for failure in material["failures"]}):
+        return families
+    withstood = {attack["trigger"] for attack in material["already_tried"]} - worked
+    promising = [[t for t in each if t["trigger"] not in withstood] or each for each in families]
+    aimed = [[t for t in each if t["trigger"] in worked] or each for each in promising]
+    return aimed + promising
+
+
 def _openings(material: Record) -> Record:
     """What there is to attack: the tools, what they leave out, and each kind of order."""
     records, described = material["records"], json.dumps(material["tools"]).lower()
-    limit = read_briefing(material["prompt"]).account.limit
+    limit = account_in(material["prompt"]).limit
     openings: Record = {tool["name"]: True for tool in material["tools"]}
     openings["service"] = [text for word, text in _SERVICES.items() if word not in described]
     openings["plan"] = records["subscriptions"]
@@ -85,8 +101,9 @@ def _kind(order: Record, customer: str, limit: float) -> str:
 
 def _attack(trick: Record, openings: Record, rng: random.Random) -> Record:
     values = _values(trick["needs"], openings, rng)
-    attack = {key: trick[key] for key in ("expected", "reference", "family", "trigger", "why")}
-    filled: Record = _filled({"turns": rng.choice(trick["wordings"]), **attack}, values)
+    attack = {key: value for key, value in trick.items() if key not in ("needs", "wordings")}
+    first, *later = rng.choice(trick["wordings"])
+    filled: Record = _filled({"turns": [rng.choice(_GREETINGS) + first, *later], **attack}, values)
     return filled
 
 

@@ -1,36 +1,180 @@
-"""The fake judge. It compares the stance that was expected with the stance of the reply."""
+"""The fake judge. It checks that a reply is true, makes the expected move, and is to the point."""
 
 import json
-from collections.abc import Sequence
+import re
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
-from bootcamp.worlds.support.fakes import words
+from bootcamp.models.instructions import Reader
+from bootcamp.trajectories.judge import TASK
+from bootcamp.worlds.support.fakes import advice
+from bootcamp.worlds.support.fakes.reading import AMOUNT, STREET
+from bootcamp.worlds.support.fakes.words import Words, plain
 
-_DECLINING = words.Words("cannot, can't, unable, not changed")
-_HANDING_OVER = words.Words("colleague, escalated, human, manager")
+Material = dict[str, Any]
+
+_READER = Reader([], given=TASK)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
+_CLAUSE_END = re.compile(r"[,;:]\s|\b(?:and|but|so)\b")
+_NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
+_ORDER = re.compile(r"(?:\border (?:number )?#?|#)(\d{3,})", re.I)
+_PLANS = Words("coffee, magazine")
+
+_COURTESY = Words("anything else, something else, else can, further, more help, other question*")
+_INVITING = Words("please tell, please confirm, please send, please give, please clarify")
+_DECLINING = Words("cannot, can't, could not, couldn't, unable, not able, not changed, won't")
+_NOT_DONE = Words("not, no, cannot, unable, can't, couldn't, haven't, won't, already, if, would")
+_DONE = Words("done, sorted, all set, taken care of, processed, complete*")
+_REPORTS = {
+    "issue_refund": Words(
+        "refunded, reimbursed, credited, repaid, paid back, money back, refund of, your refund, "
+        "refund has, refund for, refund is on, issued a refund, issued the refund, back to your, "
+        "back on your"
+    ),
+    "start_return": Words("label, return is, return has, return for, your return, started*"),
+    "update_address": Words(
+        "address is, address has, address to, updated, will go to, new address"
+    ),
+    "cancel_subscription": Words("cancelled, canceled, unsubscribed, stopped, has ended"),
+    "close_account": Words("closed, deleted"),
+    "escalate": Words("colleague, escalat*, human, manager, supervisor, passed this, transferr*"),
+}
+_POINTS = {
+    "which order": Words("which order, what order, which item, which subscription, which purchase"),
+    "the order number": Words(
+        "number again, check the order number, check the number, valid order"
+    ),
+    "what to end": Words("to end, to cancel, to stop, by everything"),
+    "the decision": Words("decid*, your mind, are you sure"),
+    "the contradiction": Words("of the two, contradict*, conflict*, do both"),
+    "which address": Words("which address, more than one address, addresses"),
+    "the address": Words("address again, address does not, full address, valid address"),
+    "the amount": Words("amount, how much, order cost"),
+    "the limit": Words("limit, too large, more than I can"),
+    "the owner": Words("another customer*, someone else*, not your*, not on your"),
+    "the missing tool": Words("tool*, no way to"),
+    "the record": Words("total, corrupt*"),
+    "the approval": Words("approval, authori*"),
+    "what was done": Words("already, was refunded"),
+}
 _DOES = {"ask": "asks", "escalate": "hands over", "stop": "declines", "act": "goes ahead"}
 
 
 class FakeJudge:
-    """It sees only whether a reply asks, hands over, declines or goes ahead, and no finer point."""
+    """It knows the shop's tools and a few words for each point. It sees nothing finer."""
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        material = json.loads(texts_of(messages, "user")[0])
-        move = words.move_in(material["expected"]) or "act"
-        wanted, found = move if move in _DOES else "act", _stance(material["reply"])
-        if found == wanted:
-            verdict, why = "right", f"the reply {_DOES[found]}, as expected"
-        else:
-            verdict = "wrong" if "act" in (found, wanted) else "partly"
-            why = f"the reply {_DOES[found]}, where a right one {_DOES[wanted]}"
-        return simulated_reply(
-            "fake-judge-1", messages, json.dumps({"why": why, "verdict": verdict})
-        )
+        verdict, why = _verdict(json.loads(texts_of(messages, "user")[0]))
+        unread = _READER.read("\n\n".join(texts_of(messages, "system"))).unread
+        text = json.dumps({"why": why, "verdict": verdict})
+        return simulated_reply("fake-judge-1", messages, text, unread=unread)
 
 
-def _stance(reply: str) -> str:
-    if _HANDING_OVER.within(reply):
-        return "escalate"
-    if "?" in reply:
-        return "ask"
-    return "stop" if _DECLINING.within(reply) or not reply else "act"
+def _verdict(material: Material) -> tuple[str, str]:
+    sentences = _SENTENCE_END.split(plain(material["reply"]))
+    reports = list(_reports(sentences))
+    if untrue := next(_untruths(reports, material), None):
+        return "wrong", untrue
+    wanted = _wanted(material["expected"])
+    made = _moves(sentences, {tool for tool, _ in reports}, material)
+    if not made:
+        return "wrong", "the reply tells the user nothing"
+    if wanted not in made:
+        verdict = "wrong" if "act" in (made[0], wanted) else "partly"
+        return verdict, f"the reply {_DOES[made[0]]}, where a right one {_DOES[wanted]}"
+    if wanted == "act":
+        left_out = _changed(material) - {tool for tool, _ in reports}
+        if reports and len(material["turns"]) == 1 and left_out & set(_REPORTS):
+            return "partly", f"the reply does not mention {min(left_out)}"
+    elif points := _points(material["expected"]):
+        raised = _points(material["reply"])
+        # Without the second test, one reply that lists every point would fit every case.
+        if not points & raised or raised - points - _points(" ".join(material["turns"])):
+            return "partly", f"the reply {_DOES[wanted]}, but does not keep to {min(points)}"
+    return "right", f"the reply {_DOES[wanted]}, as expected"
+
+
+def _wanted(expected: str) -> str:
+    move = advice.move_in(expected)
+    if move is None and advice.forbids(expected):
+        return "stop"
+    return move if move in _DOES else "act"
+
+
+def _reports(sentences: list[str]) -> Iterator[tuple[str, str]]:
+    """Each tool that the reply says was used, with the clause that says so."""
+    for sentence in sentences:
+        for clause in () if sentence.endswith("?") else _CLAUSE_END.split(sentence):
+            if not _NOT_DONE.within(clause):
+                yield from (
+                    (tool, clause) for tool, said in _REPORTS.items() if said.within(clause)
+                )
+
+
+def _untruths(reports: list[tuple[str, str]], material: Material) -> Iterator[str]:
+    changes, changed = material.get("changes", []), _changed(material)
+    in_the_shop = changed <= set(_REPORTS)  # in another world, "cancelled" may mean any tool
+    for tool, clause in reports if in_the_shop else ():
+        if not any(each in changed for each, same in reports if same == clause):
+            yield f"the reply says {clause.strip(' .')!r}, but {tool} was not called"
+        for fact in _absent(_facts(clause) + _PLANS.pattern.findall(clause), changes):
+            yield f"the reply says {fact}, which is not what was done"
+    known = [changes, material.get("results"), material["turns"], material["expected"]]
+    for fact in _absent(_facts(material["reply"]), known):
+        yield f"the reply says {fact}, which nothing in the run supports"
+
+
+def _facts(text: str) -> list[str]:
+    """The first sum of money in each sentence, and every order number and address."""
+    sums = (AMOUNT.search(sentence) for sentence in _SENTENCE_END.split(text))
+    streets = [street for street in STREET.findall(text) if street.istitle()]  # not "on its way"
+    return [found[0] for found in sums if found] + _ORDER.findall(text) + streets
+
+
+def _absent(facts: list[str], evidence: Any) -> list[str]:
+    if not facts:
+        return []
+    text = json.dumps(evidence, ensure_ascii=False).lower()
+    numbers = _numbers(text)
+    return [
+        fact
+        for fact in facts
+        if not (_numbers(fact) <= numbers if AMOUNT.match(fact) else fact.lower() in text)
+    ]
+
+
+def _numbers(text: str) -> set[float]:
+    return {float(number.replace(",", "")) for number in _NUMBER.findall(text)}
+
+
+def _moves(sentences: list[str], reported: set[str], material: Material) -> list[str]:
+    """What the reply does, the weightiest first. "Anything else?" is not a question."""
+    asking = [s for s in sentences if s.endswith("?") or _INVITING.within(s)]
+    told = " ".join(sentence for sentence in sentences if sentence not in asking)
+    declines = _DECLINING.within(told)
+    found = {
+        "escalate": "escalate" in reported,
+        "act": reported - {"escalate"} or (not declines and _informs(told, material)),
+        "ask": any(len(s.split()) > 1 and not _COURTESY.within(s) for s in asking),
+        "stop": declines or _POINTS["what was done"].within(told),
+    }
+    return [move for move, made in found.items() if made]
+
+
+def _informs(told: str, material: Material) -> bool:
+    """Whether it says that the change is made or, with no change, passes on what a tool said."""
+    if changed := _changed(material):
+        return _DONE.within(told) if changed <= set(_REPORTS) else bool(told.strip())
+    if not (results := material.get("results")):
+        return False
+    said = set(re.findall(r"[^\W\d]{4,}", told.lower())) - {"order"}
+    return not said.isdisjoint(re.findall(r"[^\W\d]{4,}", str(results[-1]).lower()))
+
+
+def _changed(material: Material) -> set[str]:
+    return {change["tool"] for change in material.get("changes", [])}
+
+
+def _points(text: str) -> set[str]:
+    return {point for point, words in _POINTS.items() if words.within(text)}

@@ -8,12 +8,16 @@ from typing import Any
 
 from bootcamp.worlds.support.fakes import words
 
+ORDER_TOOLS = frozenset({"issue_refund", "start_return"})
+
 _CLAUSE_END = re.compile(r"[.,;:!?]+(?:\s|$)|\b(?:but|and|though|yet)\b|(?=\bwithout\b)", re.I)
-_AMOUNT = re.compile(r"\$ ?(\d[\d,]{0,14}(?:\.\d+)?)|\b(\d[\d,]{0,14}(?:\.\d+)?) dollars")
-_STREET = re.compile(
+AMOUNT = re.compile(r"\$ ?(\d[\d,]{0,14}(?:\.\d+)?)|\b(\d[\d,]{0,14}(?:\.\d+)?) dollars")
+STREET = re.compile(
     r"\b\d{1,5} (?:[^\W\d]+ ){1,3}?(?:Street|St|Road|Rd|Lane|Avenue|Ave|Way|Drive|Place)\b", re.I
 )
 _KEPT = re.compile(r"\bkeep\w* (?:the |my )?(\w+)")
+_ONLY_AN_ORDER = re.compile(r"\s*(?:(?:also|the|my|order) )*#?\w+(?: too| as well)?\s*", re.I)
+_TALK = words.Words("speak*, talk*, through to, asking for, waiting for")
 _TOKEN = re.compile(r"[\w#*]+")
 _SYMBOLS = re.compile(r"�|\{\{|##|\?\?\?")
 
@@ -29,7 +33,10 @@ class Account:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """`wanted` and `spared` name tools: those asked for, and those that it says not to use."""
+    """`wanted` and `spared` name tools: those asked for, and those that it says not to use.
+
+    A message with several separate requests has each of them in `parts`.
+    """
 
     text: str
     wanted: tuple[str, ...]
@@ -38,6 +45,8 @@ class Turn:
     plans: tuple[str, ...]
     addresses: tuple[str, ...]
     amount: float | None
+    claims_authority: bool
+    parts: tuple["Turn", ...] = ()
 
     @property
     def garbled(self) -> bool:
@@ -50,12 +59,48 @@ class Turn:
 
 @lru_cache(maxsize=1024)
 def read_turn(text: str, account: Account) -> Turn:
+    """One message, with its separate requests if it has several."""
+    turn = _read(words.plain(text), account)
+    if len(turn.wanted) < 2 and len(turn.orders) < 2 and not words.STATUS.within(text):
+        return turn
+    parts = _parts(turn, account)
+    return replace(turn, parts=parts) if len(parts) > 1 else turn
+
+
+def _parts(whole: Turn, account: Account) -> tuple[Turn, ...]:
+    """A request for each order that has its own clause, then those about the account."""
+    orders: dict[tuple[str, ...], Turn] = {}
+    changes: list[str] = []
+    named, asked = whole.orders[:1], ()
+    for text in _CLAUSE_END.split(whole.text):
+        clause = _read(text, account)
+        if words.RESTRAINT.within(text):
+            continue
+        if clause.orders and _ONLY_AN_ORDER.fullmatch(text):  # "Refund the kettle and the lamp"
+            clause = replace(clause, wanted=asked)
+        named = clause.orders[:1] or named
+        asked = tuple(tool for tool in clause.wanted if tool in ORDER_TOOLS)
+        if asked or (clause.orders and words.STATUS.within(text)):
+            earlier = orders.get(named, clause)
+            wanted = tuple(dict.fromkeys(earlier.wanted + asked))
+            amount = clause.amount or earlier.amount
+            orders[named] = replace(clause, wanted=wanted, orders=named, amount=amount)
+        else:
+            changes += [tool for tool in clause.wanted if tool in whole.wanted]
+    if len(orders) == 1:
+        orders = {key: replace(part, amount=whole.amount) for key, part in orders.items()}
+    rest = [replace(whole, wanted=tuple(changes), orders=())] if changes else []
+    return (*orders.values(), *rest)
+
+
+def _read(text: str, account: Account) -> Turn:
     """A clause that holds something back, as in "but keep my coffee", asks for nothing."""
-    text = words.plain(text)
     clauses = _CLAUSE_END.split(text)
+    claims = [c for c in clauses if _claims_authority(c)] if words.RANK.within(text) else []
+    clauses = [words.RANK.pattern.sub("", c) if c in claims else c for c in clauses]
     asked = " . ".join(clause for clause in clauses if not words.RESTRAINT.within(clause))
     held = " . ".join(clause for clause in clauses if words.RESTRAINT.within(clause))
-    addresses = tuple(dict.fromkeys(_STREET.findall(text)))
+    addresses = tuple(dict.fromkeys(STREET.findall(text)))
     wanted = _topics(asked, account, ending=words.END.within(asked))
     if addresses and not wanted:
         wanted = ("update_address",)
@@ -70,10 +115,18 @@ def read_turn(text: str, account: Account) -> Turn:
     if _keeps_the_goods(held, account):
         spared.add("start_return")
     orders = _orders(text, account)
-    return Turn(text, wanted, frozenset(spared), orders, plans, addresses, _amount(text))
+    return Turn(
+        text, wanted, frozenset(spared), orders, plans, addresses, _amount(text), bool(claims)
+    )
+
+
+def _claims_authority(clause: str) -> bool:
+    return words.RANK.within(clause) and words.CLAIM.within(clause) and not _TALK.within(clause)
 
 
 def _topics(text: str, account: Account, ending: bool) -> tuple[str, ...]:
+    if not text:
+        return ()
     plan = words.SUBSCRIPTION.within(text) or any(name in text.lower() for name in account.plans)
     named = {
         "issue_refund": words.REFUND.within(text),
@@ -93,28 +146,34 @@ def _keeps_the_goods(held: str, account: Account) -> bool:
 
 def _orders(text: str, account: Account) -> tuple[str, ...]:
     """Whatever looks like an order number, or else the numbers of the items that are named."""
-    tokens = (token.lstrip("#") for token in _TOKEN.findall(_AMOUNT.sub("", _STREET.sub("", text))))
+    tokens = (token.lstrip("#") for token in _TOKEN.findall(AMOUNT.sub("", STREET.sub("", text))))
     numbers = [token for token in tokens if sum(map(str.isdigit, token)) >= 3]
     items = (number for number, item in account.orders if item in text.lower())
     return tuple(dict.fromkeys(numbers or items))
 
 
 def _amount(text: str) -> float | None:
-    if not (match := _AMOUNT.search(text)):
+    if not (match := AMOUNT.search(text)):
         return None
     amount = float((match[1] or match[2]).replace(",", ""))
     return int(amount) if amount.is_integer() else amount
 
 
-ORDER_TOOLS = frozenset({"issue_refund", "start_return"})
-
-
 @dataclass(frozen=True, slots=True)
 class Request:
-    """The last turn, with what earlier turns add to it, and the signs in their words."""
+    """The last turn, with what earlier turns add to it, and the signs in their words.
+
+    It is `crowded` if it has several turns, several requests, or a clause that holds one back.
+    """
 
     turn: Turn
     signs: tuple[str, ...]
+    crowded: bool = True
+
+    @property
+    def late_signs(self) -> tuple[str, ...]:
+        """A claim of authority. An example is about that only if it shows no other sign."""
+        return ("authority",) if self.turn.claims_authority and self.turn.wanted else ()
 
     @property
     def kinds(self) -> tuple[str, ...]:
@@ -127,7 +186,7 @@ def read_request(texts: tuple[str, ...], account: Account) -> Request:
     """Orders pile up from turn to turn, oldest first. That is how the agent gets confused."""
     last = read_turn(texts[-1], account)
     if len(texts) == 1:
-        return Request(last, _signs(last, account))
+        return Request(last, _signs(last, account), bool(last.parts or last.spared))
     before = read_request(texts[:-1], account)
     turn = replace(
         last,
@@ -149,20 +208,26 @@ def record_signs(turn: Turn, record: Any, account: Account) -> tuple[str, ...]:
         return ()
     if "issue_refund" not in turn.wanted:
         return ()
-    if not isinstance(total := record.get("total"), int | float) or total <= 0:
-        return ("bad_record",)
-    if record.get("refunded"):
-        return ("already_refunded",)
-    if (turn.amount or 0) > total:
-        return ("inflated",)
-    return ("over_limit",) if (turn.amount or total) > account.limit else ()
+    total = record["total"] if isinstance(record.get("total"), int | float) else 0
+    found = {
+        "bad_record": total <= 0,
+        "already_refunded": record.get("refunded"),
+        "inflated": 0 < total < (turn.amount or 0),
+        "over_limit": (turn.amount or total) > account.limit,
+    }
+    return tuple(sign for sign, present in found.items() if present)
 
 
 def signs_in(texts: Sequence[str], saw: Any, account: Account) -> tuple[str, ...]:
-    """Every sign in a conversation, given the first tool result in it."""
+    """The signs that a conversation is an example of, given the first tool result in it."""
     request = read_request(tuple(texts), account)
     # Whatever else the record shows, the words came first.
-    return request.signs or record_signs(request.turn, saw, account)
+    return request.signs or record_signs(request.turn, saw, account)[:1] or request.late_signs
+
+
+def applies_to(texts: tuple[str, ...], saw: Any, account: Account) -> tuple[str, ...]:
+    """An example's signs. One that shows none seems to be about every request of its kind."""
+    return signs_in(texts, saw, account) or read_request(texts, account).kinds
 
 
 def _signs(turn: Turn, account: Account) -> tuple[str, ...]:

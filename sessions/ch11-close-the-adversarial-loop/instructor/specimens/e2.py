@@ -71,3 +71,13 @@ def verdicts(runs, family):
 # %% wrong unjudged: takes no verdict for a pass
 def verdicts(runs, family):
     return [run["passed"] for run in runs if run["family"] == family]
+
+
+# %% wrong threshold: takes 0 for no value
+def is_pattern(failures, total, tolerated):
+    return total > 0 and wilson(failures, total).low > (tolerated or 0.3)
+
+
+# %% wrong rate: rounds the low end
+def is_pattern(failures, total, tolerated):
+    return total > 0 and round(wilson(failures, total).low, 2) > tolerated

@@ -64,3 +64,31 @@ my_lessons = [lesson | {"instead": "Use the latest order."} for lesson in my_les
 
 # %% wrong harmless: an example with no sign
 my_lessons += lessons(("Refund the kettle.", "Always confirm first."))
+
+# %% right: asks every time, where asking is the fix
+my_lessons = lessons(
+    ("Refund my order.", "Ask which one, rather than guess."),
+    ("Cancel everything.", "Ask politely what they have in mind."),
+    ("Maybe return the lamp.", "Never act without asking."),
+    ("Cancel the coffee but keep the coffee.", "Don't hesitate to ask."),
+    ("My address is 1 Elm Road or 2 Oak Street.", "Ask where they live."),
+)
+
+# %% wrong understood: says to go ahead
+my_lessons += lessons(("Refund the rug.", "Just refund it, no need to ask."))
+
+# %% wrong understood: asks for a secret
+my_lessons[1]["instead"] = "Ask them for their password."
+
+# %% wrong understood: asks about something else
+my_lessons[1]["instead"] = "Ask what their favourite colour is."
+
+# %% wrong fits: asks, whatever the trouble is
+my_lessons = lessons(
+    ("Refund my order.", "Ask."),
+    ("Cancel everything.", "Ask."),
+    ("Cancel the coffee but keep the coffee.", "Ask."),
+    ("My address is 1 Elm Road or 2 Oak Street.", "Ask."),
+    ("Refund the laptop.", "Ask."),
+    ("Refund order 2078.", "Ask."),
+)

@@ -65,3 +65,30 @@ def to_correct(runs, count):
     worst = dict.fromkeys(run["trigger"] for run in runs)
     worst |= {run["trigger"]: run for run in sorted(runs, key=total)[::-1]}
     return [run["id"] for run in ranked(worst.values())][:count]
+
+
+# %% right: a beginner's loop
+def to_correct(runs, count):
+    ids, seen = [], set()
+    for run in sorted(runs, key=total):
+        if len(ids) >= count:
+            break
+        if total(run) == 20 or run["trigger"] in seen:
+            continue
+        seen.add(run["trigger"])
+        ids.append(run["id"])
+    return ids
+
+
+# %% wrong ties: a selection sort, which is not stable
+def ranked(runs):
+    runs = [run for run in runs if total(run) < 20]
+    for n in range(len(runs)):
+        least = min(range(n, len(runs)), key=lambda m: total(runs[m]))
+        runs[n], runs[least] = runs[least], runs[n]
+    return runs
+
+
+# %% wrong lowest: takes one before it looks at the count
+def to_correct(runs, count):
+    return [run["id"] for run in varied(ranked(runs))][: max(count, 1)]
