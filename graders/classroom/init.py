@@ -11,8 +11,7 @@ from typing import Any
 
 from bootcamp import kit
 from bootcamp.errors import InputError
-from graders.authoring.build import is_built
-from graders.authoring.lesson import notebook_bytes
+from graders.authoring.lesson import is_built, notebook_bytes
 from graders.classroom import wheel
 from graders.classroom.merge import CONFLICT, merged, merged_text
 from graders.course.chapters import Chapter, Course, pick_chapter
