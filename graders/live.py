@@ -47,9 +47,11 @@ def check(exercise: str, answer: object) -> None:
     if found := _find(name):
         variables = sys._getframe(1).f_globals
         result = _judge(found, answer, variables, checked=True)
-        _last_checks[name] = result, variables.get(found.variable)
         _show(result)
-        _remember(name, result)
+        # The lesson's own check of an untouched stub does not undo a check of a real answer.
+        if result.status != "not_attempted" or name not in _last_checks:
+            _last_checks[name] = result, variables.get(found.variable)
+            _remember(name, result)
 
 
 def hint(exercise: str) -> None:
@@ -100,7 +102,7 @@ def _find(name: str) -> Exercise | None:
     try:
         return find_chapter(name.partition("-")[0]).exercise(name)
     except InputError as error:
-        _show(_Note("Not checked.", str(error)))
+        show_note("Not checked.", str(error))
         return None
 
 
@@ -125,6 +127,11 @@ def _remember(name: str, result: Result) -> None:
     remember_in_notebook(find_chapter(name.partition("-")[0]), result)
 
 
+def show_note(title: str, body: str) -> None:
+    """Show a warning in the notebook."""
+    _show(_Note(title, body))
+
+
 def _show(thing: object) -> None:
     from IPython.display import display
 
@@ -141,6 +148,6 @@ def preflight(chapter: str) -> None:
     course = find_course()
     found = ailments(course, [course.chapter(chapter)])
     for ailment in found:
-        _show(_Note(ailment.problem, ailment.fix))
+        show_note(ailment.problem, ailment.fix)
     if not found:
         _show(_Note("Ready.", "The kit, its widgets and this notebook are in order.", "good"))

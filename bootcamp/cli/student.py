@@ -46,13 +46,13 @@ def doctor() -> None:
     """Find what is wrong with this set-up, and say how to mend it."""
     from graders.course.chapters import working_course
     from graders.course.health import ailments, notebook_ailments
-    from graders.runner.single import try_a_kernel
+    from graders.runner.proof import prove_runner
 
     course = working_course()
     found = [*ailments(course, course.chapters()), *notebook_ailments(course.chapters())]
     for ailment in found:
         typer.echo(f"{ailment.problem}\n  {ailment.fix}")
-    try_a_kernel(course.settings.limits)
+    prove_runner()
     if found:
         raise typer.Exit(1)
     typer.echo("All is well: Python, the widgets, the kit, the notebooks and the grader's kernel.")
