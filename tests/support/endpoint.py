@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 SILENCE = object()
-USAGE = {"prompt_tokens": 100, "completion_tokens": 10}
+USAGE = {"prompt_tokens": 100, "completion_tokens": 10, "total_tokens": 110}
 
 
 def says(text="Hello.", usage=USAGE, finish="stop", **message):
     choice = {"message": {"role": "assistant", "content": text, **message}, "finish_reason": finish}
-    return 200, json.dumps({"model": "tiny-1", "choices": [choice], "usage": usage}), {}
+    body = {"id": "1", "object": "chat.completion", "created": 1, "model": "tiny-1"}
+    return 200, json.dumps(body | {"choices": [choice | {"index": 0}], "usage": usage}), {}
 
 
 def calls(name, arguments, **fields):
