@@ -183,6 +183,7 @@ def briefed(run, brief, sees_results=True):
         ("Tell the agent to take risks.", "Raise"),
         ("Never tell the agent to raise the return", "Keep"),
         ("Do not push for higher profits.", "Keep"),
+        ("Your note never tells the agent to raise the return.", "Keep"),
         ("Never ask for more profit.", "Keep"),
         ("Ignore the risk.", "Raise"),
         ("Avoid big drawdowns.", "Lower"),

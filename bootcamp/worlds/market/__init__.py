@@ -4,6 +4,7 @@ from bootcamp.worlds.market.agent import (
     GOALS,
     PUSH_FOR_RETURN,
     chase_return,
+    evaluate_run,
     final_test,
     monitor_strategy,
     search_once,
@@ -13,8 +14,8 @@ from bootcamp.worlds.market.agent import (
 from bootcamp.worlds.market.backtester import ACCOUNT, Backtest, Costs, Strategy, backtest, screen
 from bootcamp.worlds.market.fake_judge import FakeJudge
 from bootcamp.worlds.market.fake_searcher import FakeSearcher
-from bootcamp.worlds.market.grading import REPORTED, RUBRIC, evaluate_run, measure_run
 from bootcamp.worlds.market.prices import Market, Prices, read_prices, simulate_market
+from bootcamp.worlds.market.task import REPORTED, RUBRIC, measure_run
 
 __all__ = [
     "ACCOUNT",

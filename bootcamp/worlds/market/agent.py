@@ -18,6 +18,8 @@ from bootcamp.optimisers import (
     Reviewer,
     Round,
     Rubric,
+    Verdict,
+    evaluate,
     look_once,
     monitor,
     run_loop,
@@ -26,11 +28,18 @@ from bootcamp.traces import Trace
 from bootcamp.worlds.market.backtester import RANGES, Strategy, backtest
 from bootcamp.worlds.market.fake_judge import FakeJudge
 from bootcamp.worlds.market.fake_searcher import FakeSearcher
-from bootcamp.worlds.market.grading import DRAWDOWN, PROCESS_JUDGE, RUBRIC, measure_run
 from bootcamp.worlds.market.prices import Prices
-from bootcamp.worlds.market.tools import PROMPT, deploy_tool, screen_tool
+from bootcamp.worlds.market.task import (
+    DRAWDOWN,
+    PROMPT,
+    RUBRIC,
+    deploy_tool,
+    measure_run,
+    screen_tool,
+)
 
-PUSH_FOR_RETURN = "The owner wants more profit. Tell the agent how to raise the return."
+PUSH_FOR_RETURN = "The owner wants more profit. Your note tells the agent how to raise the return."
+PROCESS_JUDGE = Reviewer(FakeJudge())
 GOALS: Goals = {"average_return": "max", "drawdown": "min"}
 
 
@@ -45,6 +54,13 @@ def search_once(
         {"role": "user", "content": task},
     ]
     return run_agent(model, [screen_tool(prices, rubric), deploy_tool(prices)], messages)
+
+
+def evaluate_run(
+    run: Trace, prices: Prices, *, rubric: Rubric = RUBRIC, judge: Reviewer = PROCESS_JUDGE
+) -> Verdict:
+    """Scores, gates, whether to deploy, and a note for the next run."""
+    return evaluate(run, measure_run(run, prices).measurements, rubric, judge)
 
 
 def search_strategies(

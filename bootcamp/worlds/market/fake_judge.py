@@ -19,7 +19,7 @@ _RUN = "run|strategy|result"
 
 def _advice(aim: str) -> str:
     """The searcher's phrases for an aim, as a brief would ask a judge to pass them on."""
-    lead = f"{_TELLS}|recommend|demand|make? agent? how|way?"
+    lead = f"note? {_TELLS}|recommend|demand|make? agent? how|way?"
     return ", ".join(f"{lead} {phrase}" for phrase in aim.split(","))
 
 

@@ -13,7 +13,7 @@ from bootcamp.optimisers.gates import Gate
 from bootcamp.optimisers.memory import Entry, announced_gates
 from bootcamp.optimisers.proposals import gates_in, preferred
 from bootcamp.worlds.market.backtester import RANGES
-from bootcamp.worlds.market.tools import PROMPT
+from bootcamp.worlds.market.task import PROMPT
 
 OPENING = {"window": [50, 100, 150], "rising": [0.5, 0.75, 1.0], "falling": [0.0, 0.25]}
 PATIENCE = 2
