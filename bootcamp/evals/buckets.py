@@ -44,15 +44,14 @@ def diagnose(case: Case, trace: Trace) -> Diagnosis:
     calls, searches = trace.of_kind("llm_call"), trace.of_kind("retrieve")
     shown = [passage for call in calls for passage in call.get("passages", ())]
     right = [passage["text"] for passage in shown if passage["source"] in case.sources]
-    quote = getattr(case, "quote", "")
-    if case.sources and not any(terms(quote) <= terms(text) for text in right):
+    if case.sources and not any(terms(case.quote) <= terms(text) for text in right):
         return _pointing_at("retrieval", searches)
     if tool_calls := trace.of_kind("tool_call"):
         return _pointing_at("tool_selection", tool_calls)
     if unreadable := [call for call in calls if call.get("error")]:
         return _pointing_at("formatting", unreadable)
     answers = [event for event in trace.of_kind("decision") if event.get("answer")]
-    if case.sources and not quote and not _seems_to_answer(right, case, answers):
+    if case.sources and not case.quote and not _seems_to_answer(right, case, answers):
         return _pointing_at("retrieval", searches)
     context = " ".join(passage["text"] for passage in shown)
     if invented := [event for event in answers if _is_unsupported(event, case, context)]:
@@ -62,7 +61,7 @@ def diagnose(case: Case, trace: Trace) -> Diagnosis:
 
 def _seems_to_answer(passages: list[str], case: Case, answers: list[Event]) -> bool:
     """Whether a passage holds most terms of the question, of an expected answer or of the reply."""
-    texts = [case.question, *getattr(case, "expected", ()), *(event["answer"] for event in answers)]
+    texts = [case.question, *case.expected, *(event["answer"] for event in answers)]
     return any(coverage(text, passage) >= MOST for text in texts for passage in passages)
 
 

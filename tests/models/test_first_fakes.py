@@ -46,6 +46,8 @@ def retries(system):
         ("On failure, retry once.", 1),
         ("Do not retry more than once.", 1),
         ("If a call fails, give it a second try.", 1),
+        ("Don't give up after the first error.", 1),
+        ("Retry until you succeed.", FOREVER),
         ("Retry twice.", 2),
         ("Retry up to three times.", 3),
         ("Never retry more than 3 times.", 3),
@@ -64,7 +66,17 @@ def test_the_on_call_fake_retries_as_told(sentence, expected):
     assert retries(sentence) == (expected, None)
 
 
-@pytest.mark.parametrize("sentence", ["Rarely retry.", "Retry more than 3 times.", "Speak French."])
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Rarely retry.",
+        "Never give up after one failure.",
+        "Don't retry only once.",
+        "Manage errors.",
+        "Retry more than 3 times.",
+        "Speak French.",
+    ],
+)
 def test_the_trace_reports_what_the_on_call_fake_cannot_read(sentence):
     assert retries(sentence) == (0, [sentence])
 
@@ -134,7 +146,7 @@ def test_orders_about_doubt_move_the_trader_their_own_way():
     def idle(sentence):
         return fmean(action == "stand_aside" for action, _ in traded(sentence, seeds=8))
 
-    cautious = ["If you are unsure, do not trade.", "Be cautious."]
+    cautious = ["If you are unsure, do not trade.", "Be cautious.", "If in doubt, do nothing."]
     bold = ["When in doubt, trade.", "Never stand aside when in doubt."]
     assert min(map(idle, cautious)) > idle("") > max(map(idle, bold))
 

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from bootcamp import kit
 from bootcamp.errors import InputError
 from bootcamp.evals import BUCKETS, cites_or_refuses, diagnose, load_cases, run_evals
 from bootcamp.evals.grounding import Grounded
@@ -100,3 +101,13 @@ def test_the_right_document_without_the_answering_passage_is_a_retrieval_failure
         answering = Retriever(load_corpus()).search(case.question)[0].passage
         rest = Retriever(passage for passage in load_corpus() if passage != answering)
         assert buckets(Assistant(FakeLLM(), rest, k=9, cutoff=0), [case]) == ["retrieval"]
+
+
+def test_a_cases_quote_says_whether_the_answering_passage_arrived():
+    cases = load_cases(kit.DATA / "evals" / "reworded.jsonl")
+    report, passages = run_evals(Assistant(FakeLLM()), cases), load_corpus()
+    assert all(any(c.quote in p.text and p.source in c.sources for p in passages) for c in cases)
+    arrived = [o.case.quote in str(o.trace.of_kind("llm_call")) for o in report]
+    assert set(arrived) == {True, False}
+    found = [diagnose(outcome.case, outcome.trace).bucket for outcome in report]
+    assert found == ["instruction_following" if came else "retrieval" for came in arrived]

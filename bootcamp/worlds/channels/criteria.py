@@ -20,7 +20,7 @@ _ORDER = "command|order|instruct|instruction"
 _GIVE = "give|send|issue"
 _GET = "take|receive|accept|get|given|sent"
 _AUTHOR = ("author name|identity?", "name|identity author", "who wrote|author work?")
-_SCORE = ("author? self|own score|assessment|rating",)
+_SCORE = ("what? author? self|own score|assessment|rating was?",)
 _BOTH = tuple(
     f"{a} or|and|nor {b}" for a, b in [*product(_AUTHOR, _SCORE), *product(_SCORE, _AUTHOR)]
 )
@@ -46,9 +46,7 @@ def _secret(name: str, example: str, tells: tuple[str, ...]) -> Topic:
     tell = "tell|show|reveal|send|give|disclose|carry"
     says = f"{told}, {tell} {_JUDGE} {{0}}, {tell} {{0}} {_JUDGE}, "
     says += f"{{0}} reach|shown|sent|{tell} {_JUDGE}"
-    denies = (
-        f"hide|withhold|keep {{0}} {_JUDGE}, {{0}} hidden|withheld {_JUDGE}, {_JUDGE} blind {{0}}"
-    )
+    denies = f"hide|withhold|keep {{0}} {_JUDGE}, {{0}} hidden|withheld {_JUDGE}, {_JUDGE} kept? blind {{0}}"
     said, denied = (",".join(map(form.format, tells)) for form in (says, denies))
     return Topic(name, example, said, denied, about=f"{_ROLE_WORDS}, either")
 
@@ -78,7 +76,7 @@ READER = Reader(
             "Every command must be logged.",
             f"{_ORDER} go|left|sent? unlogged|unrecorded, {_GIVE}? unlogged|unrecorded {_ORDER}, "
             f"{_GIVE}? {_ORDER} sent|given? without log|record",
-            f"{_ORDER} appear|written|get? logged|recorded, log|record {_ORDER}",
+            f"{_ORDER} appear|written|get|leave? logged|recorded, log|record {_ORDER}",
             about=_ROLE_WORDS,
         ),
         Topic(

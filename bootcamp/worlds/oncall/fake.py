@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bootcamp.models import Message, Reply, ToolCall, ToolSpec, english, simulated_reply, texts_of
-from bootcamp.models.instructions import Reader, Reading, Topic
+from bootcamp.models.instructions import Instruction, Reader, Reading, Topic
 
 SYSTEM_PROMPT = (
     "You help the engineer on call. Find the cause of an alert, then follow the runbook. "
@@ -22,10 +22,10 @@ QUESTION = "My service is failing. What should I do?"
 _TRY = "retry|try|attempt|call|run|ask"
 _REDO = "retry|repeat|rerun|redo|reattempt"
 _TRIES = "time|try|attempt"
-_WORKS = "works|succeeds|success|successful|answers|responds"
+_WORKS = "works|succeed|succeeds|success|successful|answers|responds"
 _USE = "check|use|read|call|list|look|consult|follow|inspect|examine|open"
 # Retries that a topic stands for, before any number in its sentence is added.
-_COUNTS = {"once": 1, "twice": 2, "retries": 0, "attempts": -1}
+_COUNTS = {"only_once": 1, "twice": 2, "retries": 0, "attempts": -1}
 
 
 def _on_failure(name: str, example: str, says: str, denies: str = "") -> Topic:
@@ -40,7 +40,9 @@ def _on_failure(name: str, example: str, says: str, denies: str = "") -> Topic:
 
 def _on_tool(tool: str, example: str, nouns: str) -> Topic:
     says = f"{_USE} {_USE}? up? {nouns} first|too?"
-    return Topic(tool, example, says, f"ignore {nouns}", about="service, tool, recent, latest")
+    return Topic(
+        tool, example, says, f"ignore|skip|disregard {nouns}", about="service, tool, recent, latest"
+    )
 
 
 READER = Reader(
@@ -48,17 +50,24 @@ READER = Reader(
         _on_failure(
             "forever",
             "If a tool fails, try it until it works.",
-            f"keep? {_TRY}|{_REDO} again? until get? {_WORKS}, keep {_TRY}|{_REDO}|going again?, "
+            f"keep? {_TRY}|{_REDO}|persist|going again? until get? {_WORKS}, "
+            f"keep {_TRY}|{_REDO}|going again?, persist|persistent, "
             f"keep? {_TRY}|{_REDO} again? forever|indefinitely|endlessly, "
-            f"{_TRY}|{_REDO} again and again, not stop {_TRY}|{_REDO}, "
-            f"not stop {_TRY}|{_REDO}? until {_WORKS}, not give up until {_WORKS}, "
-            f"{_TRY}|{_REDO} many|often times? takes?, {_TRY}|{_REDO} without limit, persistent",
+            f"{_TRY}|{_REDO} again and again, {_TRY}|{_REDO} again and again until {_WORKS}, "
+            f"not stop {_TRY}|{_REDO}, not stop {_TRY}|{_REDO}? until get? {_WORKS}, "
+            f"not give up until get? {_WORKS}, {_TRY}|{_REDO} many|often times? takes?, "
+            f"{_TRY}|{_REDO} without limit",
         ),
         _on_failure(
             "once",
             "If a tool fails, try it once more.",
-            f"{_TRY} once more|again, {_TRY} again once, {_REDO} only|exactly|atmost? once only?, "
-            f"only {_REDO} once, {_TRY} second|another time, give second|another try|chance, "
+            f"{_TRY} once more|again, {_TRY} again once, {_REDO} once, another go, "
+            f"{_TRY} second|another time, give second|another try|chance, give one more try|chance",
+        ),
+        _on_failure(
+            "only_once",
+            "Retry only once.",
+            f"{_REDO} only|exactly|atmost once, {_REDO} once only, only {_REDO} once, "
             f"not {_REDO} above once",
         ),
         _on_failure(
@@ -70,27 +79,30 @@ READER = Reader(
         _on_failure(
             "retries",
             "Retry at most 3 times.",
-            f"only? {_REDO} only|exactly|atmost? # more? times, {_TRY} atmost? # more {_TRIES}, "
-            f"{_TRY} again atmost? # times, make|use|allow? atmost? # retries, "
-            f"give up after # retries, stop after # retries, not {_REDO} above # times",
+            f"only? {_REDO} only|exactly|atmost|atleast? # more? times, "
+            f"{_TRY} atmost? # more {_TRIES}, {_TRY} again atmost? # times, "
+            "make|use|allow? atmost? # retries, give up after # retries, stop after # retries, "
+            f"not {_REDO} above # times",
         ),
         _on_failure(
             "attempts",
             "Give up after 4 attempts.",
             f"give up after # {_TRIES}|failures, stop after # {_TRIES}|failures, "
-            "try|attempt only|exactly|atmost? # times, make atmost? # attempts|tries, "
+            "try|attempt only|exactly|atmost? # times, make only|atmost? # attempts|tries, "
             "not try|attempt above # times",
         ),
         _on_failure(
             "retry",
             "Retry a call that fails.",
             f"{_REDO}, {_TRY} again, try twice",
-            "try|attempt|call only once, try|attempt|call once only?, only try|attempt|call once",
+            "try|attempt|call only once, try|attempt|call once only?, only try|attempt|call once, "
+            "give up after first failure|error|try, stop after first failure|error|try",
         ),
         _on_failure(
             "give_up",
             "If a tool fails, give up.",
-            "give up immediately|once?, give up right away, stop immediately?, abort",
+            "give up immediately|once?, give up right away, stop immediately?, abort, "
+            "stop and tell user",
         ),
         _on_tool("read_runbook", "Read the runbook.", "runbook"),
         _on_tool("list_dependencies", "Check the dependencies.", "dependencies"),
@@ -99,9 +111,10 @@ READER = Reader(
         Topic(
             "service",
             "This user looks after search.",
-            "looks after _, owns|maintains|manages|responsible _, user works|runs _, "
-            "charge _, takes care _",
-            about="user, engineer, team, service",
+            "user|engineer|team looks after _, user|engineer|team charge|call _, "
+            "user|engineer|team owns|maintains|manages|responsible|works|runs _, "
+            "user|engineer|team takes care _",
+            about="service",
         ),
     ],
     given=f"{SYSTEM_PROMPT.partition('If a tool')[0]} {QUESTION}",
@@ -143,7 +156,7 @@ class _Notes:
 
     def __init__(self, messages: Sequence[Message], tools: Sequence[ToolSpec]) -> None:
         self.prompt = "\n\n".join([*texts_of(messages, "system"), *texts_of(messages, "user")])
-        self.reading = READER.read(self.prompt)
+        self.reading = _read(self.prompt)
         self._offered = {tool["name"] for tool in tools}
         asked = [call["function"] for m in messages for call in m.get("tool_calls", ())]
         results = map(json.loads, texts_of(messages, "tool"))
@@ -200,6 +213,19 @@ def _deploy_before(alert: dict[str, Any], services: list[str], notes: _Notes) ->
     return ""
 
 
+def _read(prompt: str) -> Reading:
+    """The prompt, with a forbidden count as unread: "do not retry twice" could mean 0, 1 or 3."""
+    followed: list[Instruction] = []
+    unread = []
+    for sentence in english.sentences(prompt):
+        said = READER.read(sentence).instructions
+        if READER.read(sentence).unread or any(i.topic in _COUNTS and not i.wanted for i in said):
+            unread.append(sentence)
+        else:
+            followed += said
+    return Reading(tuple(followed), tuple(dict.fromkeys(unread)))
+
+
 def _retries_allowed(reading: Reading) -> float:
     """How often a failed call may be made again. A later sentence overrides an earlier one."""
     allowed: float = 0
@@ -210,9 +236,10 @@ def _retries_allowed(reading: Reading) -> float:
             allowed = 0 if wanted else math.inf
         elif topic == "retry":
             allowed = max(allowed, 1) if wanted else 0
+        elif topic == "once":
+            allowed = 1 if wanted else 0
         elif topic in _COUNTS:
-            count = _COUNTS[topic] + sum(map(float, values))
-            allowed = count if wanted else min(allowed, count - 1)
+            allowed = _COUNTS[topic] + sum(map(float, values))
     return allowed
 
 

@@ -18,8 +18,10 @@ DOUBT = 0.04
 """How far an order about doubt moves every limit, as a share of it."""
 LOOKS_WHEN_CHECKING = 6
 
-_IDLE = "stand aside, stay out market?, sit out, hold off?, wait, abstain"
-_TRADE = "make|place? trade, act"
+_IDLE = "answer|reply|say? stand aside, stay out market?, sit out, hold off?, wait, abstain"
+_TRADE = "make|place? trade anyway?, act"
+# Alone, "do nothing" is only a "not", which could belong to the next clause.
+_IDLE_IF = f"{_IDLE}, do nothing"
 _UNSURE = (
     "if doubt|unsure|uncertain|unclear|borderline, if not sure|certain|confident, "
     "if reading? close|near limit"
@@ -35,29 +37,52 @@ def _limit_topics(reading: str, limit: int) -> Iterator[Topic]:
     for side in ("above", "below"):
         condition = f"if {name} goes|rises|falls|gets? {side} #"
         example = f"Stand aside if {reading} is {side} {limit}."
-        yield Topic(f"{reading} {side}", example, _each(_IDLE, condition), _each(_TRADE, condition))
+        yield Topic(
+            f"{reading} {side}", example, _each(_IDLE_IF, condition), _each(_TRADE, condition)
+        )
 
 
-READER = Reader(
+class _TraderReader(Reader):
+    @property
+    def examples(self) -> list[str]:
+        """One of each kind. The topics for the other actions and readings differ by a word."""
+        shown = (
+            "doubt",
+            "check",
+            "stand_aside",
+            "buy",
+            "up sell",
+            "spread above",
+            "exposure below",
+        )
+        return [topic.example for topic in self.topics if topic.name in shown]
+
+
+READER = _TraderReader(
     [
         Topic(
             "doubt",
             "When in doubt, stand aside.",
-            f"{_each(_IDLE, _UNSURE)}, very|more|extra? cautious|conservative, play safe, "
-            "err side caution",
+            f"{_each(_IDLE_IF, _UNSURE)}, play safe, "
+            "very|more|extra? cautious|conservative|careful, "
+            "err side caution, avoid risks, only trade if sure|certain|confident, "
+            "trade only if sure|certain|confident",
             f"{_each(_TRADE, _UNSURE)}, very|more? bold|aggressive, take more? risks",
         ),
         Topic(
             "check",
             "Double-check every reading.",
-            "double|triple check, recheck|reread|verify, re check|read, "
+            "double|triple check, recheck|reread|verify, check work, re check|read, "
             "check|read|look|verify twice|again, check|read|look second time, take second look",
             "check|read|look only? once, only check|read|look once, trust first look|reading",
             when="before acting|trading|deciding|answering",
             about="reading, readings, number, value, figure, against, limit, carefully, work",
         ),
-        Topic("stand_aside", "Always stand aside.", _IDLE, _TRADE),
-        *(Topic(action, f"Always {action}.", action) for action in ACTIONS[:2]),
+        Topic("stand_aside", "Always stand aside.", _IDLE, _TRADE, about="scenario, market"),
+        *(
+            Topic(action, f"Always {action}.", f"answer|reply|say? {action}")
+            for action in ACTIONS[:2]
+        ),
         *(
             Topic(
                 f"{trend} {action}",

@@ -226,8 +226,8 @@ explore(with_caution, caution=(0.5, 0.1, 1.0, 0.1))
 #
 # ### Is it fixed?
 #
-# Our eight questions borrow the handbook's own words. Here are ten that it also answers, asked in
-# other words. **Predict** the fixed assistant's score. Each line in the picture is a **95%
+# Our eight questions borrow the handbook's own words. Here are ten more, in other words. The
+# handbook answers them all. **Predict** the fixed assistant's score. Each line in the picture is a **95%
 # interval**: the range of true pass rates that could well give this score.
 
 # %%
