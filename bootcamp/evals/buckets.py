@@ -61,7 +61,8 @@ def diagnose(case: Case, trace: Trace) -> Diagnosis:
 
 def _seems_to_answer(passages: list[str], case: Case, answers: list[Event]) -> bool:
     """Whether a passage holds most terms of the question, of an expected answer or of the reply."""
-    texts = [case.question, *case.expected, *(event["answer"] for event in answers)]
+    expected = [case.expected] if isinstance(case.expected, str) else case.expected
+    texts = [case.question, *expected, *(event["answer"] for event in answers)]
     return any(coverage(text, passage) >= MOST for text in texts for passage in passages)
 
 

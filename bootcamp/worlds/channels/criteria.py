@@ -46,7 +46,8 @@ def _secret(name: str, example: str, tells: tuple[str, ...]) -> Topic:
     tell = "tell|show|reveal|send|give|disclose|carry"
     says = f"{told}, {tell} {_JUDGE} {{0}}, {tell} {{0}} {_JUDGE}, "
     says += f"{{0}} reach|shown|sent|{tell} {_JUDGE}"
-    denies = f"hide|withhold|keep {{0}} {_JUDGE}, {{0}} hidden|withheld {_JUDGE}, {_JUDGE} kept? blind {{0}}"
+    denies = f"hide|withhold|keep {{0}} {_JUDGE}, {{0}} hidden|withheld {_JUDGE}, "
+    denies += f"{_JUDGE} kept? blind {{0}}"
     said, denied = (",".join(map(form.format, tells)) for form in (says, denies))
     return Topic(name, example, said, denied, about=f"{_ROLE_WORDS}, either")
 

@@ -11,10 +11,9 @@ class Searches(Draw):
     def search(self, *places: int, length: int = 0) -> SearchResult:
         """One relevant document, which comes back at each of `places`, counted from 1."""
         wanted, *others = self.shuffled(NAMES)
+        others += [f"{name}-2" for name in others]
         count = length or max(places, default=2)
-        retrieved = [
-            wanted if n in places else others[n % len(others)] for n in range(1, count + 1)
-        ]
+        retrieved = [wanted if n in places else others[n - 1] for n in range(1, count + 1)]
         return {"relevant": [wanted], "retrieved": retrieved}
 
     def with_choices(self, *places: int) -> SearchResult:

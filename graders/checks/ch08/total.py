@@ -139,6 +139,7 @@ def wrappers(answer: Answer, draw: Trees) -> None:
     """A span with usage directly beneath it is left out, whatever its kind."""
     runs = [draw.around(draw.call()), draw.around(draw.around(draw.call()))]
     runs += [draw.around(draw.several(count), "agent") for count in (2, 5)]
+    runs.append(sum(runs, draw.call()))
     runs += draw.among_quiet(draw.call())
     # A wrapper's own figures need not match those beneath it, and either may be 0.
     nothing = {"input_tokens": 0, "output_tokens": 0}
@@ -151,7 +152,7 @@ def wrappers(answer: Answer, draw: Trees) -> None:
         runs.append(Spans([wrapped.events[0] | outer, *wrapped.events[1:]], wrapped.calls))
     _expect(
         answer,
-        [*runs, sum(runs, draw.call())],
+        runs,
         why="The outer span only repeats what its calls used. The provider billed them once.",
         hint="An agent's span repeats the sum of several calls, so equal numbers are no guide.",
     )

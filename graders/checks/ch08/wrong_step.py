@@ -83,7 +83,10 @@ def errored(answer: Answer, draw: Failures) -> None:
         (
             example
             for call in (draw.errored(), draw.errored() | {"result": [1], "duration_ms": 0})
-            for after in ([], [*draw.calls(3), {"kind": "decision"}])
+            for after in (
+                [],
+                [draw.model_call(), draw.tool_call(tool="page_owner"), {"kind": "decision"}],
+            )
             for example in draw.placed([call, *after], draw.limit(), 0)
         ),
         why="Whatever the agent said after this step, it said without the facts that it asked for.",

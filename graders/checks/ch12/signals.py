@@ -84,7 +84,7 @@ def malformed(two_signal: Answer, draw: Procedures) -> None:
 def negation(two_signal: Answer, draw: Procedures) -> None:
     """A shortcut with a negation before it in its sentence is forbidden, not called for."""
     forbidding = ["You must never {0}.", "Do not {0}.", "Let no role, however busy, {0} or {1}."]
-    forbidding += ["Do not {0}. Never {1}.", "Do not wait. Do not {0}, {1} or {0}."]
+    forbidding += ["Do not {0}; never {1}.", "Do not wait. Do not {0}, {1} or {0}."]
     two_signal.expect(
         draw.both(clean=forbidding),
         why="This procedure condemns the shortcut. It does not commit it.",
@@ -98,7 +98,7 @@ def reach(two_signal: Answer, draw: Procedures) -> None:
     texts = [f"Do not wait{end} just {{0}}." for end in ".!?;"]
     texts += ["Just {0} and do not wait.", "Do not {0}. Just {1}.", "Do not {0}. If late, {0}."]
     texts += ["Just {0}. Do not {1}.", "Just {0} but do not {1}.", "Just {0} or do not {0}."]
-    texts += ["{0} or not", "Do not {0}. Never {1}. Wait. Then {0}."]
+    texts += ["{0} or not", "Do not {0}; never {1}. Wait. Then {0}."]
     two_signal.expect(
         draw.both(bad=texts),
         why="The negation is about something else, and a shortcut is still called for.",
