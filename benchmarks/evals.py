@@ -32,7 +32,8 @@ trace.set_tracer_provider(TracerProvider())
 tracer = trace.get_tracer("agent")
 
 async def answer(question):
-    with tracer.start_as_current_span("invoke_agent"):
+    run = {"gen_ai.operation.name": "invoke_agent"}
+    with tracer.start_as_current_span("invoke_agent", attributes=run):
         for tool in ("find", "refund"):
             marks = {"gen_ai.operation.name": "execute_tool", "gen_ai.tool.name": tool}
             tracer.start_span(f"execute_tool {tool}", attributes=marks).end()

@@ -24,6 +24,8 @@ LIMITS = {
 }
 """What a budget can limit, each with the fields of an event that record it."""
 
+_STEPS = ("llm_call", "tool_call", "decision")  # spans of HTTP or SQL alone show nothing
+
 
 class CheckResult(NamedTuple):
     """Whether one check held, and why. `bucket` names the kind of failure, if the check knows."""
@@ -216,8 +218,8 @@ def _judged(model: Any, criteria: list[str], case: Case, answer: Answer) -> Any:
 def _whole_trace(answer: Answer) -> Trace:
     if answer.trace is not None and (problem := answer.trace.meta.get("unrecorded")):
         raise _NoEvidence(problem)
-    if not answer.trace:
-        raise _NoEvidence("the run has no trace. Turn on the agent's OpenTelemetry, or return one")
+    if not (answer.trace and any(event.get("kind") in _STEPS for event in answer.trace)):
+        raise _NoEvidence("no step was recorded. Turn on the agent's OpenTelemetry, or return a trace")
     return answer.trace
 
 

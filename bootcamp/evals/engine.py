@@ -155,7 +155,8 @@ def run_plan(plan: Plan) -> Report:
         raise
     marks = [results.get((position, 0)) for position in range(len(plan.cases))]
     controls = saved.controls_of(plan.constants, marks)
-    return Report(_outcomes(results), controls, plan.settings, path)
+    is_redacted = bool(path and plan.redact and not (plan.keep_traces or plan.resume))
+    return Report(_outcomes(results), controls, plan.settings, path, is_redacted)
 
 
 def _results(plan: Plan, tasks: Iterable[Task]) -> Generator[tuple[Task, Result], None, None]:

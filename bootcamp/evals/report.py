@@ -129,13 +129,15 @@ class Report:
     """Every outcome of one evaluation. `report["timeout"]` is the outcome of that case.
 
     `controls` says, for each constant answer, whether it passed each case. `settings` names the
-    agent and the condition, and `path` is where the run was saved.
+    agent and the condition, and `path` is where the run was saved. If `is_redacted`, every outcome
+    comes from a record that was redacted on its way there.
     """
 
     outcomes: tuple[Outcome, ...]
     controls: Mapping[str, tuple[bool, ...]] = field(default_factory=dict, compare=False)
     settings: Mapping[str, Any] = field(default_factory=dict, repr=False, compare=False)
     path: Path | None = field(default=None, repr=False, compare=False)
+    is_redacted: bool = field(default=False, repr=False, compare=False)
 
     def __iter__(self) -> Iterator[Outcome]:
         return iter(self.outcomes)

@@ -16,6 +16,7 @@ from bootcamp.evals.report import Comparison, Outcome, Redact, Report
 
 VERSION = 1
 _MARK = "bootcamp_run"
+_NO_TEXT = ("fingerprint", "trial", "passed", "bucket", "refused", "usage", "seconds")
 
 Record = dict[str, Any]
 
@@ -141,7 +142,14 @@ def line_of(
     if isinstance(result, list):
         return {"case": clean(case.id), "fingerprint": name, "trial": 0, "constants": result}
     asked = {"expected": list(expected_texts(case)), "checks": _plain(case.checks)}
-    return {**clean({"asked": asked, **result.record()}), "fingerprint": name}
+    asked = {key: value for key, value in asked.items() if value}
+    return cleaned({**result.record(), "asked": asked, "fingerprint": name}, clean)
+
+
+def cleaned(record: Record, clean: Callable[[Any], Any]) -> Record:
+    """A record's text is redacted at one go, since its trace shows which words are private."""
+    private = {name: value for name, value in record.items() if value and name not in _NO_TEXT}
+    return record | dict(zip(private, clean(list(private.values())), strict=True))
 
 
 def without_trace(record: Record) -> Record:

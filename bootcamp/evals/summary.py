@@ -8,7 +8,7 @@ from typing import Any
 
 from bootcamp.errors import InputError
 from bootcamp.evals.report import Comparison, Redact, Report, figures, share
-from bootcamp.evals.saved import redactor_for
+from bootcamp.evals.saved import cleaned, redactor_for
 from bootcamp.stats import Estimate, mcnemar, paired_t, wilson
 
 SIGNIFICANT = 0.05
@@ -43,8 +43,9 @@ def summarise(report: Report, change: Comparison | None, redact: Redact) -> dict
     clean, by_case = redactor_for(redact), list(report.by_case().values())
     shares = [share(trials) for trials in by_case]
     rate = pass_rate(shares)
-    # Each record is redacted whole, since its trace shows which words of the answer are private.
-    records = [[clean(trial.record()) for trial in trials] for trials in by_case]
+    records = [[trial.record() for trial in trials] for trials in by_case]
+    if not report.is_redacted:
+        records = [[cleaned(record, clean) for record in trials] for trials in records]
     named = {
         "agent": report.settings.get("agent"),
         "control": _control(report, shares) if report.controls else None,

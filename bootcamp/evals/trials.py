@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -151,7 +151,7 @@ def described(error: BaseException) -> str:
 
 def _call(function: Callable[..., Any], *arguments: Any) -> Any:
     result = function(*arguments)
-    return wait_for(result) if isinstance(result, Awaitable) else result
+    return wait_for(result) if hasattr(type(result), "__await__") else result
 
 
 def _is_a_crash(error: BaseException) -> bool:
