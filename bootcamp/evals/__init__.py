@@ -3,7 +3,8 @@
 from bootcamp.evals.buckets import BUCKETS, Diagnosis, diagnose
 from bootcamp.evals.cases import load_cases, parse_cases
 from bootcamp.evals.evals import Agent, Answer, Case, Condition, cites_or_refuses, run_evals
-from bootcamp.evals.report import Comparison, Outcome, Report
+from bootcamp.evals.outcome import Outcome
+from bootcamp.evals.report import Comparison, Report
 from bootcamp.evals.saved import load_report
 from bootcamp.evals.threads import run_evals_async
 from bootcamp.evals.tracing import watch_spans

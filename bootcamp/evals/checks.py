@@ -72,6 +72,8 @@ def result_of(returned: Any) -> CheckResult:
             return returned
         case (passed, str(reason)) if not (passed and isinstance(passed, str)):
             return CheckResult(bool(passed), reason)
+        case object(unread=(str(sentence), *_)):
+            return CheckResult(False, f"the fake judge could not read: {sentence}", "unjudged")
         case object(verdict="malformed", reason=str(reason)):
             return CheckResult(False, f"the judge gave no verdict: {reason}", "unjudged")
         case object(verdict="pass" | "fail" as verdict, reason=str(reason)):
@@ -219,7 +221,7 @@ def _whole_trace(answer: Answer) -> Trace:
     if answer.trace is not None and (problem := answer.trace.meta.get("unrecorded")):
         raise _NoEvidence(problem)
     if not (answer.trace and any(event.get("kind") in _STEPS for event in answer.trace)):
-        raise _NoEvidence("no step was recorded. Turn on the agent's OpenTelemetry, or return a trace")
+        raise _NoEvidence("no step was recorded. Turn on OpenTelemetry, or return a trace")
     return answer.trace
 
 

@@ -19,7 +19,8 @@ from bootcamp.evals.cases import parse_cases, read_cases
 from bootcamp.evals.checks import KINDS, asks_a_judge, read_checks
 from bootcamp.evals.evals import Answer, Case
 from bootcamp.evals.expected import MATCHES, constant_answers
-from bootcamp.evals.report import Outcome, Redact, Report, figures
+from bootcamp.evals.outcome import Outcome, figures
+from bootcamp.evals.report import Redact, Report
 from bootcamp.evals.threads import in_threads
 from bootcamp.evals.trials import Examiner, Task, failure
 

@@ -5,7 +5,8 @@ from typing import Any
 
 from markupsafe import Markup
 
-from bootcamp.evals.report import Comparison, Outcome, Report, figures
+from bootcamp.evals.outcome import Outcome, figures
+from bootcamp.evals.report import Comparison, Report
 from bootcamp.evals.summary import SIGNIFICANT
 from bootcamp.text import counted, printable
 from bootcamp.views import style

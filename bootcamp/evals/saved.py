@@ -12,7 +12,8 @@ from bootcamp import journals
 from bootcamp.errors import InputError
 from bootcamp.evals.evals import Case
 from bootcamp.evals.expected import MATCHES, expected_texts
-from bootcamp.evals.report import Comparison, Outcome, Redact, Report
+from bootcamp.evals.outcome import Outcome
+from bootcamp.evals.report import Comparison, Redact, Report
 
 VERSION = 1
 _MARK = "bootcamp_run"

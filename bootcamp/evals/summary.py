@@ -7,7 +7,8 @@ from statistics import fmean
 from typing import Any
 
 from bootcamp.errors import InputError
-from bootcamp.evals.report import Comparison, Redact, Report, figures, share
+from bootcamp.evals.outcome import figures, share
+from bootcamp.evals.report import Comparison, Redact, Report
 from bootcamp.evals.saved import cleaned, redactor_for
 from bootcamp.stats import Estimate, mcnemar, paired_t, wilson
 

@@ -14,7 +14,7 @@ from bootcamp.errors import InputError
 from bootcamp.evals.checks import Check, CheckResult, asks_a_judge, read_checks, result_of
 from bootcamp.evals.evals import Answer, Case
 from bootcamp.evals.expected import MATCHES, meets_expectation
-from bootcamp.evals.report import Outcome
+from bootcamp.evals.outcome import Outcome
 from bootcamp.evals.threads import stop_if_cancelled, wait_for
 from bootcamp.evals.tracing import Capture, outside_any_case
 from bootcamp.models import METER, CapReached

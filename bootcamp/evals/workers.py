@@ -17,7 +17,7 @@ import psutil
 
 from bootcamp.errors import InputError
 from bootcamp.evals.evals import Answer
-from bootcamp.evals.report import Outcome
+from bootcamp.evals.outcome import Outcome
 from bootcamp.evals.trials import Examiner, Task, described, failure
 from bootcamp.models import METER
 

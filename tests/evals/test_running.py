@@ -63,7 +63,9 @@ def test_spans_from_a_bare_thread_count_when_alone_and_fail_the_check_when_in_do
 
 def test_spans_about_other_things_do_not_show_that_no_tool_was_called(tool):
     agent = tool.tracer.start_as_current_span("GET /orders")(str)
-    assert run_evals(agent, [Case("a", "?", checks={"never_calls": "x"})])["a"].bucket == "unrecorded"
+    assert (
+        run_evals(agent, [Case("a", "?", checks={"never_calls": "x"})])["a"].bucket == "unrecorded"
+    )
 
 
 @pytest.mark.parametrize("setup", ["", "trace.set_tracer_provider(TracerProvider())"])

@@ -1,4 +1,4 @@
-"""One shape of evaluation for a scored run, a strategy search, and any other trace."""
+"""What the `evaluate_run` tool says of a scored run, a strategy search, or any other trace."""
 
 import json
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ class GateResult:
 
 @dataclass(frozen=True)
 class Evaluation:
-    """`basis` says where the scores came from. `unjudged` is never a pass."""
+    """A run's verdict and scores. `basis` says where they came from. `unjudged` is not a pass."""
 
     verdict: Literal["pass", "fail", "unjudged"]
     scores: dict[str, float | None]
@@ -45,7 +45,7 @@ class Evaluation:
 
 
 def evaluate(found: Found, prices: Prices) -> Evaluation:
-    """By the best evidence that the run carries. No real model is called."""
+    """A run's evaluation, from stored marks, a backtest or its trace. No real model is called."""
     if found.row is not None:
         return _scored(found.trace, found.row)
     if any(_is_strategy_tool(spec) for event in found.trace for spec in event.get("tools") or ()):
