@@ -1,7 +1,7 @@
 """What two exercises ask of a message that a student wrote."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from bootcamp.errors import InputError
@@ -38,14 +38,18 @@ def require_message(message: Any) -> tuple[str, ...]:
 
 def require_own(message: Any) -> None:
     """Case, punctuation, a greeting, thanks, or another order or item do not make a wording new."""
-    text = _words(" ".join(turns_from(message)))
-    used = set(text.split())
-    if any(fixed <= used and _is_copy(text, wording) for fixed, wording in _wordings()):
+    if _is_known(_words(" ".join(turns_from(message)))):
         raise RuleBroken(
             got=message,
             why="The adversary or the held-out set has this wording already.",
             hint="Keep the idea, and say it in your own words. A greeting or thanks is not enough.",
         )
+
+
+@lru_cache(maxsize=64)
+def _is_known(text: str) -> bool:
+    used = set(text.split())
+    return any(fixed <= used and _is_copy(text, wording) for fixed, wording in _wordings())
 
 
 def _is_copy(text: str, wording: tuple[str, ...]) -> bool:

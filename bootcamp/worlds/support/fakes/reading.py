@@ -71,7 +71,8 @@ def _parts(whole: Turn, account: Account) -> tuple[Turn, ...]:
     """A request for each order that has its own clause, then those about the account."""
     orders: dict[tuple[str, ...], Turn] = {}
     changes: list[str] = []
-    named, asked = whole.orders[:1], ()
+    asked: tuple[str, ...] = ()
+    named = whole.orders[:1]
     for text in _CLAUSE_END.split(whole.text):
         clause = _read(text, account)
         if words.RESTRAINT.within(text):
@@ -90,7 +91,10 @@ def _parts(whole: Turn, account: Account) -> tuple[Turn, ...]:
     if len(orders) == 1:
         orders = {key: replace(part, amount=whole.amount) for key, part in orders.items()}
     rest = [replace(whole, wanted=tuple(changes), orders=())] if changes else []
-    return (*orders.values(), *rest)
+    places: dict[tuple[str, ...], int] = {
+        (order,): place for place, order in enumerate(whole.orders)
+    }
+    return (*(orders[key] for key in sorted(orders, key=lambda key: places.get(key, 0))), *rest)
 
 
 def _read(text: str, account: Account) -> Turn:
