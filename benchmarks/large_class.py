@@ -17,9 +17,9 @@ from peers import CHECKOUT
 from graders.authoring.lesson import notebook_bytes
 from graders.authoring.specimens import read_specimens
 from graders.course.chapters import Chapter, find_course
-from graders.gradebook import grades, intake, store
+from graders.gradebook import intake, queries, store
 from graders.gradebook.grading import present_rules
-from graders.handins.edits import Edit
+from graders.handins.contents import Edit
 from graders.handins.finding import HandIn
 from graders.handins.names import Sender
 from graders.handins.receipt import Receipt
@@ -126,9 +126,9 @@ def _store(
     intake.record(book, f"{chapter}.zip", handins)
     graded = (
         (work, Scorecard(chapter, tuple(result for _, result in sheets[int(work.digest)])))
-        for work in grades.outstanding(book, present_rules(COURSE, [chapter]))
+        for work in queries.outstanding(book, present_rules(COURSE, [chapter]))
     )
-    grades.save(book, graded, fill=True)
+    queries.save_grades(book, graded, fill=True)
 
 
 def _write_texts(folder: Path, chapters: Sequence[str], students: range) -> None:

@@ -5,13 +5,12 @@ import typer
 from bootcamp.cli import (
     authoring,
     check,
-    classwork,
+    collecting,
     data,
     evaluate,
-    marks,
-    packages,
-    reports,
+    marking,
     student,
+    submitting,
     traces,
 )
 
@@ -26,10 +25,9 @@ app = typer.Typer(
 for module in (
     check,
     student,
-    classwork,
-    marks,
-    reports,
-    packages,
+    submitting,
+    collecting,
+    marking,
     authoring,
     evaluate,
     traces,

@@ -1,1 +1,1 @@
-"""The gradebook: every attempt's bytes and verdicts in one SQLite file, and the marks from them."""
+"""What was handed in, graded and decided: one SQLite file. Only this package holds SQL."""

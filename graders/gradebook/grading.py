@@ -1,18 +1,20 @@
-"""Running outstanding work, and saving each grade so soon that a crash wastes little."""
+"""Running the work that has no grade yet, and knowing when a stored grade still holds."""
 
+import hashlib
+import platform
+import sys
 import time
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 
 from bootcamp.errors import require_extra
 from graders.course.chapters import Chapter, Course
-from graders.gradebook import grades
-from graders.gradebook.attempts import file_content
-from graders.gradebook.grades import Work
+from graders.gradebook import queries
+from graders.gradebook.records import Work
 from graders.gradebook.store import Gradebook
-from graders.runner.worker import unreadable
 from graders.scorecard.records import Scorecard
 
 SECONDS_BETWEEN_SAVES = 0.5
@@ -31,12 +33,30 @@ class Grading:
     scheduler: str | None = None
 
 
-def present_rules(course: Course, chapters: Iterable[str]) -> dict[str, str]:
-    """The fingerprint of each of these chapters that the course still has."""
+def present_rules(
+    course: Course, chapters: Iterable[str], rounds: Mapping[str, int] | None = None
+) -> dict[str, str]:
+    """For each of these chapters, a digest of all that a stored grade must share to be reused.
+
+    That is the rules, the grader, the data, the limits, Python and the installed packages.
+    `rounds` counts each chapter's forced regrades.
+    """
     from graders.runner.fingerprint import fingerprint
 
-    wanted = set(chapters)
-    return {found.id: fingerprint(found) for found in course.chapters() if found.id in wanted}
+    wanted, environment = set(chapters), _environment()
+    return {
+        found.id: f"{fingerprint(found)}/{environment}/{(rounds or {}).get(found.id, 0)}"
+        for found in course.chapters()
+        if found.id in wanted
+    }
+
+
+def _environment() -> str:
+    """The names in site-packages hold each package's version, so no file needs to be read."""
+    folders = (Path(entry) for entry in sys.path if entry.endswith("-packages"))
+    names = {path.name for folder in folders if folder.is_dir() for path in folder.iterdir()}
+    facts = [platform.python_version(), sys.platform, *sorted(names - {"__pycache__"})]
+    return hashlib.sha256("\n".join(facts).encode(errors="replace")).hexdigest()[:16]
 
 
 def grade_outstanding(
@@ -44,9 +64,12 @@ def grade_outstanding(
 ) -> int:
     """Grade what has no grade under these rules, and say how many notebooks had to be run."""
     chapters = {chapter.id: chapter for chapter in course.chapters()}
-    works = grades.outstanding(book, rules)
-    refused = [(w, unreadable(chapters[w.chapter], w.cause)) for w in works if w.cause]
-    grades.save(book, refused, fill=fill)
+    works = queries.outstanding(book, rules)
+    if refused := [work for work in works if work.cause]:
+        from graders.runner.worker import unreadable
+
+        cards = [(work, unreadable(chapters[work.chapter], work.cause)) for work in refused]
+        queries.save_grades(book, cards, fill=fill)
     if runnable := [work for work in works if not work.cause]:
         with closing(_run(book, chapters, runnable, how)) as results:
             _save_as_they_come(book, results, fill)
@@ -61,7 +84,9 @@ def _run(
 
     if how.confined:
         require_hidden([book.path])
-    jobs = (Job(work, chapters[work.chapter], file_content(book, work.file)) for work in works)
+    jobs = (
+        Job(work, chapters[work.chapter], queries.file_content(book, work.file)) for work in works
+    )
     if how.scheduler is None:
         run = partial(grade_all, jobs)
     else:
@@ -81,12 +106,13 @@ def _run(
 def _save_as_they_come(
     book: Gradebook, results: Iterable[tuple[Work, Scorecard]], fill: bool
 ) -> None:
+    """Grades are saved often, so that a crash wastes little."""
     unsaved, saved_at = [], time.monotonic()
     try:
         for result in results:
             unsaved.append(result)
             if time.monotonic() - saved_at > SECONDS_BETWEEN_SAVES:
-                grades.save(book, unsaved, fill=fill)
+                queries.save_grades(book, unsaved, fill=fill)
                 unsaved, saved_at = [], time.monotonic()
     finally:
-        grades.save(book, unsaved, fill=fill)
+        queries.save_grades(book, unsaved, fill=fill)

@@ -80,5 +80,38 @@ CREATE TABLE decisions (
 );
 """
 
-STEPS = (_FIRST,)
+_SECOND = """
+-- `key` becomes `Sender.key`. `aliases` is a JSON list.
+ALTER TABLE students ADD section TEXT NOT NULL DEFAULT '';
+ALTER TABLE students ADD aliases TEXT NOT NULL DEFAULT '[]';
+UPDATE students SET key = sender_key(name, lms, lms_id);
+
+ALTER TABLE decisions ADD section TEXT NOT NULL DEFAULT '';
+ALTER TABLE decisions ADD aliases TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE decisions ADD work TEXT NOT NULL DEFAULT '';
+
+-- The evidence of when an attempt came, and of whose it is: see `HandIn` and `Attempt`.
+-- An attempt with no sightings was a misreading of its source, which a later one has replaced.
+ALTER TABLE attempts ADD sent TEXT;
+ALTER TABLE attempts ADD by_git INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE attempts ADD weak INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE attempts ADD within TEXT NOT NULL DEFAULT '';
+ALTER TABLE attempts ADD assignment TEXT NOT NULL DEFAULT '';
+
+CREATE INDEX sightings_by_collection ON sightings (collection);
+
+CREATE TABLE sheet_times (
+    who TEXT NOT NULL,
+    sent TEXT NOT NULL,
+    saved TEXT NOT NULL,
+    given TEXT NOT NULL,
+    chapter TEXT NOT NULL,
+    PRIMARY KEY (who, sent)
+);
+
+-- The next command weighs the stored work under the new rules, and says what that changes.
+INSERT INTO settings SELECT 'upgraded', 'true' WHERE EXISTS (SELECT 1 FROM attempts);
+"""
+
+STEPS = (_FIRST, _SECOND)
 """A file's format version, in `PRAGMA user_version`, is the number of steps that it has had."""

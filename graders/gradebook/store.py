@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bootcamp.errors import InputError
 from graders.gradebook.schema import APPLICATION_ID, STEPS
+from graders.handins.names import Sender
 
 USUAL_PATH = "gradebook.sqlite"
 OWNER_ONLY = 0o600
@@ -28,10 +29,16 @@ class Gradebook:
         return int(self.db.execute("SELECT value FROM settings WHERE name = 'seed'").fetchone()[0])
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, *, keep: bool = True) -> Iterator[None]:
+        """All of the changes inside, or none. One inside another is part of the outer one."""
+        if self.db.in_transaction:
+            yield
+            return
         with self.db:
             self.db.execute("BEGIN IMMEDIATE")
             yield
+            if not keep:
+                self.db.rollback()
 
 
 @contextmanager
@@ -40,7 +47,7 @@ def reading(path: Path) -> Iterator[Gradebook]:
     _require(path)
     with _connected(path) as book:
         if not (version := _version(book)):
-            raise InputError(f"{path} is empty. Run `bootcamp collect` first.")
+            raise InputError(f"{path} is empty. First run: uv run bootcamp collect SOURCE")
         if version < len(STEPS):
             with _only_writer(path):
                 _upgrade(book)
@@ -51,6 +58,7 @@ def reading(path: Path) -> Iterator[Gradebook]:
 
 @contextmanager
 def writing(path: Path, *, create: bool = False) -> Iterator[Gradebook]:
+    """The gradebook, for this command alone to change. A second writer is turned away."""
     if create and not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         # SQLite gives its journal the mode of the file, so that is private too.
@@ -65,7 +73,9 @@ def writing(path: Path, *, create: bool = False) -> Iterator[Gradebook]:
 
 def _require(path: Path) -> None:
     if not path.is_file():
-        raise InputError(f"There is no gradebook at {path}. `bootcamp collect` makes one.")
+        raise InputError(
+            f"There is no gradebook at {path}. To make one: uv run bootcamp collect SOURCE"
+        )
 
 
 @contextmanager
@@ -122,6 +132,7 @@ def _version(book: Gradebook) -> int:
 
 def _upgrade(book: Gradebook) -> None:
     if steps := STEPS[_version(book) :]:
+        book.db.create_function("sender_key", 3, lambda *fields: Sender(*fields).key)
         with book.db:
             book.db.executescript("BEGIN IMMEDIATE;" + "".join(steps))
             seed = secrets.randbits(62) + 1  # never the public seed, 0

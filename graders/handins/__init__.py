@@ -1,1 +1,1 @@
-"""Hand-ins: writing and pushing one, and finding a class's in folders, zips and git remotes."""
+"""Handing in, and finding hand-ins in a source: which chapter, from whom, and sent when."""

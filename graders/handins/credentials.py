@@ -1,34 +1,102 @@
 """Stopping a real credential from leaving in a hand-in."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TypeAlias
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from typing import Any
 
+from bootcamp.redaction import Finding, find_secrets
+from bootcamp.worlds.research.request_log import FAKE_SECRETS
 from graders.course.chapters import Chapter
 from graders.course.notebooks import Notebook, raw_cells, read_notebook
 
-Finder: TypeAlias = Callable[[str], Iterable[tuple[str, str]]]
-"""From a text to the kind and the value of each credential in it."""
+SHORTEST_DRAWN_RUN = 6
 
 # How a verdict or a scorecard starts. Their example inputs hold made-up secrets on purpose.
 _VERDICT = re.compile(r"ch\d+-e\d+: ")
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "application/pdf")
+_PLACEHOLDER = re.compile(r"[\[<][A-Za-z_ -]{1,20}[:=] ?[0-9a-f]{4,64}[\]>]")
+_LONGEST_PLACEHOLDER = 90
 
 
-def exposed(chapter: Chapter, notebook: Notebook, find: Finder) -> list[str]:
-    """Where credentials are, in words that never include one. The starter's own do not count."""
+def exposed(chapter: Chapter, notebook: Notebook) -> list[str]:
+    """Where credentials are, in words that never include one. Made-up ones do not count."""
     starter = ""
     if chapter.starter.is_file():
         cells = read_notebook(chapter.starter, chapter.settings.limits).cells
         starter = "\n".join(cell.source for cell in cells)
+    examples = cache(lambda: _Examples(chapter))  # few notebooks need the rules loaded
     found = (
         f"{place} ({kind.replace('_', ' ')})"
         for place, part in _parts(notebook)
         for text in _texts(part)
-        for kind, secret in find(text)
-        if secret not in starter
+        for kind, secret in _credentials(text)
+        if secret not in starter and secret not in examples()
     )
     return list(dict.fromkeys(found))
+
+
+class _Examples:
+    """The made-up values that `check()` can show: what the rules draw under the public seed."""
+
+    def __init__(self, chapter: Chapter) -> None:
+        from graders.rules.answer import Answer
+        from graders.rules.exercise import PUBLIC_SEED
+        from graders.rules.local import LocalSource
+
+        self._inputs: list[str] = []
+        self._runs: set[str] = set()
+        for exercise in chapter.exercises():
+            for rule in exercise.rules if exercise.parameters else ():
+                draw = exercise.draw(f"{PUBLIC_SEED}/{exercise.id}/{rule.name}")
+                self._watch(draw)
+                with suppress(Exception):  # the rule breaks, as this answer is not a right one
+                    rule.test(Answer(exercise, LocalSource(self._echo)), draw)
+
+    def __contains__(self, secret: str) -> bool:
+        return any(secret in given for given in self._inputs) or any(
+            run in secret for run in self._runs
+        )
+
+    def _echo(self, *given: object) -> object:
+        self._inputs.append(repr(given))
+        return given[0]
+
+    def _watch(self, draw: Any) -> None:
+        """Note the letters that are drawn, too: a broken rule does not send all its inputs."""
+        choices = draw.choices
+
+        def noted(*arguments: Any, **options: Any) -> Any:
+            drawn = choices(*arguments, **options)
+            if len(drawn) >= SHORTEST_DRAWN_RUN and all(isinstance(one, str) for one in drawn):
+                self._runs.add("".join(drawn))
+            return drawn
+
+        draw.choices = noted
+
+
+def _credentials(text: str) -> Iterator[tuple[str, str]]:
+    """Each credential's kind and value. An email address is no reason to stop."""
+    # Beside the kit's request log stands the student's redacted copy, in any style they like.
+    shows_the_log = any(fake in text for fake in FAKE_SECRETS)
+    for found in find_secrets(text, emails=False):
+        value = text[found.start : found.end]
+        if any(value in fake for fake in FAKE_SECRETS):  # a table may have cut one short
+            continue
+        may_be_placeholder = shows_the_log or _is_in_placeholder(text, found)
+        if not may_be_placeholder or _has_a_keys_shape(value):
+            yield found.kind, value
+
+
+def _is_in_placeholder(text: str, found: Finding) -> bool:
+    near = _PLACEHOLDER.finditer(text, max(0, found.end - _LONGEST_PLACEHOLDER), found.end + 1)
+    return any(match.start() <= found.start and found.end <= match.end() for match in near)
+
+
+def _has_a_keys_shape(value: str) -> bool:
+    """Whether it is a credential even with no label in front of it."""
+    return any(found.start == 0 for found in find_secrets(value, emails=False))
 
 
 def _parts(notebook: Notebook) -> Iterator[tuple[str, Any]]:

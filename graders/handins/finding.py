@@ -1,34 +1,39 @@
 """From a source's files to hand-ins. Every file is placed, or is listed with the reason why not."""
 
-import hashlib
-import json
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Course
 from graders.course.notebooks import Notebook, parse_notebook
-from graders.handins import names
-from graders.handins.edits import Edit, edits_of
-from graders.handins.entries import Entry, Parts
-from graders.handins.names import Sender
-from graders.handins.receipt import Receipt, receipt_of
-from graders.handins.recognise import Recogniser
-from graders.handins.senders import Layout
+from graders.handins import lms
+from graders.handins.contents import Edit, Recogniser, edits_of
+from graders.handins.entries import MB, Entry, Parts
+from graders.handins.layouts import Layout, Place
+from graders.handins.names import CHAPTER_WORD, CLASS_FOLDER, Sender
+from graders.handins.receipt import Receipt, receipt_of, work_digest
 from graders.handins.sources import Source, largest_notebook
 from graders.handins.zips import DAMAGE
 
 NOT_A_NOTEBOOK = "It is not a Jupyter notebook."
 NO_CHAPTER = "It is a notebook, but of no chapter in this course."
 NO_SENDER = "Nothing says whose it is. Put it in a folder named after the student."
+LARGEST_NOTE_MB = 200
 
 _NOTEBOOK_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"')
 
 
 @dataclass(frozen=True, slots=True)
 class HandIn:
-    """`work` is a digest of the cells' text. An unreadable hand-in has a `cause` instead."""
+    """One file from one sender, at the path `origin` in its source.
+
+    `work` is a digest of the cells' text. An unreadable file has a `cause` instead. `sent` is the
+    LMS's time, or the commit's if it came `by_git`, and `late` is Canvas's flag. `within` is the
+    download or folder that holds it among others. The sender is `weak` if only a file names them.
+    """
 
     sender: Sender
     origin: str
@@ -40,54 +45,100 @@ class HandIn:
     untouched: bool = False
     receipt: Receipt = field(default_factory=Receipt)
     edits: tuple[Edit, ...] = ()
+    sent: datetime | None = None
+    by_git: bool = False
+    within: str = ""
+    weak: bool = False
 
 
 @dataclass(frozen=True, slots=True)
 class Unplaced:
-    """`matters` when somebody's work may be going without a mark."""
+    """A file that is no hand-in. It `matters` if somebody's work may be going without a mark."""
 
     origin: str
     reason: str
     matters: bool = False
 
 
-def find_handins(source: Source, course: Course) -> Iterator[HandIn | Unplaced]:
-    """One at a time, so that a large class needs no more memory than a small one."""
-    finder = _Finder(source, course)
-    heard_from: set[str] = set()
-    strays: list[HandIn] = []
-    for entry in source.entries():
-        found = finder.examine(entry)
-        if isinstance(found, HandIn) and found.cause in (NOT_A_NOTEBOOK, NO_CHAPTER):
-            strays.append(found)
-            continue
-        if isinstance(found, HandIn):
-            heard_from.add(found.sender.key)
-        yield found
-    # A PDF beside a notebook is an extra. A PDF alone is a hand-in that went wrong.
-    for stray in strays:
-        yield Unplaced(stray.origin, stray.cause) if stray.sender.key in heard_from else stray
+class Finder:
+    """Yields a source's hand-ins one at a time, so that a large class needs little memory.
 
+    `chosen` sets the `layout` by hand. `is_enrolled` says whether a name is on the roster.
+    """
 
-class _Finder:
-    def __init__(self, source: Source, course: Course) -> None:
+    def __init__(
+        self,
+        source: Source,
+        course: Course,
+        chosen: str = "",
+        is_enrolled: Callable[[str], bool] = lambda name: False,
+    ) -> None:
         self._source, self._limits = source, course.settings.limits
-        self._largest = largest_notebook(course)
-        self._recogniser = Recogniser(course)
+        self._largest, self._recogniser = largest_notebook(course), Recogniser(course)
+        paths, notes = {}, {}
+        for entry in source.entries():
+            paths[entry.parts] = None
+            if entry.open and entry.parts and lms.is_note(entry.parts[-1]):
+                with suppress(*DAMAGE), entry.open() as file:
+                    notes[entry.parts] = file.read(LARGEST_NOTE_MB * MB).decode(errors="replace")
         titles = [chapter.folder.name for chapter in course.chapters()]
-        notebooks = (entry.parts for entry in source.entries() if _is_named_as_work(entry))
-        self._layout = Layout(source, notebooks, titles)
+        clues = replace(source.clues, chosen=chosen, titles=titles, notes=notes)
+        self.layout = Layout(
+            paths, replace(clues, is_enrolled=is_enrolled, receipts=self._receipts)
+        )
 
-    def examine(self, entry: Entry) -> HandIn | Unplaced:
-        if names.is_typed_in(entry.parts):
-            return Unplaced("/".join(entry.parts), "It is a text box or a link, not a file.")
+    def __iter__(self) -> Iterator[HandIn | Unplaced]:
+        heard_from: set[str] = set()
+        strays: list[HandIn] = []
+        for entry in self._source.entries():
+            for found in self._examine(entry):
+                if isinstance(found, HandIn) and found.cause in (NOT_A_NOTEBOOK, NO_CHAPTER):
+                    strays.append(found)
+                    continue
+                if isinstance(found, HandIn):
+                    heard_from.add(found.sender.key)
+                yield found
+        # A PDF beside a notebook is an extra. A PDF alone is a hand-in that went wrong.
+        for stray in strays:
+            yield Unplaced(stray.origin, stray.cause) if stray.sender.key in heard_from else stray
+
+    def _receipts(self) -> dict[Parts, str]:
+        names = {}
+        for entry in self._source.entries():
+            if entry.has_suffix(".ipynb"):
+                with suppress(InputError):
+                    document = parse_notebook(self._read(entry), self._limits).document
+                    names[entry.parts] = receipt_of(document).student or names.get(entry.parts, "")
+        return names
+
+    def _examine(self, entry: Entry) -> list[HandIn | Unplaced]:
+        place, origin = self.layout.place(entry.parts), "/".join(entry.parts)
+        if place.is_record or (entry.parts and lms.is_note(entry.parts[-1])):
+            is_note = bool(entry.parts) and lms.is_note(entry.parts[-1])
+            return [] if is_note else [Unplaced(origin, "It is a text box or a link, not a file.")]
+        commit = entry.commit
+        if commit and not self._source.is_git:
+            # The history of a folder that holds the class is the instructor's, not the students'.
+            is_own = commit.depth >= place.depth or self.layout.is_one_students
+            if not is_own or not entry.has_suffix(".ipynb"):
+                return []
         content = None
         try:
             content = self._read(entry)
-            notebook = parse_notebook(content, self._limits, "It")
+            found = self._readable(
+                entry, place, content, parse_notebook(content, self._limits, "It")
+            )
         except InputError as error:
-            return self._unreadable(entry, content, str(error))
-        return self._readable(entry, content, notebook)
+            found = self._unreadable(entry, place, content, str(error))
+        is_work = isinstance(found, HandIn) and not (found.cause or found.untouched)
+        if commit and commit.replaced and not is_work:
+            return []
+        if isinstance(found, Unplaced):
+            return [found]
+        found = replace(found, late=place.late, sent=place.sent, within="/".join(place.within))
+        if commit and not found.sender.lms:
+            found = replace(found, sent=commit.at, by_git=True)
+        return [replace(found, sender=one, weak=place.weak) for one in place.senders] or [found]
 
     def _read(self, entry: Entry) -> bytes:
         if not entry.open:
@@ -104,32 +155,36 @@ class _Finder:
             raise InputError(f"It cannot be read: {cause}.") from None
         raise InputError(NOT_A_NOTEBOOK)
 
-    def _readable(self, entry: Entry, content: bytes, notebook: Notebook) -> HandIn | Unplaced:
+    def _readable(
+        self, entry: Entry, place: Place, content: bytes, notebook: Notebook
+    ) -> HandIn | Unplaced:
         origin, receipt = "/".join(entry.parts), receipt_of(notebook.document)
         if not (chapter := self._recogniser.chapter(notebook, self._path(entry))):
-            return self._unreadable(entry, None, NO_CHAPTER)
+            return self._unreadable(entry, place, None, NO_CHAPTER)
         untouched = self._recogniser.is_untouched(notebook, chapter)
         if untouched and entry.parts[-3:-2] == ("sessions",):
             return Unplaced(origin, "It is an untouched starter in a copy of the course folder.")
-        sender, late = self._layout.sender(entry.parts, receipt.student)
-        if not sender:
+        if not place.senders and not receipt.student:
             return Unplaced(origin, NO_SENDER, matters=True)
-        work, edits = _work(notebook), edits_of(notebook, self._recogniser.starter(chapter))
-        return HandIn(sender, origin, chapter, content, work, "", late, untouched, receipt, edits)
+        sender = place.senders[0] if place.senders else Sender(receipt.student)
+        work, edits = work_digest(notebook), edits_of(notebook, self._recogniser.starter(chapter))
+        return HandIn(sender, origin, chapter, content, work, "", False, untouched, receipt, edits)
 
-    def _unreadable(self, entry: Entry, content: bytes | None, cause: str) -> HandIn | Unplaced:
-        origin = "/".join(entry.parts) or self._source.folder
-        if not entry.parts and not names.lms_sender(self._source.folder):
+    def _unreadable(
+        self, entry: Entry, place: Place, content: bytes | None, cause: str
+    ) -> HandIn | Unplaced:
+        origin = "/".join(entry.parts) or self._source.clues.name
+        sender = place.senders[0] if place.senders else None
+        if entry.parts[-1:] == (".git",) or not (entry.parts or (sender and sender.lms)):
             # A class's zip that cannot be opened is nobody's hand-in.
             return Unplaced(origin, cause, matters=True)
-        sender, late = self._layout.sender(entry.parts)
-        if not sender or not (sender.lms or _could_be_meant_as_work(entry, cause)):
+        if not sender or not (sender.lms or _could_be_meant_as_work(entry, place, cause)):
             return Unplaced(origin, cause, matters=_may_hide_work(entry, cause))
         chapter = self._recogniser.guess(content or b"", self._path(entry))
-        return HandIn(sender, origin, chapter, content, cause=cause, late=late)
+        return HandIn(sender, origin, chapter, content, cause=cause)
 
     def _path(self, entry: Entry) -> Parts:
-        return (self._source.folder, *entry.parts)
+        return (self._source.clues.name, *entry.parts)
 
 
 def _is_named_as_work(entry: Entry) -> bool:
@@ -137,20 +192,15 @@ def _is_named_as_work(entry: Entry) -> bool:
 
 
 def _may_hide_work(entry: Entry, cause: str) -> bool:
-    stands_for_a_student = entry.parts[-2:-1] in ((), (names.CLASS_FOLDER,))
+    stands_for_a_student = entry.parts[-2:-1] in ((), (CLASS_FOLDER,))
     is_closed_folder = bool(entry.refusal) and stands_for_a_student
     return is_closed_folder or (_is_named_as_work(entry) and cause != NO_CHAPTER)
 
 
-def _could_be_meant_as_work(entry: Entry, cause: str) -> bool:
+def _could_be_meant_as_work(entry: Entry, place: Place, cause: str) -> bool:
     """Whether a row is due if its sender has no other, as for `ada/ch09.pdf` but not a README."""
-    if len(entry.parts) == 1 and cause in (NOT_A_NOTEBOOK, NO_CHAPTER):
+    if place.weak and place.depth == len(entry.parts) and cause in (NOT_A_NOTEBOOK, NO_CHAPTER):
         return False
     name = entry.parts[-1]
-    is_export = name.lower().startswith("notebook.") or bool(names.CHAPTER_WORD.search(name))
+    is_export = name.lower().startswith("notebook.") or bool(CHAPTER_WORD.search(name))
     return _is_named_as_work(entry) or (is_export and "checks" not in entry.parts)
-
-
-def _work(notebook: Notebook) -> str:
-    cells = [(cell.kind, cell.source) for cell in notebook.cells]
-    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()

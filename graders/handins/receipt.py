@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import hashlib
+import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import Any
 
 from bootcamp.text import printable
+from graders.course.notebooks import Notebook
 from graders.scorecard.records import Scorecard
 
 LONGEST_NAME = 100
@@ -16,20 +19,25 @@ LARGEST_SCORE = 1e12
 
 @dataclass(frozen=True, slots=True)
 class Receipt:
-    """`weights` are those behind `score`, which may since have changed in the course."""
+    """Who handed in, when, and with what score under which `weights`.
+
+    `cells` is the `work_digest` of the notebook that it was issued for. The first release's
+    receipts have none.
+    """
 
     student: str = ""
     submitted_at: datetime | None = None
     score: float | None = None
     weights: Mapping[str, float] = field(default_factory=dict)
+    cells: str = ""
 
     @classmethod
-    def issue(cls, student: str, card: Scorecard | None) -> Receipt:
+    def issue(cls, student: str, notebook: Notebook, card: Scorecard | None) -> Receipt:
         now = datetime.now(UTC).replace(microsecond=0)
         if not card:
-            return cls(student, now)
+            return cls(student, now, cells=work_digest(notebook))
         weights = {result.id: result.max_score for result in card.results if result.required}
-        return cls(student, now, card.score, weights)
+        return cls(student, now, card.score, weights, work_digest(notebook))
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -37,6 +45,7 @@ class Receipt:
             "submitted_at": self.submitted_at and self.submitted_at.isoformat(),
             "score": self.score,
             "weights": dict(self.weights),
+            "cells": self.cells,
         }
 
     @classmethod
@@ -49,7 +58,14 @@ class Receipt:
             _moment(fields.get("submitted_at")),
             fields["score"] if _is_score(fields.get("score")) else None,
             {name: weight for name, weight in weights.items() if _is_score(weight)},
+            printable(cells[:64]) if isinstance(cells := fields.get("cells"), str) else "",
         )
+
+
+def work_digest(notebook: Notebook) -> str:
+    """A digest of the cells' text. Running or saving a notebook does not change it."""
+    cells = [(cell.kind, cell.source) for cell in notebook.cells]
+    return hashlib.sha256(json.dumps(cells).encode()).hexdigest()
 
 
 def stamped(document: dict[str, Any], chapter: str, receipt: Receipt) -> dict[str, Any]:
@@ -59,11 +75,12 @@ def stamped(document: dict[str, Any], chapter: str, receipt: Receipt) -> dict[st
 
 
 def receipt_of(document: dict[str, Any]) -> Receipt:
-    """An empty receipt stands for none."""
+    """The notebook's receipt, which is empty if it has none."""
     return Receipt.from_json(kit_metadata(document).get("receipt"))
 
 
 def kit_metadata(document: dict[str, Any]) -> dict[str, Any]:
+    """What the kit has written into the metadata of a notebook or a cell."""
     return _table(_table(document.get("metadata")).get("bootcamp"))
 
 

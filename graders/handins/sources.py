@@ -1,87 +1,93 @@
-"""What an instructor can point `collect` at: a folder, a notebook, a zip or a git remote."""
+"""What an instructor can point `collect` at: a folder, a notebook, a zip or a git repository."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Course
-from graders.handins.entries import MB, Entry, storable
-from graders.handins.folders import file_entry, folder_entries
-from graders.handins.git import cloned, without_login
-from graders.handins.names import CLASS_FOLDER, lms_sender
-from graders.handins.remotes import course_remote, is_url, tree_entries
+from graders.handins import git
+from graders.handins.entries import MB, Entry, Parts, file_entry, folder_entries, storable
+from graders.handins.layouts import Clues
+from graders.handins.lms import READERS
+from graders.handins.names import CLASS_FOLDER
 from graders.handins.zips import with_zips_opened, zip_entries
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """`folder` names what holds the entries, `parent` what holds that, `owner` a repository's."""
+    """`entries` starts a new walk over its files. `address` is its path or URL."""
 
     address: str
     entries: Callable[[], Iterable[Entry]]
-    folder: str
-    parent: str = ""
-    owner: str = ""
-    one_of_several: bool = False
+    clues: Clues
+    is_git: bool = False
 
 
 def require_sources(given: Sequence[str]) -> None:
-    """Catch a slip of the finger before anything is recorded."""
-    if missing := [text for text in given if not is_url(text) and not Path(text).exists()]:
+    """Refuse a mistyped source before anything is recorded."""
+    if missing := [text for text in given if not git.is_url(text) and not Path(text).exists()]:
         raise InputError(f"There is no file or folder {missing[0]!r}, and it is not a git URL.")
 
 
 @contextmanager
 def open_source(given: str, course: Course, all_given: Sequence[str] = ()) -> Iterator[Source]:
-    path = Path(given).resolve()
-    if not is_url(given) and not _is_bare_repository(path):
-        yield _local(path, course, (Path(other).resolve() for other in all_given))
-        return
-    url = given if is_url(given) else path.as_posix()
-    owner = remote.owner(url) if (remote := course_remote(course)) else ""
-    address, largest = storable(without_login(url)), largest_notebook(course)
-    with cloned(url) as clone, clone.blobs() as read:
-        yield Source(
-            address,
-            lambda: with_zips_opened(tree_entries(clone, read), largest),
-            folder=PurePosixPath(address).name,
-            owner=owner,
-        )
+    path, largest = Path(given).resolve(), largest_notebook(course)
+    with ExitStack() as stack:
+        if not git.is_url(given) and not _is_bare_repository(path):
+            several = any(_holder(Path(other).resolve()) != _holder(path) for other in all_given)
+            yield _local(path, largest, several, stack)
+            return
+        url = given if git.is_url(given) else path.as_posix()
+        owner = remote.owner(url) if (remote := git.course_remote(course)) else ""
+        address, clone = storable(git.without_login(url)), stack.enter_context(git.cloned(url))
+        history = list(git.history_entries(clone, stack.enter_context(clone.blobs())))
+        clues = Clues(PurePosixPath(address).name, owner=owner, stands_alone=False)
+        yield Source(address, lambda: with_zips_opened(history, largest), clues, is_git=True)
 
 
 def one_students_folder(folder: Path, course: Course) -> Source:
     """A platform's copy of a submission, where the platform knows whose it is."""
-    largest = largest_notebook(course)
-    return Source(
-        str(folder), lambda: with_zips_opened(folder_entries(folder), largest), "", owner="student"
-    )
+    largest, clues = largest_notebook(course), Clues("", owner="student")
+    return Source(str(folder), lambda: with_zips_opened(folder_entries(folder), largest), clues)
 
 
 def largest_notebook(course: Course) -> int:
     return int(course.settings.limits.notebook_mb * MB)
 
 
-def _local(path: Path, course: Course, all_given: Iterable[Path]) -> Source:
-    largest, folder = largest_notebook(course), _holder(path)
+def _local(path: Path, largest: int, several: bool, stack: ExitStack) -> Source:
+    folder = _holder(path)
+    clones: dict[Path, git.Clone] = {}
+
+    def history(inner: Path, parts: Parts) -> Iterator[Entry]:
+        if not (inner / ".git" / "HEAD").is_file():
+            return
+        try:
+            if inner not in clones:
+                clones[inner] = stack.enter_context(git.cloned(inner.as_posix()))
+            with clones[inner].blobs() as read:
+                yield from git.history_entries(clones[inner], read, parts)
+        except git.GitError as error:
+            yield Entry((*parts, ".git"), refusal=f"Its history cannot be read: {error}")
 
     def entries() -> Iterable[Entry]:
         if path.is_dir():
-            return with_zips_opened(folder_entries(path), largest)
+            return with_zips_opened(folder_entries(path, history), largest)
         if folder == path:
             return zip_entries(file_entry(path, ()), largest)
         return with_zips_opened([file_entry(path, (storable(path.name),))], largest)
 
-    several = any(_holder(other) != folder for other in all_given)
-    return Source(
-        storable(str(path)), entries, storable(folder.name), folder.parent.name, "", several
-    )
+    clues = Clues(storable(folder.name), folder.parent.name, stands_alone=not several)
+    return Source(storable(str(path)), entries, clues)
 
 
 def _holder(path: Path) -> Path:
-    """A zip stands for a folder, unless it lies in one that is plainly its sender's."""
-    is_placed = path.parent.parent.name == CLASS_FOLDER or lms_sender(path.parent.name)
+    """The folder that a source stands for. A zip is one, unless it lies in its sender's folder."""
+    is_placed = path.parent.parent.name == CLASS_FOLDER or any(
+        READERS[kind]([path.parent.name], str) for kind in ("moodle", "brightspace")
+    )
     is_folder = path.is_dir() or (path.suffix.lower() == ".zip" and not is_placed)
     return path if is_folder else path.parent
 

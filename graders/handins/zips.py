@@ -9,8 +9,8 @@ import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from dataclasses import dataclass
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import PureWindowsPath
 from typing import IO
@@ -31,6 +31,7 @@ DAMAGE = (
 """What `zipfile` raises on a damaged archive."""
 
 _ENCRYPTED = 0x1
+_UTF8 = 0x800
 
 
 @dataclass(slots=True)
@@ -76,6 +77,7 @@ def zip_entries(zip_: Entry, largest: int, outer: _Allowance | None = None) -> I
             members = [Entry(zip_.parts, refusal=str(error))]
         except DAMAGE:
             members = [Entry(zip_.parts, refusal="The zip is damaged or cut off, or is no zip.")]
+        members = [replace(m, commit=zip_.commit) for m in members] if zip_.commit else members
         yield from with_zips_opened(members, largest, allowance)
 
 
@@ -100,7 +102,7 @@ def _listing(archive: zipfile.ZipFile, parts: Parts) -> list[Entry]:
         raise InputError(f"The zip holds more than the limit of {MOST_MEMBERS:,} files.")
     members = []
     for info in archive.infolist():
-        path = PureWindowsPath(info.filename)  # which reads both kinds of slash, and drives
+        path = PureWindowsPath(_name(info))  # which reads both kinds of slash, and drives
         if path.anchor or ".." in path.parts:
             refusal = f"The zip's path {info.filename[:200]!r} leads outside its folder."
             members.append(Entry(parts, refusal=refusal))
@@ -114,6 +116,14 @@ def _listing(archive: zipfile.ZipFile, parts: Parts) -> list[Entry]:
     if not members:
         raise InputError("The zip holds no files.")
     return sorted(members, key=lambda member: member.parts)
+
+
+def _name(info: zipfile.ZipInfo) -> str:
+    """A Mac, and `zip` on Linux, write names in UTF-8 without saying so."""
+    if not info.flag_bits & _UTF8:
+        with suppress(UnicodeError):
+            return info.filename.encode("cp437").decode()
+    return info.filename
 
 
 def _refusal(info: zipfile.ZipInfo) -> str:

@@ -32,10 +32,11 @@ def _results(card: Scorecard) -> dict[str, Any]:
 def _test(result: Result) -> dict[str, Any]:
     """Homework has a status and no score, which Gradescope shows but does not count."""
     marks = {"score": result.score, "max_score": result.max_score} if result.required else {}
+    status = {"status": "passed" if result.status == "passed" else "failed"}
     return {
         "name": f"{result.id}: {result.title}" + ("" if result.required else " (homework)"),
         **marks,
-        "status": "passed" if result.status == "passed" else "failed",
+        **({} if result.doubt else status),
         "output": text.result_text(result),
         "output_format": "text",
     }

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bootcamp.text import printable
 from graders.course.chapters import Chapter, Course
-from graders.handins.finding import NOT_A_NOTEBOOK, HandIn, Unplaced, find_handins
+from graders.handins.finding import NOT_A_NOTEBOOK, Finder, HandIn, Unplaced
 from graders.handins.sources import one_students_folder
 from graders.runner.launchers import CannotStart
 from graders.runner.worker import Worker, unreadable
@@ -19,8 +19,8 @@ MOST_FILES_NAMED = 10
 def grade_submission(course: Course, name: str, folder: Path) -> Scorecard:
     """The best weighted scorecard of the chapter's notebooks in a folder.
 
-    If the fault is the grader's this exits instead: neither platform has a blank mark, but both
-    report an autograder that failed.
+    If the grader failed, or a result is in doubt, this exits instead: neither platform has a blank
+    mark, but both report an autograder that failed. Students may read that report.
     """
     chapter = course.chapter(name)
     try:
@@ -28,25 +28,38 @@ def grade_submission(course: Course, name: str, folder: Path) -> Scorecard:
             card = _best(_scorecards(course, chapter, folder, worker))
     except CannotStart as error:
         raise SystemExit(f"No mark was given, and the student is not at fault. {error}") from None
+    if card.score is None and not any(
+        r.required and r.status == "grader_error" for r in card.results
+    ):
+        unsure = ", ".join(result.id for result in card.results if result.required and result.doubt)
+        raise SystemExit(
+            f"No mark was given: the result of {unsure} is for the instructor to decide. "
+            "To see why, the instructor collects this file and runs: uv run bootcamp held"
+        )
     if card.score is None:
         faulty = ", ".join(r.id for r in card.results if r.status == "grader_error")
         raise SystemExit(
             f"No mark was given, and the student is not at fault: the grader failed on {faulty}. "
-            "To see why, run `bootcamp check --notebook` or `bootcamp collect` on their file."
+            "To see why, run on their file: uv run bootcamp collect FILE"
         )
     return card
 
 
 def _best(cards: list[Scorecard]) -> Scorecard:
-    """A notebook that got no score might have been the best, unless another has full marks."""
-    return max(cards, key=lambda card: (card.passed, card.score is None, card.score or 0))
+    """A notebook that got no score counts as the best, unless another earns all that it could."""
+
+    def at_most(card: Scorecard) -> float:
+        required = (result for result in card.results if result.required)
+        return sum(one.max_score if one.score is None else one.score for one in required)
+
+    return max(cards, key=lambda card: (at_most(card), card.score is not None))
 
 
 def _scorecards(course: Course, chapter: Chapter, folder: Path, worker: Worker) -> list[Scorecard]:
     """One for each different notebook, or else one that says why there is none."""
     cards: dict[str, Scorecard] = {}
     passed_over: list[Problem] = []
-    for found in find_handins(one_students_folder(folder, course), course):
+    for found in Finder(one_students_folder(folder, course), course):
         if why := _why_not(found, chapter):
             passed_over.append(Problem(None, "unreadable", printable(f"{found.origin}: {why}")))
         elif isinstance(found, HandIn) and found.content and found.work not in cards:

@@ -1,1 +1,1 @@
-"""From graded attempts to final marks: the roster, deadlines, the instructor's say, LMS files."""
+"""From the gradebook to final marks: whose each attempt is, how late, and which one counts."""

@@ -11,6 +11,7 @@ from typing import Any
 from bootcamp.errors import InputError
 from bootcamp.text import printable
 from graders.course.files import write_whole
+from graders.gradebook import queries
 from graders.gradebook.store import Gradebook
 from graders.marks.records import Mark
 from graders.scorecard.records import Problem
@@ -56,7 +57,7 @@ def row_of(mark: Mark) -> list[object]:
     results = mark.outline.results if mark.outline else ()
     return [
         *(mark.student, mark.chapter, mark.score, mark.max_score, *_working(mark)),
-        *(mark.comment, len(mark.attempts)),
+        *(mark.comment, len(mark.workings)),
         " ".join(result.id for result in results if result.status == "passed"),
         " ".join(result.id for result in results if result.status == "failed"),
         " ".join(flag.message for flag in mark.flags),
@@ -83,6 +84,7 @@ def write_export(path: Path, content: bytes) -> None:
 
 
 def inert(text: str) -> str:
+    """A cell that neither a spreadsheet nor a terminal will run."""
     text = printable(text)
     return f"'{text}" if looks_like_formula(text) else text
 
@@ -100,14 +102,13 @@ def _working(mark: Mark) -> tuple[object, ...]:
 
 
 def _scorecard(book: Gradebook, mark: Mark, card: dict[str, Any] | None) -> dict[str, Any]:
-    """`card` is the mark's outline as JSON's values. Other marks share it."""
+    """The counted attempt as `check --json` prints it. `card` is its outline, as JSON."""
     if not (attempt := mark.counted):
         return {"exercises": [], "problems": []}
     if not card:
         kind = "unreadable" if attempt.cause else "ungraded"
         problem = Problem(None, kind, attempt.cause or "It is not graded yet.")
         return {"exercises": [], "problems": [asdict(problem)]}
-    query = "SELECT findings FROM grades WHERE id = ?"
-    findings = json.loads(book.db.execute(query, (attempt.grade,)).fetchone()[0])
+    findings = queries.read_findings(book, attempt)
     exercises = [{**one, "broken": findings["broken"][one["id"]]} for one in card["exercises"]]
     return {**card, "exercises": exercises, "problems": findings["problems"]}

@@ -10,6 +10,7 @@ from graders.gradebook import store
 from graders.marks.export import COLUMNS, row_of
 from graders.marks.final import read_marks
 from graders.marks.records import Mark
+from graders.marks.upgrade import upgrade
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,5 +40,8 @@ def exercises_frame(gradebook: str | Path = store.USUAL_PATH) -> pd.DataFrame:
 
 
 def _read(gradebook: str | Path) -> list[Mark]:
+    course = find_course()
+    if said := upgrade(Path(gradebook), course):
+        print(said)
     with store.reading(Path(gradebook)) as book:
-        return read_marks(book, find_course())
+        return read_marks(book, course)

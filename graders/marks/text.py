@@ -1,39 +1,159 @@
-"""What `mark`, `extend` and `roster` print. Every name and comment in it stays plain text."""
+"""What the instructor's commands print. Every name, path and comment in it stays plain text."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, tzinfo
 
+from rich.cells import cell_len
+
 from bootcamp.text import counted, printable
-from graders.gradebook.columns import listed, table
-from graders.marks.decisions import WAIVED, Decision
-from graders.marks.records import Mark
+from graders.gradebook.records import ON_TIME, WAIVED, Decision
+from graders.marks.collecting import Change, Outcome
+from graders.marks.held import OF_OWNERS, waiting
+from graders.marks.lateness import shown_time
+from graders.marks.records import WAYS_OUT, Mark, Working
 from graders.scorecard.text import points
 
-DOUBTS = ("unknown", "ambiguous")
+WIDEST_COLUMN = 44
+MOST_EXTRAS_LISTED = 20
+MOST_SOURCES_LISTED = 5
+
+_OWNERS = "--as-named keeps the name that it came under, and --by-receipt takes its receipt's."
+# For each kind of hold: what waits, and the other ways to settle it.
+_WAITING = {
+    "unknown": ("from somebody who is not on the roster", _OWNERS),
+    "ambiguous": ("from somebody who could be another student", _OWNERS),
+    "disputed": ("whose owner is disputed", _OWNERS),
+    "time": ("that may be late", '--sent "2027-03-26 18:30" gives the time instead.'),
+    "result": ("with a result in doubt", "--failed counts it as not passed."),
+    "unmarked": ("with a written answer that has no points", ""),
+    "no_chapter": ("for a file of no known chapter", ""),
+    "grader_error": ("on which the grader failed", ""),
+    "ungraded": ("not graded yet", ""),
+}
+
+
+def collection_text(outcome: Outcome, marks: Sequence[Mark]) -> str:
+    """What `collect` found. The class's table and what waits come last, to be seen."""
+    flags = (
+        f"{_who(m)}: {flag.message}" for m in marks for flag in m.flags if flag.kind not in WAYS_OUT
+    )
+    changed = f"The rules have changed. {changes_text(outcome.changes)}" if outcome.changes else ""
+    students = len({mark.student for mark in marks})
+    summary = (
+        f"Found {counted(outcome.found, 'hand-in')} and ran {counted(outcome.ran, 'notebook')}. "
+        f"The gradebook holds {counted(students, 'student')}."
+    )
+    sections = [
+        _layouts(outcome),
+        listed("Not placed", _unplaced(outcome)),
+        listed("To look at", flags),
+    ]
+    return _joined(
+        *sections, roster_text(marks), changed, class_table(marks), held_summary(marks), summary
+    )
+
+
+def dry_run_text(outcome: Outcome, marks: Sequence[Mark]) -> str:
+    """Who would get which file."""
+    found = {attempt for intake in outcome.intakes for attempt in intake.attempts}
+    rows = [
+        [mark.student, mark.chapter or "?", one.attempt.origin, _doubts(one)]
+        for mark in marks
+        for one in mark.workings
+        if one.attempt.id in found
+    ]
+    return _joined(
+        _layouts(outcome),
+        listed("Not placed", _unplaced(outcome)),
+        table([["student", "chapter", "file", ""], *rows]) if rows else "",
+        f"Found {counted(outcome.found, 'hand-in')}. Nothing was run or saved.",
+    )
+
+
+def held_summary(marks: Sequence[Mark]) -> str:
+    """How many marks wait for the instructor, in a line for each kind."""
+    lines = [
+        f"{counted(len({id(mark) for mark, _ in holds}), 'mark')} {_WAITING[kind][0]}"
+        for kind, holds in waiting(marks).items()
+    ]
+    return listed("Held, and blank in every export. To settle them: uv run bootcamp held", lines)
+
+
+def held_text(marks: Sequence[Mark]) -> str:
+    """All that waits for the instructor, each with its reason and the command that settles it."""
+    sections = []
+    for kind, holds in waiting(marks).items():
+        what, others = _WAITING[kind]
+        lines = dict.fromkeys(
+            (f"{_who(mark)}: {hold.reason}", f"  {hold.command}") for mark, hold in holds
+        )
+        advice = (
+            [f"{others} Name several students, or give --all, to settle many."] if others else []
+        )
+        heading = f"{counted(len({id(mark) for mark, _ in holds}), 'mark')} {what}"
+        sections.append(listed(heading, [*(line for pair in lines for line in pair), *advice]))
+    return _joined(*sections) or "Nothing waits for you."
+
+
+def class_table(marks: Sequence[Mark]) -> str:
+    """A line for each student and a column for each chapter."""
+    chapters = sorted({mark.chapter for mark in marks if mark.chapter})
+    cells: dict[str, dict[str | None, str]] = {}
+    notes: dict[str, dict[str, None]] = {}
+    for mark in marks:
+        cells.setdefault(mark.student, {})[mark.chapter] = short_mark(mark)
+        kinds = (flag.kind.replace("_", " ") for flag in mark.flags)
+        notes.setdefault(mark.student, {}).update(dict.fromkeys(kinds))
+    rows = [
+        [student, *(own.get(chapter, "-") for chapter in chapters), ", ".join(notes[student])]
+        for student, own in cells.items()
+    ]
+    return table([["student", *chapters, "flags"], *rows]) if rows else ""
+
+
+def changes_text(changes: Sequence[Change], verb: str = "changed") -> str:
+    if not changes:
+        return f"No mark {verb}."
+    rows = [
+        [
+            change.after.student,
+            change.after.chapter or "",
+            short_mark(change.before) if change.before else "-",
+            short_mark(change.after),
+        ]
+        for change in changes
+    ]
+    heading = ["student", "chapter", "before", "after"]
+    return f"{counted(len(changes), 'mark')} {verb}:\n{table([heading, *rows])}"
 
 
 def short_mark(mark: Mark) -> str:
     if mark.status == "not_handed_in":
         return "-"
-    return "?" if mark.max_score is None else points(mark.score, mark.max_score)
+    if mark.status == "open":
+        return "held"
+    return points(mark.score, mark.max_score or 0)
 
 
-def mark_text(mark: Mark) -> str:
+def mark_text(mark: Mark, zone: tzinfo | None = None) -> str:
     """The mark, and each step on the way to it."""
     shown = "not handed in" if mark.status == "not_handed_in" else short_mark(mark)
-    steps = [
-        *(
-            [f"The rules give {points(mark.raw_score, card.max_score)}."]
-            if (card := mark.outline)
-            else []
-        ),
-        *([f"Written answers: {mark.written_points:+g}."] if mark.written_points else []),
-        *(flag.message for flag in mark.flags),
-        *(["The override sets the mark."] if mark.override is not None else []),
-        *(f"Comment: {line}" for line in mark.comment.splitlines()),
+    steps = [f"Due {shown_time(mark.deadline, zone)}."] if mark.deadline else []
+    if mark.extension:
+        steps.append(
+            f"Extended to {shown_time(mark.due, zone)}." if mark.due else "Lateness is waived."
+        )
+    steps += [
+        _attempt_text(one, one is mark.best and not mark.holds, zone) for one in mark.workings
     ]
-    heading = printable(f"{mark.student} {mark.chapter or ''}".strip() + f": {shown}")
+    if mark.outline and mark.raw_score is not None:
+        steps.append(f"The rules give {points(mark.raw_score, mark.outline.max_score)}.")
+    steps += [f"Written answers: {mark.written_points:+g}."] if mark.written_points else []
+    steps += [flag.message for flag in mark.flags]
+    steps += ["The override sets the mark."] if mark.override is not None else []
+    steps += [f"Comment: {line}" for line in mark.comment.splitlines()]
+    heading = printable(f"{_who(mark)}: {shown}")
     return listed(heading, steps) or heading
 
 
@@ -41,41 +161,97 @@ def history_text(marks: Iterable[Mark], zone: tzinfo | None) -> str:
     """Every decision, oldest first, with its private reason."""
     made = sorted(((d, mark) for mark in marks for d in mark.history), key=lambda pair: pair[0].at)
     rows = [
-        [_when(d.at, zone), mark.student, d.question or d.chapter, _decided(d, zone), d.reason]
+        [shown_time(d.at, zone), mark.student, d.question or d.chapter, _decided(d, zone), d.reason]
         for d, mark in made
     ]
     heading = ["when", "student", "about", "decision", "reason"]
-    return table([heading, *rows]) if rows else "No overrides, comments or extensions."
+    return table([heading, *rows]) if rows else "No decisions so far."
 
 
 def roster_text(marks: Sequence[Mark]) -> str:
     """Who is missing, and whose work belongs to nobody for sure. Empty when all is well."""
-    missing, doubts = defaultdict(list), {}
+    missing = defaultdict(list)
     for mark in marks:
         if mark.status == "not_handed_in" and mark.person.member:
             missing[mark.student].append(mark.chapter or "")
-        if doubt := mark.person.doubt:
-            doubts[mark.student] = doubt
-    sections = [
-        listed("Not handed in", (f"{who}: {' '.join(what)}" for who, what in missing.items())),
-        *(
-            listed(
-                kind.capitalize(),
-                (f"{n}: {d.message}" for n, d in doubts.items() if d.kind == kind),
-            )
-            for kind in DOUBTS
-        ),
-        "To say who one of these is: bootcamp roster --link SENDER STUDENT" if doubts else "",
-    ]
-    return "\n\n".join(filter(None, sections))
+    holds = waiting(marks)
+    doubts = (
+        listed(
+            kind.capitalize(),
+            dict.fromkeys(f"{m.student}: {h.reason}" for m, h in holds.get(kind, ())),
+        )
+        for kind in OF_OWNERS
+    )
+    absent = (f"{who}: {' '.join(what)}" for who, what in missing.items())
+    return _joined(listed("Not handed in", absent), *doubts)
 
 
 def enrolment_text(count: int, left: Sequence[str]) -> str:
-    sections = [
-        listed("No longer on the roster", left),
-        f"The roster has {counted(count, 'student')}.",
-    ]
+    return _joined(
+        listed("No longer on the roster", left), f"The roster has {counted(count, 'student')}."
+    )
+
+
+def table(rows: Sequence[Sequence[str]]) -> str:
+    """Aligned columns. Rich's own table takes seconds over a large class."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    widths = [min(WIDEST_COLUMN, max(map(cell_len, c))) for c in zip(*cells, strict=True)]
+    padded = ([c + " " * (w - cell_len(c)) for c, w in zip(r, widths, strict=True)] for r in cells)
+    return "\n".join("  ".join(row).rstrip() for row in padded)
+
+
+def listed(heading: str, lines: Iterable[str]) -> str:
+    """Indented lines under a heading. Empty if there are none."""
+    items = [f"  {printable(line)}" for line in lines]
+    return "\n".join([heading, *items]) if items else ""
+
+
+def _joined(*sections: str) -> str:
     return "\n\n".join(filter(None, sections))
+
+
+def _layouts(outcome: Outcome) -> str:
+    read = [intake for intake in outcome.intakes if intake.attempts]
+    if len(read) <= MOST_SOURCES_LISTED:
+        return "\n".join(printable(f"Read {one.source} as {one.layout}.") for one in read)
+    kinds = Counter(intake.layout for intake in read)
+    return "\n".join(f"Read {counted(n, 'source')} as {kind}." for kind, n in kinds.items())
+
+
+def _doubts(working: Working) -> str:
+    unsure = (hold.reason for hold in working.doubts if hold.kind in (*OF_OWNERS, "time"))
+    return " ".join(filter(None, [working.attempt.cause, str(working.timing.least), *unsure]))
+
+
+def _attempt_text(working: Working, counts: bool, zone: tzinfo | None) -> str:
+    attempt, lateness = working.attempt, working.timing.least
+    when = (
+        f"sent {shown_time(lateness.sent, zone)}"
+        if lateness.sent
+        else "late"
+        if lateness.late
+        else "on time"
+    )
+    if lateness.evidence == "a collection":
+        when = when.replace("sent", "sent by")
+    when = f"{when}, says {lateness.evidence}" if lateness.evidence else "sent at an unknown time"
+    standing = (
+        " It counts." if counts else " It is set aside." if working.ownership.set_aside else ""
+    )
+    return f"{attempt.origin} in {attempt.collected.source}: {when}.{standing}"
+
+
+def _who(mark: Mark) -> str:
+    return " ".join(filter(None, [mark.student, mark.chapter]))
+
+
+def _unplaced(outcome: Outcome) -> list[str]:
+    lines: dict[bool, list[str]] = {True: [], False: []}
+    for intake in outcome.intakes:
+        for item in intake.unplaced:
+            lines[item.matters].append(f"{item.origin or intake.source}: {item.reason}")
+    extras, hidden = lines[False][:MOST_EXTRAS_LISTED], lines[False][MOST_EXTRAS_LISTED:]
+    return [*lines[True], *extras, *([f"... and {len(hidden):,} more extras."] if hidden else [])]
 
 
 def _decided(decision: Decision, zone: tzinfo | None) -> str:
@@ -87,11 +263,18 @@ def _decided(decision: Decision, zone: tzinfo | None) -> str:
         case "points", given:
             return f"points {given:+g}"
         case "extension", until if until != WAIVED:
-            return f"extension to {_when(datetime.fromisoformat(until), zone)}"
+            return f"extension to {shown_time(datetime.fromisoformat(until), zone)}"
         case "extension", _:
             return "lateness waived"
+        case "sent", when:
+            return (
+                when
+                if when == ON_TIME
+                else f"sent {shown_time(datetime.fromisoformat(when), zone)}"
+            )
+        case "result", passed:
+            return "counts as passed" if passed else "counts as failed"
+        case "owner", {"to": owners}:
+            names = " and ".join(owner[0] for owner in owners) or "nobody"
+            return f"work of {decision.sender.name} goes to {names}"
     return f"comment: {decision.value}"
-
-
-def _when(moment: datetime, zone: tzinfo | None) -> str:
-    return f"{moment.astimezone(zone):%Y-%m-%d %H:%M %Z}"

@@ -12,13 +12,13 @@ from markupsafe import Markup
 from bootcamp.errors import InputError
 from bootcamp.text import printable
 from graders.course.chapters import Course, find_course
-from graders.gradebook import store
-from graders.marks.cases import Case
-from graders.marks.decisions import Decision, add_decisions, in_force
+from graders.gradebook import queries, store
+from graders.gradebook.records import Attempt, Decision
+from graders.marks.decisions import StudentChapter
 from graders.marks.final import read_marks
 from graders.marks.records import Mark
-from graders.marks.worth import written_worth
-from graders.marks.written import Question, WrittenAnswer, questions, written_answer
+from graders.marks.upgrade import upgrade
+from graders.marks.written import Marked, Question, WrittenAnswers, answer_text, questions
 from graders.scorecard.text import points, status_words
 
 PAGE = 12
@@ -46,6 +46,8 @@ class _Board:
         self._course, self._chapter, self._gradebook = course, course.chapter(chapter), gradebook
         if not (asked := questions(self._chapter)):
             raise InputError(f"{self._chapter.id} has no written answers.")
+        if said := upgrade(gradebook, course):
+            print(said)
         with store.reading(gradebook) as book:
             marks = read_marks(book, course)
         self._marks = [mark for mark in marks if mark.chapter == self._chapter.id and mark.attempts]
@@ -69,20 +71,29 @@ class _Board:
         self._place.value = f"{first + 1}–{last} of {count}" if count else "Nobody has handed in."
         question = self._question.value
         with store.reading(self._gradebook) as book:
-            answer = partial(written_answer, book, self._chapter, question=question)
-            cards = [self._card(n, question, answer(self._marks[n])) for n in range(first, last)]
+            answers, cards = WrittenAnswers(book, self._course), []
+            for number, mark in enumerate(self._marks[first:last], first):
+                attempt = mark.attempt_to_mark(question.id) or mark.attempts[0]
+                answer = answers.marked(
+                    attempt, question.id, mark.attempts, mark.attempts, mark.history
+                )[0]
+                cards.append(
+                    self._card(
+                        number, question, answer, answer_text(book, answer.attempt, question)
+                    )
+                )
         self._cards.children = cards
 
-    def _card(self, number: int, question: Question, answer: WrittenAnswer) -> Any:
+    def _card(self, number: int, question: Question, answer: Marked, written: str) -> Any:
         import ipywidgets as ui
 
         mark = self._marks[number]
-        case, status = Case(self._course, self._chapter, mark.person, mark), ui.HTML()
-        worth = written_worth(self._course).get(self._chapter.id, {}).get(question.id)
-        given, said = (in_force(mark.history, k).get(question.id) for k in ("points", "comment"))
-        score = ui.Text(f"{given.value:g}" if given else "", layout={"width": "9em"})
-        score.placeholder = f"Points of {worth:g}" if worth else "Points, + or -"
-        comment = ui.Textarea(said.value if said else "", layout={"width": "auto"})
+        case, status = StudentChapter(self._course, self._chapter, mark.person, mark), ui.HTML()
+        score = ui.Text(
+            "" if answer.points is None else f"{answer.points:g}", layout={"width": "9em"}
+        )
+        score.placeholder = f"Points of {answer.worth:g}" if answer.worth else "Points, + or -"
+        comment = ui.Textarea(answer.comment, layout={"width": "auto"})
         comment.placeholder = "Comment for the student"
         for kind, box, decide in (
             ("points", score, case.points),
@@ -90,11 +101,13 @@ class _Board:
         ):
             what, ask = (
                 f"{mark.student}, {question.id} {kind}",
-                partial(decide, question=question.id),
+                partial(decide, question=question.id, attempt=answer.attempt),
             )
             box.continuous_update = False
             box.observe(partial(self._typed, number, what, ask, status), "value")
-        text = ui.HTML(_answer_html(mark, question, answer), layout={"flex": "1 0 auto"})
+        text = ui.HTML(
+            _answer_html(mark, question, answer.attempt, written), layout={"flex": "1 0 auto"}
+        )
         return ui.VBox([text, comment, ui.HBox([score, status])], layout=_CARD)
 
     def _typed(
@@ -112,23 +125,23 @@ class _Board:
 
     def _save(self, number: int, decision: Decision) -> None:
         with store.writing(self._gradebook) as book:
-            add_decisions(book, [decision])
+            queries.add_decisions(book, [decision])
         mark = self._marks[number]
         self._marks[number] = replace(mark, history=(*mark.history, decision))
 
 
-def _answer_html(mark: Mark, question: Question, answer: WrittenAnswer) -> Markup:
+def _answer_html(mark: Mark, question: Question, attempt: Attempt, written: str) -> Markup:
     results = mark.outline.results if mark.outline else ()
     notes = [points(mark.raw_score, mark.outline.max_score)] if mark.outline else []
     notes += [status_words(result) for result in results if result.id == question.id]
-    if answer.attempt and answer.attempt is not mark.counted:
+    if written and attempt is not mark.counted:
         notes.append("from another attempt")
     if mark.override is not None:
         notes.append("overridden, so points change nothing")
     heading = Markup("<b>{}</b> {}\n").format(
         printable(mark.student), _ASIDE.format(", ".join(notes))
     )
-    lines = (printable(line) for line in answer.text.expandtabs().splitlines() if line.strip())
+    lines = (printable(line) for line in written.expandtabs().splitlines() if line.strip())
     return _TEXT.format(
         heading + (Markup("\n").join(map(_bold, lines)) or _ASIDE.format("Nothing written."))
     )

@@ -11,7 +11,8 @@ from pathlib import Path
 from graders.cores import usable_cores
 from graders.course.chapters import Chapter
 from graders.gradebook import store
-from graders.gradebook.attempts import Attempt, read_edits
+from graders.gradebook.queries import read_edits
+from graders.gradebook.records import Attempt
 from graders.reports.answers import AnswerFinder
 from graders.reports.fingerprints import highlighted
 from graders.reports.roll import Roll

@@ -8,7 +8,7 @@ from pathlib import Path
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter, Course
 from graders.gradebook import store
-from graders.gradebook.attempts import Attempt
+from graders.gradebook.records import Attempt
 from graders.marks.final import read_marks
 from graders.marks.records import Mark
 

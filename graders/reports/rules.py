@@ -1,11 +1,11 @@
 """The course's own error analysis: how each exercise went, and which rules broke most."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from graders.gradebook.attempts import Attempt, read_scorecard
+from graders.gradebook.queries import read_findings, read_scorecard
+from graders.gradebook.records import Attempt
 from graders.gradebook.store import Gradebook
 from graders.scorecard.records import Result
 
@@ -72,8 +72,7 @@ def _breakers(
     for student, attempt in attempts.items():
         results = attempt.outline.results if attempt.outline else ()
         if failed := [result.id for result in results if result.status == "failed"]:
-            row = book.db.execute("SELECT findings FROM grades WHERE id = ?", (attempt.grade,))
-            broken = json.loads(row.fetchone()[0])["broken"]
+            broken = read_findings(book, attempt)["broken"]
             for exercise in failed:
                 for finding in broken[exercise]:
                     found[exercise, finding["rule"]].append((student, len(broken[exercise])))

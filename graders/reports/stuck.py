@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from graders.marks.decisions import in_force
 from graders.marks.records import Mark
 from graders.reports.chapters import ChapterStudy
 
@@ -58,7 +57,7 @@ def _is_set_aside(mark: Mark | None) -> bool:
     """The instructor has dealt with it, or the grader has yet to."""
     if not mark:
         return False
-    awaited = mark.raw_score is None and (mark.counted or in_force(mark.history, "extension"))
+    awaited = mark.raw_score is None and (mark.counted or mark.extension or mark.holds)
     return mark.override is not None or bool(awaited)
 
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from graders.course.files import write_whole
 from graders.gradebook import store
-from graders.gradebook.attempts import read_scorecard
+from graders.gradebook.queries import read_scorecard
 from graders.handins.names import folded
+from graders.marks.final import ruled_on
 from graders.marks.records import Mark
 from graders.reports.rendering import render
 from graders.reports.roll import Roll
@@ -55,7 +56,10 @@ def page_name(student: str) -> str:
 def _feedback(book: store.Gradebook, roll: Roll, mark: Mark) -> Feedback:
     title = next((c.title for c in roll.chapters if c.id == mark.chapter), "An unknown chapter")
     weights = roll.course.settings.weights
-    card = read_scorecard(book, mark.counted, weights) if mark.counted else None
+    card = None
+    # Work that may be another student's is not shown.
+    if (best := mark.best) and not best.ownership.kind:
+        card = ruled_on(read_scorecard(book, best.attempt, weights), best.attempt, mark.history)
     notes = list(filter(None, _notes(mark)))
     marked = mark.status, mark.score, mark.max_score
     return Feedback(mark.chapter or "", title, *marked, notes, mark.comment, card)
@@ -71,5 +75,5 @@ def _notes(mark: Mark) -> list[str]:
         "" if mark.outline else mark.counted.cause,
         f"The best of your {count} attempts counts." if count > 1 and mark.chapter else "",
         f"Written answers: {mark.written_points:+g}." if mark.written_points else "",
-        str(mark.lateness),
+        "" if mark.holds else str(mark.lateness),
     ]

@@ -16,7 +16,7 @@ import pytest
 from support.classroom import BOOTCAMP, RIGHT, WRONG, notebook, run_in, write_files
 
 from graders.gradebook import store
-from graders.gradebook.attempts import file_content, read_attempts, read_scorecard
+from graders.gradebook.queries import file_content, read_attempts, read_scorecard
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and the sandbox")
 

@@ -11,8 +11,8 @@ from support.classroom import found_in, notebook, run_in, write_files
 
 from bootcamp.errors import InputError
 from graders.gradebook import store
-from graders.gradebook.attempts import file_content, read_attempts, read_edits, read_scorecard
 from graders.gradebook.intake import record
+from graders.gradebook.queries import file_content, read_attempts, read_edits, read_scorecard
 from graders.marks.final import read_marks
 
 

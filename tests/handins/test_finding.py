@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from support.classroom import found_in, notebook, of_cells, write_files, zipped
 
 from graders.handins.finding import NO_SENDER
-from graders.handins.names import Sender, lms_sender
+from graders.handins.layouts import Clues, Layout
+from graders.handins.names import Sender
 from graders.handins.receipt import Receipt, receipt_of
 
 # Each path has its receipt's name, and then the student whom it belongs to.
@@ -83,7 +84,8 @@ def test_a_source_that_is_one_students_outranks_the_receipt(course, tmp_path, pa
     ],
 )
 def test_lms_names(name, sender, late):
-    assert lms_sender(name) == (sender, late)
+    place = Layout([(name,)], Clues("download")).place((name,))
+    assert (place.senders, place.late) == ((sender,), late)
 
 
 def test_a_canvas_zip_with_a_students_own_zip_in_it(course, tmp_path):

@@ -6,8 +6,7 @@ import pytest
 from support.classroom import configured, found_in, git, notebook, write_files
 
 from bootcamp.errors import InputError
-from graders.handins.git import without_login
-from graders.handins.remotes import Remote, course_remote, push_file
+from graders.handins.git import Remote, course_remote, push_file, without_login
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ import pytest
 from support.classroom import RIGHT, configured, found_in, git, notebook, of_cells, run_in
 from support.fake_secrets import fake_secrets
 
-from bootcamp.cli.real_secrets import real_credentials
 from bootcamp.errors import InputError
 from bootcamp.redaction import find_secrets
 from bootcamp.worlds.research.request_log import API_KEY, TOKEN
@@ -64,7 +63,7 @@ def test_a_credential_stops_it_without_being_printed(course):
 def exposed_in(course, output):
     cell = {"cell_type": "code", "source": "print(settings)", "outputs": [output]}
     found = parse_notebook(json.dumps({"cells": [cell]}).encode(), course.settings.limits)
-    return exposed(course.chapter("71"), found, real_credentials)
+    return exposed(course.chapter("71"), found)
 
 
 def test_every_credential_in_an_output_but_no_address(course):

@@ -8,13 +8,13 @@ from support.classroom import configured, edits_in, run_in
 from support.marking import RULES, card, decided, enrolled, graded, handin, kinds
 
 from bootcamp.errors import InputError
-from graders.gradebook import grades, store
+from graders.gradebook import queries, store
 from graders.gradebook.intake import record
 from graders.handins.names import Sender
 from graders.marks.final import read_marks
 from graders.marks.frames import exercises_frame, marks_frame
 from graders.marks.widget import PAGE, mark_written
-from graders.marks.written import Question, written_answer
+from graders.marks.written import Question, answer_text
 
 PROMPT = "**One success:**\n\n**One question:**"
 NASTY = "=1+1 <script>x</script> [red]\x1b[2J"
@@ -85,20 +85,21 @@ def test_a_written_answer_with_a_worth_holds_the_mark_until_it_has_points(book, 
         (ticket("Another cell", metadata=[]), ""),
     ],
 )
-def test_a_written_cell_is_found_also_in_an_attempt_that_does_not_count(book, course, cell, text):
+def test_a_written_cell_is_found_also_in_an_attempt_that_does_not_count(book, asking, cell, text):
+    course = configured(asking, "written.ch71-ticket = 1")
     best = writing("ada", ticket(PROMPT), "passed passed")
     (mark,) = graded(book, course, writing("ada", cell), best)
     question = Question("ch71-ticket", PROMPT)
-    assert written_answer(book, course.chapter("71"), mark, question).text == text
+    assert answer_text(book, mark.attempt_to_mark(question.id), question) == text
 
 
 def test_the_text_inside_an_exercises_answer(book, course):
     record(book, "source", [handin("passed")])
     result = replace(card("passed").results[0], written="Because.")
-    (work,) = grades.outstanding(book, RULES)
-    grades.save(book, [(work, replace(card(""), results=(result,)))], fill=True)
+    (work,) = queries.outstanding(book, RULES)
+    queries.save_grades(book, [(work, replace(card(""), results=(result,)))], fill=True)
     (mark,) = read_marks(book, course)
-    assert written_answer(book, course.chapter("71"), mark, Question("ch71-e1")).text == "Because."
+    assert answer_text(book, mark.counted, Question("ch71-e1")) == "Because."
 
 
 def test_the_widget_saves_what_is_typed_and_says_what_it_cannot(asking):

@@ -9,13 +9,13 @@ from support.classroom import configured
 from support.marking import ADA, RULES, card, graded, handin, kinds
 
 from bootcamp.errors import InputError
-from graders.gradebook import grades, text
-from graders.gradebook.attempts import read_scorecard
+from graders.gradebook import queries
 from graders.gradebook.intake import record
+from graders.gradebook.queries import read_scorecard
 from graders.handins.finding import HandIn
 from graders.handins.names import Sender
 from graders.handins.receipt import Receipt
-from graders.marks import export
+from graders.marks import export, text
 from graders.marks.final import read_marks
 
 
@@ -34,7 +34,7 @@ def test_between_equal_scores_the_one_on_time_counts(book, course):
 def test_a_grader_error_leaves_the_mark_open_and_is_tried_again(book, course):
     (mark,) = graded(book, course, handin("passed failed"), handin("passed grader_error"))
     assert mark.score is None and kinds(mark) == ["grader_error"]
-    assert [work.digest for work in grades.outstanding(book, RULES)] == ["passed grader_error"]
+    assert [work.digest for work in queries.outstanding(book, RULES)] == ["passed grader_error"]
     assert graded(book, course, handin("passed passed"))[0].score == 2
 
 

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.classroom import configured
-from support.marking import decided, graded, handin, kinds
+from support.marking import ADA, decided, graded, handin, kinds
 
 from bootcamp.errors import InputError
+from graders.gradebook.records import WAIVED
 from graders.handins.names import Sender
 from graders.handins.receipt import Receipt
-from graders.marks.deadlines import days_late, read_deadlines
-from graders.marks.decisions import WAIVED
+from graders.marks.lateness import days_late, read_deadlines
 
 LONDON, CANVAS = ZoneInfo("Europe/London"), Sender("ada", "canvas", "1")
 TABLE = '[tool.bootcamp.deadlines]\ntimezone = "Europe/London"\n'
@@ -34,7 +34,7 @@ def sent(when, statuses="passed passed", **details):
 @pytest.mark.parametrize(
     ("when", "flagged", "score"),
     [
-        (None, False, 2),  # being collected late is no evidence
+        (None, False, 2),
         ("2025-10-25T16:00:59Z", False, 2),
         ("2025-10-25T16:01:00Z", False, 1.8),
         ("2025-10-26T17:00:00Z", False, 1.8),  # a day of 25 hours
@@ -47,7 +47,8 @@ def sent(when, statuses="passed passed", **details):
     ],
 )
 def test_the_penalty(book, term, when, flagged, score):
-    (mark,) = graded(book, term, sent(when, sender=CANVAS, late=flagged), at=LATER)
+    sender = CANVAS if flagged or not when else ADA  # without its flag, Canvas says on time
+    (mark,) = graded(book, term, sent(when, sender=sender, late=flagged), at=LATER)
     assert (mark.score, mark.raw_score, mark.lateness.late) == (score, 2, score < 2)
 
 
@@ -74,7 +75,11 @@ def test_the_best_after_its_penalty_counts_and_a_late_try_costs_nothing(book, te
 
 @pytest.mark.parametrize(
     ("when", "until", "score"),
-    [(None, "2025-10-27", 2), ("2025-10-28T09:00Z", "2025-10-27", 1.8), (LATER, WAIVED, 2)],
+    [
+        ("2025-10-27T09:00Z", "2025-10-27", 2),
+        ("2025-10-28T09:00Z", "2025-10-27", 1.8),
+        (LATER, WAIVED, 2),
+    ],
 )
 def test_an_extension(book, term, when, until, score):
     (before,) = graded(book, term, sent(when, sender=CANVAS, late=True))
@@ -88,19 +93,20 @@ def test_an_extension(book, term, when, until, score):
 @pytest.mark.parametrize(
     ("source", "chapter", "others", "at", "flags"),
     [
-        ("first.zip", "ch71", "bc", AFTER, ["maybe_late"]),
-        ("ada.git", "ch72", "", AFTER, ["maybe_late"]),
-        ("first.zip", "ch71", "bc", BEFORE, []),
-        ("first.zip", "ch71", "bc", LATER, []),  # another source of the same command
-        ("first.zip", "ch72", "bc", AFTER, []),
-        ("bo.git", "ch71", "b", AFTER, []),
+        ("class", "ch71", "bc", AFTER, ["time"]),
+        ("class", "ch71", "de", AFTER, []),  # another section's download, under the same name
+        ("class", "ch71", "bc", BEFORE, []),
+        ("class", "ch71", "bc", LATER, []),  # the same command
+        ("class", "ch72", "bc", AFTER, []),
+        ("other", "ch71", "bc", AFTER, []),
     ],
 )
 def test_work_that_was_absent_after_the_deadline(book, term, source, chapter, others, at, flags):
     earlier = [handin("passed passed", Sender(name), chapter) for name in others]
+    again = [handin("passed passed", Sender(name), chapter) for name in "bc"]
     graded(book, term, *earlier, source=source, at=at)
-    ada = graded(book, term, sent(BEFORE), source="ada.git", at=LATER)[0]
-    assert (ada.score, kinds(ada)) == (2, flags)
+    ada = graded(book, term, sent(BEFORE), *again, source="class", at=LATER)[0]
+    assert (ada.score, kinds(ada)) == (None if flags else 2, flags)
 
 
 @pytest.mark.parametrize(

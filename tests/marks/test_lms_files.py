@@ -10,7 +10,7 @@ from support.marking import decided, enrolled, graded, handin, saved
 
 from bootcamp.errors import InputError
 from graders.handins.names import Sender
-from graders.marks.lms.upload import fill_in
+from graders.marks.uploads import fill_in
 
 CANVAS = (
     "\ufeffStudent;ID;SIS Login ID;Section;Notes;{title} (8);ch71 Final Score\r\n"

@@ -4,12 +4,13 @@ import pytest
 from support.marking import decided, enrolled, graded, handin, kinds, saved
 
 from bootcamp.errors import InputError
+from graders.gradebook.queries import add_decisions
 from graders.handins.names import Sender
 from graders.handins.receipt import Receipt
 from graders.marks.final import read_class, read_marks
-from graders.marks.roster.files import read_roster
-from graders.marks.roster.kept import keep_roster
-from graders.marks.roster.lookup import find_student, linked
+from graders.marks.held import link
+from graders.marks.roster import read_roster
+from graders.marks.students import find_student
 
 PLAIN = "name,id,github\nZoë Ng,007,zed\nBo Li,12,bo\n"
 CANVAS = "Student,ID,SIS Login ID,Section\n"
@@ -65,13 +66,14 @@ def test_namesakes_are_never_guessed_but_can_be_linked(book, course):
         book, course, handin("passed", Sender("al-day")), handin("failed", Sender("gil"))
     )
     assert scores(marks) == [
-        *(("Al Day (a@x.org)", None), ("Al Day (b@x.org)", None)),
-        *(("al-day", 1, "ambiguous"), ("gil", 0, "unknown")),
+        *(("Al Day (a@x.org)", None, "ambiguous"), ("Al Day (b@x.org)", None, "ambiguous")),
+        *(("al-day", None, "ambiguous"), ("gil", None, "unknown")),
     ]
     with pytest.raises(InputError, match="could be"):
         find_student(read_class(book, course)[0], "Day, Al")
     for address in ("a@x.org", "B@x.org"):  # the second mends the first
-        keep_roster(book, linked(read_class(book, course)[0], "al-day", address))
+        students, marks = read_class(book, course)
+        add_decisions(book, link(marks, students, "al-day", address))
     enrolled(book, "email,name\nb@x.org,Al Day-Lee\na@x.org,Al Day\n")
     assert scores(read_marks(book, course))[:2] == [("Al Day", None), ("Al Day-Lee", 1)]
 
@@ -80,7 +82,7 @@ def test_a_canvas_id_outranks_a_name(book, course):
     enrolled(book, CANVAS + '"Li, Bo",1,bli,A\n"Ng, Cy",2,cng,A\n')
     senders = Sender("libo", "canvas", "9"), Sender("maidenname", "canvas", "2")
     marks = graded(book, course, *(handin("passed", sender) for sender in senders))
-    assert scores(marks) == [("Li, Bo", None), ("libo", 1, "unknown"), ("Ng, Cy", 1)]
+    assert scores(marks) == [("Li, Bo", None), ("libo", None, "unknown"), ("Ng, Cy", 1)]
 
 
 @pytest.mark.parametrize("column", ["id", "Canvas ID"])
@@ -93,7 +95,7 @@ def test_a_plain_roster_tells_namesakes_apart_by_their_canvas_ids(book, course, 
 def test_two_senders_do_not_share_one_name_on_the_roster(book, course):
     enrolled(book, "name\nBo Li\n")
     marks = graded(book, course, *(handin("passed", Sender("libo", "canvas", n)) for n in "12"))
-    assert [kinds(mark) for mark in marks] == [[], ["ambiguous"], ["ambiguous"]]
+    assert [kinds(mark) for mark in marks] == [["ambiguous"] * 2, ["ambiguous"], ["ambiguous"]]
 
 
 def test_moodles_numbers_add_up_over_the_assignments(book, course):
@@ -113,4 +115,4 @@ def test_a_new_roster_keeps_what_it_does_not_say(book, course):
     assert enrolled(book, CANVAS + '"Li, Bo",4,bli,A\n"Ng, Zoë",5,zng,A\n') == []
     assert scores(read_marks(book, course)) == [("Li, Bo", 1), ("Ng, Zoë", 1)]
     assert enrolled(book, CANVAS + '"Ng, Zoë",5,zng,A\n') == ["Li, Bo"]
-    assert scores(read_marks(book, course)) == [("bo", 1, "unknown"), ("Ng, Zoë", 1)]
+    assert scores(read_marks(book, course)) == [("Bo Li", 1), ("Ng, Zoë", 1)]

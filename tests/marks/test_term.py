@@ -34,7 +34,7 @@ LATE = {
     # 17:30 on the next day, 23.5 hours on because the clocks went forward: a second day has begun.
     "bergbo_LATE_12_7_ch71-1.ipynb": notebook(RIGHT, submitted_at="2025-03-09T21:30:00Z"),
     "cruzcé_LATE_13_8_ch71.ipynb": notebook(RIGHT),
-    "dunndi_LATE_14_9_ch71.ipynb": notebook(RIGHT),
+    "dunndi_LATE_14_9_ch71.ipynb": notebook(RIGHT, submitted_at="2025-03-11T12:00:00Z"),
     "guestgil_77_10_ch71.ipynb": notebook(RIGHT),
 }
 
@@ -67,7 +67,7 @@ def test_from_a_canvas_zip_to_a_canvas_upload(course):
         *("20.00", "50.00"),  # a late try lowers nothing; right under the corrected rule
         *("16.00", "0.00"),  # two days cost 20%; wrong under the corrected rule
         *("15.00", ""),  # only Canvas's flag, which costs 25%
-        *("20.00", "25.00"),  # the extension waives the flag; 2.5 of 5 with no hand-in
+        *("20.00", "25.00"),  # within the extension; 2.5 of 5 with no hand-in
         *("15.00", ""),  # the override, 3 of 4
         *("", ""),
     )

@@ -16,7 +16,7 @@ from support.hosted import linux_only
 from bootcamp import kit
 from bootcamp.errors import InputError
 from graders.gradebook import store
-from graders.gradebook.attempts import read_attempts, read_scorecard
+from graders.gradebook.queries import read_attempts, read_scorecard
 from graders.runner import cluster
 from graders.runner.batch import Job
 

@@ -11,7 +11,7 @@ from support.hosted import lend_environment, linux_only
 
 from bootcamp import kit
 from graders.gradebook import store
-from graders.gradebook.attempts import read_attempts, read_scorecard
+from graders.gradebook.queries import read_attempts, read_scorecard
 from graders.hosted.packages import write_actions
 
 WORKFLOW = ".github/workflows/collect.yml"

@@ -10,11 +10,12 @@ from support.classroom import RIGHT, configured, edits_in, notebook, run_in, wri
 from support.lab import browser_page
 
 from bootcamp.errors import InputError
-from graders.gradebook import grades, intake, store
+from graders.gradebook import intake, queries, store
+from graders.gradebook.queries import add_decisions
+from graders.gradebook.records import Decision
 from graders.handins.finding import HandIn
 from graders.handins.names import Sender, folded
 from graders.handins.receipt import Receipt
-from graders.marks.decisions import Decision, add_decisions
 from graders.reports import chapters
 from graders.reports.class_page import write_class_page
 from graders.reports.roll import read_roll
@@ -40,8 +41,8 @@ def roll_of(course, works, decisions=()):
     cards = {handin.work: card for handin, card in works}
     with store.writing(path := course.root / "gradebook.sqlite", create=True) as book:
         intake.record(book, "class", [handin for handin, _ in works])
-        waiting = grades.outstanding(book, {card.chapter: "rules" for card in cards.values()})
-        grades.save(book, [(one, cards[one.digest]) for one in waiting], fill=True)
+        waiting = queries.outstanding(book, {card.chapter: "rules" for card in cards.values()})
+        queries.save_grades(book, [(one, cards[one.digest]) for one in waiting], fill=True)
         add_decisions(book, decisions)
     return read_roll(path, course)
 

@@ -16,8 +16,8 @@ from graders.authoring.build import build
 from graders.course.chapters import Course, find_course
 from graders.course.notebooks import parse_notebook
 from graders.course.settings import Limits
-from graders.handins.edits import Edit, edits_of
-from graders.handins.finding import HandIn, Unplaced, find_handins
+from graders.handins.contents import Edit, edits_of
+from graders.handins.finding import Finder, HandIn, Unplaced
 from graders.handins.sources import open_source
 
 RIGHT, WRONG, STUB = "return 2 * number", "return number + 2", "raise NotImplementedError"
@@ -135,7 +135,7 @@ def found_in(course: Course, *given: Path | str) -> tuple[list[HandIn], list[Unp
     found: list[HandIn | Unplaced] = []
     for one in given:
         with open_source(str(one), course, list(map(str, given))) as source:
-            found += find_handins(source, course)
+            found += Finder(source, course)
     handins = [item for item in found if isinstance(item, HandIn)]
     return handins, [item for item in found if isinstance(item, Unplaced)]
 

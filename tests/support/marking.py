@@ -4,15 +4,15 @@ from datetime import datetime
 
 import pytest
 
-from graders.gradebook import grades, store
+from graders.gradebook import queries, store
 from graders.gradebook.intake import record
+from graders.gradebook.queries import add_decisions
 from graders.handins.finding import HandIn
 from graders.handins.names import Sender
-from graders.marks.cases import Case
-from graders.marks.decisions import add_decisions
+from graders.marks.collecting import enrol
+from graders.marks.decisions import StudentChapter
 from graders.marks.final import read_marks
-from graders.marks.roster.files import read_roster
-from graders.marks.roster.kept import enrol
+from graders.marks.roster import read_roster
 from graders.scorecard.records import Problem, Result, Scorecard, Verdict
 
 ADA, RULES = Sender("ada"), {"ch71": "rules", "ch72": "rules"}
@@ -40,10 +40,11 @@ def card(statuses, chapter="ch71"):
 
 def graded(book, course, *handins, source="source", at=None):
     record(book, source, handins, at and datetime.fromisoformat(at))
-    works = grades.outstanding(book, RULES)
-    grades.save(book, [(work, card(work.digest, work.chapter)) for work in works], fill=True)
-    with book.transaction():
-        grades.adopt(book, RULES)
+    works = queries.outstanding(book, RULES)
+    queries.save_grades(
+        book, [(work, card(work.digest, work.chapter)) for work in works], fill=True
+    )
+    queries.adopt_grades(book, RULES)
     return read_marks(book, course)
 
 
@@ -58,8 +59,8 @@ def enrolled(book, text):
 
 def decided(book, course, student, chapter, decide):
     """The student's mark after the decision."""
-    add_decisions(book, [decide(Case.find(book, course, student, chapter))])
-    return Case.find(book, course, student, chapter).mark
+    add_decisions(book, [decide(StudentChapter.find(book, course, student, chapter))])
+    return StudentChapter.find(book, course, student, chapter).mark
 
 
 def kinds(mark):

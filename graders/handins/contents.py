@@ -1,12 +1,13 @@
-"""Which chapter a notebook belongs to. What is in it outranks what it is called."""
+"""What a notebook holds: which chapter it is, and which cells are the student's own."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 from graders.course.chapters import Course, chapter_id
-from graders.course.notebooks import Notebook, read_notebook
+from graders.course.notebooks import Cell, Notebook, raw_cells, read_notebook
 from graders.handins.names import CHAPTER_WORD
 from graders.handins.receipt import kit_metadata
 
@@ -17,8 +18,29 @@ _CALL = re.compile(r"""(?:check|hint|review|preflight)\(\s*\\?["'](ch\d+)""", re
 _DEFINITION = re.compile(r"^def (\w+)\(", re.MULTILINE)
 
 
+@dataclass(frozen=True, slots=True)
+class Edit(Cell):
+    """A cell that is not the starter's. `role` names the written question that it answers."""
+
+    role: str = ""
+
+
+def edits_of(notebook: Notebook, starter: Notebook | None) -> tuple[Edit, ...]:
+    """The cells that differ from the starter's, in order. With no starter, that is all of them."""
+    given, edits = set(starter.sources() if starter else ()), []
+    for cell, raw in zip(notebook.cells, raw_cells(notebook.document), strict=True):
+        if (cell.kind, cell.source.strip()) not in given:
+            role = kit_metadata(raw).get("written")
+            name = role if isinstance(role, str) else ""
+            edits.append(Edit(cell.number, cell.kind, cell.source, cell.id, name))
+    return tuple(edits)
+
+
 class Recogniser:
-    """Knows chapters by their starters alone: importing their rules would take far longer."""
+    """Tells a notebook's chapter from its content, and only failing that from its path.
+
+    It knows chapters by their starters alone: importing their rules would take far longer.
+    """
 
     def __init__(self, course: Course) -> None:
         self._chapters = {chapter.id: chapter for chapter in course.chapters()}

@@ -13,7 +13,7 @@ from bootcamp.tables import read_header, read_text
 from bootcamp.text import counted
 from graders.marks.export import inert, looks_like_formula
 from graders.marks.records import Mark
-from graders.marks.roster.files import COLUMNS, RosterFile
+from graders.marks.roster import COLUMNS, RosterFile
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _NUMBER = re.compile(
@@ -48,8 +48,10 @@ class Scale:
 
 
 class Sheet:
-    """`rows` are by the line that they start on. A title or a blank row, which the LMS would
-    refuse, is left out."""
+    """A file's `header`, and its `rows` by the line that each starts on.
+
+    A title or a blank row, which the LMS would refuse, is left out.
+    """
 
     def __init__(self, file: RosterFile) -> None:
         self.path = file.path

@@ -1,0 +1,206 @@
+"""Collecting work, taking a new roster and regrading, and whose marks each of them changes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from graders.course.chapters import Course
+from graders.gradebook import queries
+from graders.gradebook.grading import Grading, grade_outstanding, present_rules
+from graders.gradebook.intake import Intake, record
+from graders.gradebook.records import Decision, Member
+from graders.gradebook.store import Gradebook
+from graders.handins.finding import Finder, Unplaced
+from graders.handins.git import GitError, without_login
+from graders.handins.sources import open_source
+from graders.marks.directory import Directory, as_sender
+from graders.marks.final import Supposing, read_marks
+from graders.marks.records import Mark
+from graders.marks.roster import RosterFile, succeed
+from graders.marks.students import Register, owner_value
+
+AS_IT_WAS = "The roster changed after this was collected."
+
+
+class Change(NamedTuple):
+    before: Mark | None
+    after: Mark
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    """What a collection did. `changes` are to earlier marks, if the rules have changed since."""
+
+    intakes: list[Intake]
+    ran: int = 0
+    changes: list[Change] = field(default_factory=list)
+
+    @property
+    def found(self) -> int:
+        return len({attempt for intake in self.intakes for attempt in intake.attempts})
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether every hand-in has its row."""
+        return not any(item.matters for intake in self.intakes for item in intake.unplaced)
+
+
+def take_in(
+    book: Gradebook,
+    course: Course,
+    sources: Sequence[str],
+    layout: str = "",
+    roster: RosterFile | None = None,
+) -> list[Intake]:
+    """Record what each source holds. A `roster`, already enrolled, is taken to go with them."""
+    now = datetime.now(UTC)  # one moment for all, as work in one source is not missing from another
+    knows, intakes = Directory(queries.read_members(book)).knows, []
+    for given in sources:
+        try:
+            with open_source(given, course, sources) as source:
+                finder = Finder(source, course, layout, knows)
+                intakes.append(record(book, source.address, finder, now))
+                intakes[-1].layout = str(finder.layout)
+        except (GitError, OSError) as error:
+            refusal = Unplaced("", f"It cannot be read: {error}", matters=True)
+            intakes.append(Intake(without_login(given), unplaced=[refusal]))
+    if roster:
+        _pair(book, roster, {attempt for intake in intakes for attempt in intake.attempts}, now)
+    return intakes
+
+
+def grade(book: Gradebook, course: Course, intakes: list[Intake], how: Grading) -> Outcome:
+    """Grade what is new. A chapter is never left half under old rules and half under new ones."""
+    chapters = queries.awaiting_grades(book).union(*(intake.chapters for intake in intakes))
+    rules = present_rules(course, chapters, queries.read_setting(book, "rounds"))
+    before = read_marks(book, course) if queries.has_older_grades(book, rules) else []
+    ran = grade_outstanding(book, course, rules, how)
+    marked = [mark for mark in before if mark.score is not None]
+    return Outcome(intakes, ran, _switch_to(book, course, rules, marked))
+
+
+def regrade(
+    book: Gradebook,
+    course: Course,
+    how: Grading,
+    *,
+    chapter: str = "",
+    dry_run: bool = False,
+    force: bool = False,
+) -> tuple[int, list[Change]]:
+    """How many notebooks were run, and the changes. A dry run's grades are kept, but not used.
+
+    With `force` every notebook is run, even if nothing that the cache knows of has changed.
+    """
+    chapters = [course.chapter(chapter).id] if chapter else queries.handed_in(book)
+    rounds = queries.read_setting(book, "rounds") or {}
+    rounds |= {name: rounds.get(name, 0) + 1 for name in chapters if force}
+    rules, before = present_rules(course, chapters, rounds), read_marks(book, course)
+    if force:
+        queries.distrust_grades(book, rules)
+    ran = grade_outstanding(book, course, rules, how, fill=False)
+    with book.transaction(keep=not dry_run):
+        queries.write_setting(book, "rounds", rounds)
+        return ran, _switch_to(book, course, rules, before)
+
+
+def enrol(book: Gradebook, file: RosterFile, *, with_times: bool = True) -> list[str]:
+    """Make this the class, and return the names of those who are no longer in it."""
+    old = queries.read_members(book)
+    roster, left = succeed(old, file.members)
+    with book.transaction():
+        queries.add_decisions(book, list(_left_as_it_was(book, old, roster, left)))
+        queries.replace_members(book, roster)
+        queries.add_sheet_times(book, file.times if with_times else ())
+        queries.write_setting(book, "roster", str(file.path.resolve()))
+    return [member.name for member in left]
+
+
+def supposing(book: Gradebook, file: RosterFile) -> Supposing:
+    """What `enrol` would do, for a roster that is used without being kept."""
+    old = queries.read_members(book)
+    roster, left = succeed(old, file.members)
+    return Supposing(roster, file.times, list(_left_as_it_was(book, old, roster, left)))
+
+
+def roster_path(book: Gradebook) -> Path | None:
+    """Where the roster was read from."""
+    return Path(path) if (path := queries.read_setting(book, "roster")) else None
+
+
+def _left_as_it_was(
+    book: Gradebook, old: Sequence[Member], new: Sequence[Member], left: Sequence[Member]
+) -> Iterator[Decision]:
+    """Keep collected work from passing to a leaver's namesake, or to a group's new members."""
+    if not left and not any(member.values("group") for member in old):
+        return
+    attempts, decisions = queries.read_attempts(book, {}), queries.read_decisions(book)
+    before, after = Register(attempts, decisions, old), Register(attempts, decisions, new)
+    for attempt in attempts:
+        was, now = before.owners[attempt.id], after.owners[attempt.id]
+        members = [one.member for one in (*was.students, *was.others) if one.member]
+        senders = list(map(as_sender, members))
+        if was.kind:
+            if was.kind != "unknown" and not now.kind and any(m in left for m in members):
+                value = owner_value([attempt.sender, *senders], sure=False)
+            else:
+                continue
+        elif was.set_aside or not members:
+            continue
+        else:
+            heirs = {m for sender in senders for m in after.directory.fit(sender).members}
+            is_group = before.directory.fit(attempt.sender).is_group
+            is_regrouped = is_group and heirs != {one.member for one in now.students}
+            if not is_regrouped and not any(member in left for member in members):
+                continue
+            value = owner_value(senders)
+        chapter = attempt.chapter or ""
+        yield Decision(attempt.sender, chapter, "owner", value, reason=AS_IT_WAS, work=attempt.work)
+
+
+def _pair(book: Gradebook, roster: RosterFile, found: set[int], now: datetime) -> None:
+    """A roster that is given with a download says who its groups are, and when its work came."""
+    pins = {(d.sender, d.work): d for d in queries.read_decisions(book) if d.kind == "owner"}
+    if not pins and not roster.times:
+        return
+    attempts = [attempt for attempt in queries.read_attempts(book, {}) if attempt.id in found]
+    assignments = {attempt.assignment for attempt in attempts if attempt.sender.lms == "moodle"}
+    chapter = min(assignments - {""}) if len(assignments - {""}) == 1 else ""
+    queries.add_sheet_times(
+        book, (row._replace(given=now, chapter=chapter) for row in roster.times)
+    )
+    directory = Directory(queries.read_members(book))
+    freed = [
+        Decision(attempt.sender, pin.chapter, "owner", None, work=attempt.work)
+        for attempt in attempts
+        if (pin := pins.get((attempt.sender, attempt.work))) and pin.reason == AS_IT_WAS
+        if directory.fit(attempt.sender).is_group
+    ]
+    queries.add_decisions(book, freed)
+
+
+def _switch_to(
+    book: Gradebook, course: Course, rules: Mapping[str, str], before: Sequence[Mark]
+) -> list[Change]:
+    """Move the whole class to the grades under these rules, and compare with `before`."""
+    queries.adopt_grades(book, rules)
+    return changes(before, read_marks(book, course)) if before else []
+
+
+def changes(
+    before: Sequence[Mark], after: Sequence[Mark], *, with_new: bool = False
+) -> list[Change]:
+    """The marks that differ. `with_new` adds those that `before` lacks."""
+    earlier = {(mark.student, mark.chapter): mark for mark in before}
+    pairs = ((earlier.get((new.student, new.chapter)), new) for new in after)
+    return [
+        Change(old, new)
+        for old, new in pairs
+        if (
+            (old.score, old.max_score, old.status) != (new.score, new.max_score, new.status)
+            if old
+            else with_new
+        )
+    ]

@@ -1,0 +1,338 @@
+"""Lateness: the deadlines, the evidence of when an attempt came, and the penalty.
+
+A server's clock outranks the student's, whichever way that cuts. Where the evidence leaves a span
+of time, an attempt has a least and a greatest penalty, and the mark is held if that matters.
+"""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
+from functools import cache, lru_cache, partial
+from typing import NamedTuple
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+from bootcamp.errors import InputError
+from bootcamp.text import counted
+from graders.course.chapters import Course
+from graders.gradebook import queries
+from graders.gradebook.records import ON_TIME, WAIVED, Attempt, Collection, Decision, SheetTime
+from graders.gradebook.store import Gradebook
+from graders.marks.roster import sheet_names
+
+_TABLE = "[tool.bootcamp.deadlines]"
+_NO_ZONE = timedelta(hours=14)  # how far a local time can be from UTC
+_SAME_UPLOAD = timedelta(hours=1)
+
+
+class Lateness(NamedTuple):
+    """How late an attempt is. `penalty` is the share of the score that it loses.
+
+    `days` is None when only Canvas's flag says so. `evidence` names what gave the time, `sent`.
+    """
+
+    late: bool = False
+    days: int | None = 0
+    penalty: float = 0
+    sent: datetime | None = None
+    evidence: str = ""
+
+    def __str__(self) -> str:
+        if not self.late:
+            return ""
+        cost = f", which costs {self.penalty * 100:g}% of the score" if self.penalty else ""
+        if self.days is None:
+            return f"Canvas marked it late{cost}."
+        return f"It was {counted(self.days, 'day')} late{cost}."
+
+
+class Timing(NamedTuple):
+    """The least and the most late that an attempt can be, and the `doubt` that lies between."""
+
+    least: Lateness
+    most: Lateness
+    doubt: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Deadlines:
+    due: Mapping[str, datetime]
+    zone: tzinfo | None = None
+    percent_per_day: float = 0
+    percent_flat: float = 0
+
+    def lateness(self, due: datetime | None, sent: datetime, evidence: str) -> Lateness:
+        """The late penalty: a share of the score for each day begun."""
+        days = days_late(due, sent) if due and sent > due else 0
+        return Lateness(days > 0, days, min(100, days * self.percent_per_day) / 100, sent, evidence)
+
+    def extended(self, chapter: str | None, extension: Decision | None) -> datetime | None:
+        """One student's deadline. The whole class may since have been given longer."""
+        due = self.due.get(chapter or "")
+        if not extension or extension.value == WAIVED:
+            return None if extension else due
+        until = datetime.fromisoformat(extension.value)
+        return max(due or until, until).astimezone(self.zone or until.tzinfo)
+
+
+class Timekeeper:
+    """Weighs the evidence of when each attempt came."""
+
+    def __init__(
+        self,
+        book: Gradebook,
+        deadlines: Deadlines,
+        attempts: Sequence[Attempt],
+        sheet_times: Iterable[SheetTime],
+    ) -> None:
+        self.deadlines, self._senders_in = deadlines, cache(partial(queries.senders_in, book))
+        self._was_read = cache(self._shared_places)
+        self._collections: dict[str, list[Collection]] = defaultdict(list)
+        for collection in queries.read_collections(book):
+            self._collections[collection.source].append(collection)
+        self._sheets: dict[str, list[SheetTime]] = defaultdict(list)
+        for row in sheet_times:
+            self._sheets[row.who].append(row)
+        self._uploads: dict[object, list[Attempt]] = defaultdict(list)
+        for attempt in attempts if self._sheets else ():
+            self._uploads[attempt.sender].append(attempt)
+
+    def timing(
+        self, attempt: Attempt, extension: Decision | None, ruled: Decision | None
+    ) -> Timing:
+        """The strongest evidence decides: the instructor, then a server, then the student."""
+        due = self.deadlines.extended(attempt.chapter, extension)
+        at, seen = partial(self.deadlines.lateness, due), attempt.collected.at
+        if ruled and ruled.value == ON_TIME:
+            return _sure(Lateness(evidence="the instructor"))
+        if ruled:
+            return _sure(at(datetime.fromisoformat(ruled.value), "the instructor"))
+        flag = self._canvas_flag(attempt)
+        flat = Lateness(True, None, self.deadlines.percent_flat / 100, None, "Canvas")
+        if not due and flag and not extension:
+            return _sure(flat)
+        if flag is False:
+            return _sure(Lateness(evidence="Canvas"))
+        if span := self._server_span(attempt, due):
+            least, most = (at(min(end, seen), attempt.sender.lms.capitalize()) for end in span)
+            why = f"{least.evidence} gives a time from {' to '.join(map(self.shown, span))}."
+            return Timing(
+                least, most, why if self.deadlines.zone else f"{why} Set timezone in {_TABLE}."
+            )
+        claimed, deadline = (
+            self._claimed(attempt, due),
+            self.deadlines.due.get(attempt.chapter or ""),
+        )
+        if not due or not (latest := at(seen, "a collection")).late:
+            is_sure = claimed.least.sent and not claimed.doubt
+            return claimed if is_sure else _sure(at(seen, "a collection"))
+        if flag and due == deadline and not claimed.least.late:
+            return _sure(flat)
+        sent = claimed.least.sent
+        if flag and not (sent and (not deadline or days_late(deadline, sent))):
+            why = "Canvas marked it late, and nothing shows that it came within the extension."
+            return Timing(Lateness(), latest, why)
+        if sent and not claimed.most.late and (missed := self._missed(attempt, due)):
+            why = (
+                f"It is dated {self.shown(sent)}, but was not in {missed.source} "
+                f"on {self.shown(missed.at)}."
+            )
+            return Timing(claimed.least, latest, why)
+        return claimed
+
+    def shown(self, moment: datetime) -> str:
+        return shown_time(moment, self.deadlines.zone)
+
+    def _canvas_flag(self, attempt: Attempt) -> bool | None:
+        """Canvas's word on lateness, unless that was about another chapter's deadline."""
+        if not attempt.late and not attempt.sender.lms.startswith("canvas"):
+            return None
+        own, theirs = (
+            self.deadlines.due.get(c or "") for c in (attempt.chapter, attempt.assignment)
+        )
+        if attempt.assignment in ("", attempt.chapter) or own == theirs:
+            return attempt.late
+        holds = own and theirs and (theirs > own) == attempt.late
+        return attempt.late if holds else None
+
+    def _server_span(
+        self, attempt: Attempt, due: datetime | None
+    ) -> tuple[datetime, datetime] | None:
+        """The first and last moment that the LMS's time can mean."""
+        if attempt.sent and not attempt.by_git:
+            return self._readings(attempt.sent)
+        if attempt.sender.lms != "moodle" or not self._sheets:
+            return None
+        spans = [self._readings(row.sent) for row in self._sheet_rows(attempt, due)]
+        return (min(span[0] for span in spans), max(span[1] for span in spans)) if spans else None
+
+    def _readings(self, stated: datetime) -> tuple[datetime, datetime]:
+        if stated.tzinfo:
+            return stated, stated
+        if not (zone := self.deadlines.zone):
+            return stated.replace(tzinfo=UTC) - _NO_ZONE, stated.replace(tzinfo=UTC) + _NO_ZONE
+        # When the clocks go back, an hour comes twice.
+        both = [stated.replace(tzinfo=zone, fold=fold).astimezone(UTC) for fold in (0, 1)]
+        return min(both), max(both)
+
+    def _sheet_rows(self, attempt: Attempt, due: datetime | None) -> list[SheetTime]:
+        """The worksheets' rows that can be about this upload. A row times only the latest."""
+        seen, stamped = attempt.collected.at, attempt.receipt.submitted_at
+        uploads, assignment = self._uploads[attempt.sender], attempt.assignment or attempt.chapter
+        is_only = all((one.assignment or one.chapter) == assignment for one in uploads)
+        rows = [
+            row
+            for who in sheet_names(attempt.sender)
+            for row in self._sheets.get(who, ())
+            if (row.chapter == assignment or (is_only and not row.chapter))
+            and self._readings(row.sent)[0] <= seen
+            # A sheet that was saved before the deadline, or before this file was, is out of date.
+            and not any(at and row.saved < at < seen for at in (due, stamped))
+        ]
+        versions = [one for one in uploads if one.chapter == attempt.chapter]
+        together = [row for row in rows if row.given == seen]
+        if len({one.collected for one in versions}) == 1:
+            return together or rows
+        if not stamped:
+            return together
+        gaps = [(self._readings(row.sent)[0] - stamped, row) for row in rows]
+        is_newest = all((one.receipt.submitted_at or seen) <= stamped for one in versions)
+        near = [row for gap, row in gaps if abs(gap) <= _SAME_UPLOAD]
+        return near or [row for gap, row in gaps if is_newest and gap > timedelta()]
+
+    def _claimed(self, attempt: Attempt, due: datetime | None) -> Timing:
+        """What the student's own clock says, in the receipt and in the commit."""
+        at, seen = partial(self.deadlines.lateness, due), attempt.collected.at
+        stamped, void = attempt.receipt.submitted_at, _why_void(attempt)
+        by_receipt = at(min(stamped, seen), "its receipt") if stamped else Lateness()
+        if attempt.by_git and attempt.sent:
+            by_commit = at(min(attempt.sent, seen), "its commit")
+            if not stamped or void or by_commit.days == by_receipt.days:
+                return _sure(by_commit)
+            dates = self.shown(stamped), self.shown(attempt.sent)
+            why = "Its receipt is dated {}, but its commit {}.".format(*dates)
+            least, most = sorted([by_receipt, by_commit], key=lambda one: one.days or 0)
+            return Timing(least, most, why)
+        if stamped and not void:
+            return _sure(by_receipt)
+        why = void or "It has no receipt, and no server gives its time."
+        why += f" It was first collected on {self.shown(seen)}."
+        return Timing(by_receipt._replace(sent=None), at(seen, "a collection"), why)
+
+    def _missed(self, attempt: Attempt, due: datetime) -> Collection | None:
+        """An earlier collection of the same place, made after the work was due, that lacked it."""
+        first = attempt.collected
+        earlier = self._collections[first.source]
+        for one in earlier[bisect_right(earlier, due, key=lambda collection: collection.at) :]:
+            if one.at >= first.at:
+                break
+            if attempt.by_git or (attempt.within, attempt.chapter) in self._was_read(one, first):
+                return one
+        return None
+
+    def _shared_places(self, one: Collection, other: Collection) -> set[tuple[str, str]]:
+        """Two sections' downloads may have one name. Only a shared sender shows one place."""
+        return {row[:2] for row in self._senders_in(one) & self._senders_in(other)}
+
+
+def _sure(lateness: Lateness) -> Timing:
+    return Timing(lateness, lateness)
+
+
+def _why_void(attempt: Attempt) -> str:
+    """Why the receipt's time is not this work's, if it is not."""
+    receipt = attempt.receipt
+    if receipt.cells:
+        is_changed = receipt.cells != attempt.work
+        return "Its cells were changed after its receipt was issued." if is_changed else ""
+    if receipt.score is None or not receipt.submitted_at:
+        return ""
+    # The first release's receipts do not name their cells, so the score is all there is to go by.
+    if (earned := earned_as_claimed(attempt)) > receipt.score + 1e-9:
+        return f"Its receipt is for work that scored {receipt.score:g}, and this scores {earned:g}."
+    return ""
+
+
+def earned_as_claimed(attempt: Attempt) -> float:
+    """The score under the receipt's own weights, which a later change of weights leaves alone."""
+    results, weights = attempt.outline.results if attempt.outline else (), attempt.receipt.weights
+    return sum(
+        weights.get(r.id, r.max_score) for r in results if r.required and r.status == "passed"
+    )
+
+
+@lru_cache(maxsize=256)
+def shown_time(moment: datetime, zone: tzinfo | None) -> str:
+    try:
+        return f"{moment.astimezone(zone or UTC):%Y-%m-%d %H:%M %Z}"
+    except OverflowError:  # a receipt can claim any year
+        return moment.isoformat()
+
+
+def days_late(due: datetime, sent: datetime) -> int:
+    """Days begun since `due`, by its own clock, so that one may have 23 or 25 hours.
+
+    A deadline of 17:00 lasts until 17:00:59.
+    """
+    sent = sent.astimezone(UTC).replace(second=0, microsecond=0)
+    if sent <= due:
+        return 0
+    days = max(1, (sent - due).days)
+    while due + timedelta(days) < sent:
+        days += 1
+    return days
+
+
+def read_deadlines(course: Course) -> Deadlines:
+    table = dict(course.settings.table.get("deadlines", {}))
+    zone = _zone(table.pop("timezone")) if "timezone" in table else None
+    per_day = table.pop("percent_per_day", 0)
+    flat = table.pop("percent_flat", per_day)  # Canvas's flag shows that at least one day has begun
+    due = {}
+    for name, given in table.items():
+        try:
+            stated = moment(given, zone)
+            due[course.chapter(name).id] = stated.astimezone(zone or stated.tzinfo)
+        except InputError as error:
+            raise InputError(f"{_TABLE} {name}: {error}") from None
+    return Deadlines(due, zone, per_day, flat)
+
+
+def moment(given: object, zone: tzinfo | None) -> datetime:
+    """A date and time, in `zone` unless it has an offset. A date alone means its last minute."""
+    stated = _parsed(str(given).strip())
+    if stated.tzinfo:
+        return stated
+    if not zone:
+        raise InputError(
+            f'{given} is in no time zone. Set timezone = "Europe/London", or yours, in {_TABLE}.'
+        )
+    local = stated.replace(tzinfo=zone)
+    if local.utcoffset() != local.replace(fold=1).utcoffset():
+        raise InputError(
+            f"The clocks change at {given} in {zone}, so it comes twice or never. "
+            f"Add its offset, as in {local.isoformat(timespec='minutes')}."
+        )
+    return local
+
+
+def _parsed(text: str) -> datetime:
+    try:
+        if len(text) <= len("2027-03-26"):
+            return datetime.combine(date.fromisoformat(text), time(23, 59))
+        return datetime.fromisoformat(text.upper())
+    except ValueError:
+        # 03/04/2027 is March to some and April to others.
+        raise InputError(f"Write {text!r} with its year first: 2027-03-26 17:00.") from None
+
+
+def _zone(name: object) -> ZoneInfo:
+    try:
+        return ZoneInfo(str(name))
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise InputError(
+            f'{_TABLE} has no time zone {name!r}. Use a name such as "America/New_York".'
+        ) from None

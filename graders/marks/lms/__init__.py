@@ -1,1 +1,0 @@
-"""Filling in the file that an instructor downloaded from Canvas or Moodle."""
