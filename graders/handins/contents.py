@@ -48,13 +48,20 @@ class Recogniser:
 
     def chapter(self, notebook: Notebook, path: Sequence[str]) -> str | None:
         code = "\n".join(cell.source for cell in notebook.cells if cell.kind == "code")
+        labelled = kit_metadata(notebook.document).get("chapter")
+        if labelled in (several := self.checked_in(notebook)) and len(several) > 1:
+            return str(labelled)  # the one that its receipt is for
         return (
             self._most_named(_CALL.findall(code))
             or self._most_named(self._shared_lines(notebook), FEWEST_SHARED_LINES)
             or self._most_named(self._shared_answers(code))
-            or self._most_named([str(kit_metadata(notebook.document).get("chapter"))])
+            or self._most_named([str(labelled)])
             or self.guess(b"", path)
         )
+
+    def checked_in(self, notebook: Notebook) -> list[str]:
+        """Each chapter of the course that the notebook has an exercise of."""
+        return [name for name in notebook.chapters() if name in self._chapters]
 
     def guess(self, content: bytes, path: Sequence[str]) -> str | None:
         """The chapter of a file that cannot be parsed, from what is left of it or from its path."""

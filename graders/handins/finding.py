@@ -122,12 +122,13 @@ class Finder:
             is_own = commit.depth >= place.depth or self.layout.is_one_students
             if not is_own or not entry.has_suffix(".ipynb"):
                 return []
-        content = None
+        content, chapters = None, []
         try:
             content = self._read(entry)
-            found = self._readable(
-                entry, place, content, parse_notebook(content, self._limits, "It")
+            chapters = self._recogniser.checked_in(
+                notebook := parse_notebook(content, self._limits, "It")
             )
+            found = self._readable(entry, place, content, notebook)
         except InputError as error:
             found = self._unreadable(entry, place, content, str(error))
         is_work = isinstance(found, HandIn) and not (found.cause or found.untouched)
@@ -138,7 +139,21 @@ class Finder:
         found = replace(found, late=place.late, sent=place.sent, within="/".join(place.within))
         if commit and not found.sender.lms:
             found = replace(found, sent=commit.at, by_git=True)
-        return [replace(found, sender=one, weak=place.weak) for one in place.senders] or [found]
+        handins = [
+            found,
+            *(self._also_for(name, found, notebook) for name in chapters if name != found.chapter),
+        ]
+        return [
+            replace(handin, sender=sender, weak=place.weak and bool(place.senders))
+            for handin in handins
+            for sender in place.senders or [found.sender]
+        ]
+
+    def _also_for(self, chapter: str, handin: HandIn, notebook: Notebook) -> HandIn:
+        """A notebook that holds two chapters is a hand-in for each. Its receipt scores only one."""
+        edits = edits_of(notebook, self._recogniser.starter(chapter))
+        receipt = replace(handin.receipt, score=None)
+        return replace(handin, chapter=chapter, edits=edits, receipt=receipt)
 
     def _read(self, entry: Entry) -> bytes:
         if not entry.open:

@@ -39,7 +39,8 @@ def hand_in(
     student, name = github_name(github), saved_as.name if saved_as else "This notebook"
     notebook = parse_notebook(content, chapter.settings.limits, name)
     # `collect` goes by content, so another chapter's notebook would not count for this one.
-    if (found := Recogniser(course).chapter(notebook, [])) and found != chapter.id:
+    found = Recogniser(course).chapter(notebook, [])
+    if found and chapter.id not in (found, *notebook.chapters()):
         raise InputError(f"{saved_as or 'This'} is a notebook of {found}, not of {chapter.id}.")
     if not not_secret:
         _refuse_credentials(chapter, notebook, "--not-secret" if saved_as else "not_secret=True")

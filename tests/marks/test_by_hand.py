@@ -139,6 +139,6 @@ def test_names_and_comments_stay_text_in_every_command(course):
         enrolled(book, f"name\n{NASTY}\n{NASTY}too\n")
     shown = NASTY.replace("\x1b", "\\x1b")
     marking = ("mark", NASTY, "71", "--comment", NASTY, "--reason", NASTY)
-    for command, count in ((marking, 5), (["roster"], 1), (["export"], 3)):
+    for command, count in ((marking, 6), (["roster"], 1), (["export"], 3)):
         output = run_in(course.root, *command).stdout
         assert output.count(shown) == count and "\x1b" not in output and '"=' not in output

@@ -25,7 +25,8 @@ def book(tmp_path):
 
 
 def handin(statuses, sender=ADA, chapter="ch71", **details):
-    return HandIn(sender, "x.ipynb", chapter, f"{statuses}{details}".encode(), statuses, **details)
+    origin = f"{sender.name}{sender.lms_id}{sender.section}/x.ipynb"
+    return HandIn(sender, origin, chapter, f"{statuses}{details}".encode(), statuses, **details)
 
 
 def card(statuses, chapter="ch71"):
