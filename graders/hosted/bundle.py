@@ -11,6 +11,7 @@ from graders.classroom import wheel
 from graders.classroom.init import from_template
 from graders.course.chapters import Course
 from graders.course.files import visible_files, write_whole
+from graders.course.health import bundled_wheel
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _INSTALLER = "install.sh"
@@ -46,7 +47,7 @@ def template(name: str, **values: str) -> bytes:
 
 def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     """Write a package, or bring one up to date. Hand-ins and the gradebook are never touched."""
-    is_ours = (folder / _INSTALLER).is_file() and wheel.bundled_wheel(folder)
+    is_ours = (folder / _INSTALLER).is_file() and bundled_wheel(folder)
     if not is_ours and (taken := [n for n in (*files, *_WHOLLY_OURS) if (folder / n).exists()]):
         raise InputError(f"{folder} already holds {taken[0]}. Name a new folder.")
     for name, content in files.items():

@@ -64,7 +64,7 @@ def forger(root):
 
 
 def test_a_submission_is_marked_with_the_courses_weights_and_stays_text(course, root):
-    settings = "weights = {ch71-e1 = 2.5}\nlimits = {cells = 77}\nextensions = {grace = 3}"
+    settings = "weights = {ch71-e1 = 2.5}\nlimits = {cells = 77}\nremote = 'grace-{github}'"
     course = configured(course, settings)
     assert "add up to 2.5" in run_in(course.root, "package", "gradescope", "71").stdout
     right = notebook(note="raise ValueError('<script>\\x1b[31m')")
