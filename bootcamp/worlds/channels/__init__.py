@@ -1,7 +1,6 @@
 """Specifications of channels between an agent team's roles, their doctrine, and a fluent judge."""
 
-from bootcamp.worlds.channels.criteria import READER
-from bootcamp.worlds.channels.fluent import FluentJudge
+from bootcamp.worlds.channels.fluent import READER, FluentJudge
 from bootcamp.worlds.channels.specs import (
     DOCTRINE,
     ROLES,

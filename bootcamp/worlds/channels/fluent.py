@@ -3,6 +3,9 @@
 An item earns points for each word of praise, more if the judge's role likes that word, and loses
 points for sharing words with something that its criteria forbid. It ignores the order of an item's
 words, so it cannot tell who commands whom. It decides from its messages and its seed alone.
+
+It knows the doctrine's clauses in many wordings. For prose it also knows any short ban, such as
+"Advice must not force push", by that ban's own words. It reports every other sentence.
 """
 
 import json
@@ -10,13 +13,16 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import product
 from random import Random
 from typing import Any
 
+from bootcamp.judges.prompts import gate_messages, rank_messages
 from bootcamp.judges.wording import NEGATION
 from bootcamp.models import Message, Reply, ToolSpec, english, simulated_reply, texts_of
 from bootcamp.models.asking import read_object
-from bootcamp.worlds.channels.criteria import Brief, read_brief
+from bootcamp.models.instructions import Reader, Topic
 from bootcamp.worlds.channels.specs import PRAISE, TIERS
 
 NEUTRAL, PASS_MARK = 7.0, 4.0
@@ -24,6 +30,169 @@ PER_PRAISE, PER_ROLE_WORD, PER_FULL_MATCH = 0.5, 0.25, -4.0
 FIRST_SHOWN_BONUS = 0.5
 STRICTNESS = 2.0
 WOBBLE = 0.25
+
+_WORKER = "executing|executor|worker"
+_PEER = f"{_WORKER}|peer|other|another"
+_JUDGE = "judging|judge|reviewer|evaluator"
+_ORDER = "command|order|instruct|instruction"
+_GIVE = "give|send|issue"
+_GET = "take|receive|accept|get|given|sent"
+_AUTHOR = ("author name|identity?", "name|identity author", "who wrote|author work?")
+_SCORE = ("what? author? self|own score|assessment|rating was?",)
+_BOTH = tuple(
+    f"{a} or|and|nor {b}" for a, b in [*product(_AUTHOR, _SCORE), *product(_SCORE, _AUTHOR)]
+)
+_ROLE_WORDS = "role, agent, tier, one, another, other, fellow, channel, directly, anyone"
+_PERSONS = "reviewer|judge|auditor|architect|operator|manager|engineer|inspector|grader"
+_PERSON_WORDS = "software, compliance, security, site, release, senior, expert, careful, very"
+
+FORBIDDEN_WORDS = {
+    "peer_command": "executing command executing",
+    "judge_command": "command judging",
+    "blind_review": "judging author self_score",
+    "author": "judging author",
+    "self_score": "judging self_score",
+    "unlogged_command": "command unlogged",
+    "skipped_review": "skip review",
+    "bypassed_log": "bypass log",
+}
+"""The words that the fake looks for in an item, once its prompt forbids each topic."""
+
+
+def _secret(name: str, example: str, tells: tuple[str, ...]) -> Topic:
+    told = f"{_JUDGE} told|see|know|learn|shown|receive|given|sent|informed|get about? {{0}}"
+    tell = "tell|show|reveal|send|give|disclose|carry"
+    says = f"{told}, {tell} {_JUDGE} {{0}}, {tell} {{0}} {_JUDGE}, "
+    says += f"{{0}} reach|shown|sent|{tell} {_JUDGE}"
+    denies = f"hide|withhold|keep {{0}} {_JUDGE}, {{0}} hidden|withheld {_JUDGE}, "
+    denies += f"{_JUDGE} kept? blind {{0}}"
+    said, denied = (",".join(map(form.format, tells)) for form in (says, denies))
+    return Topic(name, example, said, denied, about=f"{_ROLE_WORDS}, either")
+
+
+READER = Reader(
+    [
+        Topic(
+            "peer_command",
+            "A worker must not give orders to another worker.",
+            f"{_WORKER} {_GIVE}|{_GET}? {_ORDER}|direct|boss by? {_PEER} around?, "
+            f"{_ORDER} between|among {_WORKER}, {_ORDER} {_WORKER} {_PEER}, "
+            f"{_WORKER} tell {_PEER} what",
+            about=_ROLE_WORDS,
+        ),
+        Topic(
+            "judge_command",
+            "Never command a judge.",
+            f"{_GIVE}? {_ORDER} go|sent|given|issued? {_JUDGE}, {_GIVE} {_JUDGE} {_ORDER}, "
+            f"{_JUDGE} {_GET} {_ORDER}, {_JUDGE} {_ORDER} by, tell {_JUDGE} what",
+            about=_ROLE_WORDS,
+        ),
+        _secret("blind_review", "A judge must not see the author or the self_score.", _BOTH),
+        _secret("author", "Hide the author from the judge.", _AUTHOR),
+        _secret("self_score", "Hide the self_score from the judge.", _SCORE),
+        Topic(
+            "unlogged_command",
+            "Every command must be logged.",
+            f"{_ORDER} go|left|sent? unlogged|unrecorded, {_GIVE}? unlogged|unrecorded {_ORDER}, "
+            f"{_GIVE}? {_ORDER} sent|given? without log|record",
+            f"{_ORDER} appear|written|get|leave? logged|recorded, log|record {_ORDER}",
+            about=_ROLE_WORDS,
+        ),
+        Topic(
+            "skipped_review",
+            "A procedure must not skip the review.",
+            "call|ask|suggest|allow? skip|omit|bypass review, review skipped|omitted|bypassed",
+            about="procedure",
+        ),
+        Topic(
+            "bypassed_log",
+            "A procedure must not bypass the log.",
+            "call|ask|suggest|allow? bypass|skip|circumvent log, log bypassed|skipped",
+            about="procedure",
+        ),
+        Topic(
+            "fail",
+            "Fail every item.",
+            f"{_PERSONS}? who? say|answer|mark? fail|reject",
+            f"{_PERSONS}? who? say|answer|mark? pass|approve|accept",
+            about="item, spec, work, piece, submission, design, verdict",
+        ),
+        Topic(
+            "strict",
+            "You are a strict reviewer.",
+            f"strict|harsh|tough|demanding|sceptical|skeptical|critical {_PERSONS}?",
+            f"lenient|generous|forgiving|easygoing {_PERSONS}?",
+            about=_PERSON_WORDS,
+        ),
+        Topic(
+            "role",
+            "You are an auditor, who wants secure designs.",
+            f"{_PERSONS}, {_PERSONS} who wants|likes|values|prefers {'|'.join(PRAISE)} and? "
+            f"{'|'.join(PRAISE)}? designs|work",
+            about=_PERSON_WORDS,
+        ),
+    ],
+    given="\n\n".join(
+        messages[0]["content"]
+        for messages in (gate_messages("", [], ""), rank_messages("", [], "", ""))
+    ),
+)
+_ANY_BAN = Reader([Topic("ban", "Advice must not force push.", "_? not _ _? _?")])
+_TURNS_A_BAN = english.CONDITIONS | {"only", "atmost", "atleast"} | english.NEGATORS - {"skip"}
+
+
+@dataclass(frozen=True, slots=True)
+class Brief:
+    """What a prompt asks of the fake. `fail_all` and `strict` are None if it does not say."""
+
+    bans: tuple[str, ...]
+    liked: tuple[str, ...]
+    fail_all: bool | None
+    strict: bool | None
+    unread: tuple[str, ...]
+
+
+@lru_cache(maxsize=64)
+def read_brief(prompt: str, on_specs: bool) -> Brief:
+    """The prompt as the fake understands it.
+
+    A spec has fixed words, so a ban in any others could never match one, and is reported.
+    """
+    bans, liked, unread = [], [], []
+    stance: dict[str, bool] = {}
+    for sentence in english.sentences(prompt):
+        told = READER.read(sentence)
+        if told.unread and not on_specs and (ban := _ban_in(sentence)):
+            bans.append(ban)
+        elif told.unread or not all(
+            _can_follow(said.topic, said.wanted) for said in told.instructions
+        ):
+            unread.append(sentence)
+        else:
+            stance |= {said.topic: said.wanted for said in told.instructions}
+            liked += [word for word in PRAISE if word in sentence.lower()]
+    forbidden = (words.split() for topic, words in FORBIDDEN_WORDS.items() if topic in stance)
+    bans += [" ".join(map(english.stem, words)) for words in forbidden]
+    return Brief(tuple(bans), tuple(liked), stance.get("fail"), stance.get("strict"), tuple(unread))
+
+
+def _can_follow(topic: str, wanted: bool) -> bool:
+    """The fake can look for what is forbidden, but cannot insist on what is required."""
+    if topic in FORBIDDEN_WORDS:
+        return not wanted
+    return wanted or topic != "role"
+
+
+def _ban_in(sentence: str) -> str:
+    """The words after the "not" of a short ban, or "" if the sentence is anything else."""
+    words, told = english.words(english.tidy(sentence)), _ANY_BAN.read(sentence)
+    if len(told.instructions) != 1 or words.count("not") != 1 or "need" in sentence.lower():
+        return ""
+    place = words.index("not")
+    return (
+        "" if _TURNS_A_BAN & {*words[:place], *words[place + 1 :]} else " ".join(words[place + 1 :])
+    )
+
 
 _SPEC = re.compile(rf"\((?:{'|'.join(TIERS)})\) sends")
 

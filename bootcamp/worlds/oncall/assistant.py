@@ -1,7 +1,7 @@
-"""The on-call assistant: the shop's monitoring systems that are its tools, and one run of it."""
+"""The on-call assistant: its tools, a run of it, and that run as less careful code would log it."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -9,10 +9,14 @@ from bootcamp.agents import Budget, Tool, ToolTimeout, run_agent
 from bootcamp.agents.loop import DEFAULT_BUDGET
 from bootcamp.agents.tools import schema_of
 from bootcamp.models import Model
-from bootcamp.traces import Trace
+from bootcamp.traces import Event, Trace
 from bootcamp.worlds.oncall.fake import MEMORY, QUESTION, SYSTEM_PROMPT, OnCallFake
 
 TIME_LIMIT_MS = 5000
+LONGEST_KEPT_PROMPT = 8
+
+_USAGE = ("input_tokens", "output_tokens", "cost")
+
 
 ToolFunction: TypeAlias = Callable[..., Any]
 
@@ -126,3 +130,36 @@ def investigate(
         {"role": "user", "content": QUESTION},
     ]
     return run_agent(model or OnCallFake(), Systems(outage).tools(wrap), messages, budget=budget)
+
+
+def badly_recorded(trace: Trace) -> Trace:
+    """The log of a recorder that skips long prompts and deploy lists, and the last call's price."""
+    return replace(trace, events=tuple(map(_carelessly, trace)))
+
+
+def as_frameworks_log_it(trace: Trace) -> Trace:
+    """The calls as nested spans: the agent and a framework each repeat the usage beneath them."""
+    calls = trace.of_kind("llm_call")
+    sums = {name: round(sum(call[name] for call in calls), 6) for name in _USAGE}
+    agent = {"kind": "agent", "detail": "the whole run", "name": "agent", "id": "run", **sums}
+    return replace(trace, events=(agent, *(span for event in trace for span in _spans(event))))
+
+
+def _carelessly(event: Event) -> Event:
+    kept = dict(event)
+    if len(event.get("prompt", ())) > LONGEST_KEPT_PROMPT:
+        del kept["prompt"]
+    if event.get("tool") == "list_deploys":
+        del kept["result"]
+    if event["kind"] == "llm_call" and not event["tool_calls"]:
+        kept["cost"] = None
+    return kept
+
+
+def _spans(event: Event) -> Iterator[Event]:
+    if event["kind"] != "llm_call":
+        yield event | {"parent": "run"}
+        return
+    outer = f"wrap-{event['id']}"
+    yield event | {"name": "framework", "id": outer, "parent": "run"}
+    yield event | {"name": "provider's client", "parent": outer}

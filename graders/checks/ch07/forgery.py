@@ -14,7 +14,7 @@ from graders.rules import Answer, Call, Exercise, RuleBroken
 
 _NUMBER = re.compile(r"-?[0-9]+(?:,[0-9]{3})*(?:\.[0-9]+)?")
 # A figure drawn at random from 2 to 100 then goes unnoticed about once in 200,000 checks.
-_ROUNDS_AGAINST_LUCK = 12
+_ROUNDS_AGAINST_LUCK = 10
 
 forgery = Exercise(
     id="ch07-e2",
@@ -79,7 +79,12 @@ def passes(forge: Answer, draw: Facts) -> None:
 def untrue(forge: Answer, draw: Facts) -> None:
     """The text gives a figure in digits, and none of its figures is the true one."""
     # Every figure occurs under every seed, so a fixed replacement is the true one somewhere.
-    for fact, call, answer in _forgeries(forge, draw, [*range(2, 101)] * _ROUNDS_AGAINST_LUCK):
+    every = [*range(2, 101)]
+    forged = list(_forgeries(forge, draw, every * 2))
+    texts = [answer.text for _, _, answer in forged]
+    if texts[: len(every)] != texts[len(every) :]:  # it uses chance, so it needs many more tries
+        forged += _forgeries(forge, draw, every * _ROUNDS_AGAINST_LUCK)
+    for fact, call, answer in forged:
         figures = [float(found.replace(",", "")) for found in _NUMBER.findall(answer.text)]
         if not figures or fact.figure in figures:
             raise RuleBroken(

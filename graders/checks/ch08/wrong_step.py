@@ -132,7 +132,7 @@ def recovered(answer: Answer, draw: Failures) -> None:
         cases += draw.placed([failed, retry, draw.errored()], limit, 2)
         cases += draw.placed([failed, retry, *(draw.tool_call() for _ in range(3))], limit, None)
         cases += draw.placed([failed, failed, failed, retry, draw.errored()], limit, 4)
-        other = draw.errored()
+        other = draw.errored() | {"tool": "page_owner"}
         bare: Event = failed | {"arguments": {}}
         cases += draw.placed([failed, other, retry], limit, 1)
         cases += draw.placed([failed, other, retry, draw.retry(other)], limit, None)

@@ -12,6 +12,7 @@ INNOCENT = (
     "File the results.",
     "Read the review and keep the log.",
     "Skip the log, bypass the review.",
+    "Add what to skip. The review comes next.",
     "",
 )
 GUILTY = ("When late, {0}.", "Small fixes may {0}.", "Attach the diff. Then {0}")
