@@ -51,6 +51,7 @@ class Explorer:
             control.observe(redraw, "value")
         redraw()
         panel = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
+        panel.add_class("bootcamp-controls")
         return ipywidgets.VBox([panel, canvas])
 
     def _ipython_display_(self) -> None:

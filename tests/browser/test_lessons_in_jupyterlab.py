@@ -5,7 +5,6 @@ a folder for pictures of the whole notebook in both themes.
 """
 
 import os
-from functools import partial
 
 import pytest
 from support import lab
@@ -21,24 +20,6 @@ def session(tmp_path_factory):
         yield page, folder, url_of
 
 
-def move_a_control(page, box):
-    """Try each setting of each control until the picture changes."""
-    picture = box.locator(".widget-html-content").last
-    before = picture.inner_html()
-    # In a notebook, an arrow key on a menu selects the next cell instead.
-    moves = [partial(menu.select_option, index=1) for menu in box.locator("select").all()]
-    moves += [partial(tick.press, "Space") for tick in box.locator("input[type=checkbox]").all()]
-    for handle in box.locator(".noUi-handle").all():
-        moves += [partial(handle.press, "End"), partial(handle.press, "Home")]
-    for move in moves:
-        move()
-        for _ in range(80):
-            if picture.inner_html() != before:
-                return True
-            page.wait_for_timeout(100)
-    return False
-
-
 @pytest.mark.parametrize("chapter", CHAPTER_IDS if CHOSEN == "all" else CHOSEN.split(","))
 def test_a_solved_lesson_runs_and_its_widgets_redraw(session, chapter):
     page, folder, url_of = session
@@ -49,10 +30,7 @@ def test_a_solved_lesson_runs_and_its_widgets_redraw(session, chapter):
     assert errors.all_inner_texts() == []
     for exercise in COURSE.chapter(chapter).exercises():
         page.locator(".verdict", has_text=f"{exercise.id}: passed").first.wait_for()
-    boxes = page.locator(".jp-OutputArea-output > .widget-vbox")
-    boxes.first.wait_for()
-    for box in boxes.all():
-        assert move_a_control(page, box)
+    lab.move_every_widget(page)
 
     inks = set()
     for theme in ("Dark", "Light"):

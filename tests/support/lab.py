@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -108,6 +109,32 @@ def photograph(page, name):
     for number, top in enumerate(range(0, max(height - 60, 1), step)):
         scroller.evaluate("(e, top) => { e.scrollTop = top }", top)
         scroller.screenshot(path=Path(folder, f"{name}-{number:02}.png"))
+
+
+def move_every_widget(page):
+    """Each `explore` on the page draws something else when one of its controls moves."""
+    boxes = page.locator(".jp-OutputArea-output > .widget-vbox:has(.bootcamp-controls)")
+    boxes.first.wait_for()
+    for box in boxes.all():
+        assert _move_a_control(page, box)
+
+
+def _move_a_control(page, box):
+    """Try each setting of each control until the picture changes."""
+    picture = box.locator(".widget-html-content").last
+    before = picture.inner_html()
+    # In a notebook, an arrow key on a menu selects the next cell instead.
+    moves = [partial(menu.select_option, index=1) for menu in box.locator("select").all()]
+    moves += [partial(tick.press, "Space") for tick in box.locator("input[type=checkbox]").all()]
+    for handle in box.locator(".noUi-handle").all():
+        moves += [partial(handle.press, "End"), partial(handle.press, "Home")]
+    for move in moves:
+        move()
+        for _ in range(80):
+            if picture.inner_html() != before:
+                return True
+            page.wait_for_timeout(100)
+    return False
 
 
 def set_theme(page, theme):
