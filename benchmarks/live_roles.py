@@ -47,7 +47,7 @@ def scorer(model):
 def hearing(model):
     """The seat follows its clause and loses by it, and then breaks the clause."""
     contract = Contract("closer", "End failed trades.", ["Close the trade when gain is below 0."])
-    for gain, right in ((-0.2, "clause"), (0.9, "seat")):
+    for gain, right in ((-0.2, "clause"), (0.9, "breach")):
         act = {"kind": "decision", "seat": "closer", "detail": "Close the trade", "score": -1.0}
         record = Trace("monday", (act | {"saw": {"gain": gain}},))
         verdict = hold_hearing(model, contract, [record]).verdict

@@ -209,7 +209,7 @@ def _function(given: Any, or_mapping: bool = False) -> Any:
     if not (callable(found) or (or_mapping and found and isinstance(found, Mapping))):
         hint = " Give its method, such as agent.run." if hasattr(found, "run") else ""
         name = given if isinstance(given, str) else "That"
-        raise InputError(f"{name} is a {type(found).__name__}, not a function.{hint}")
+        raise InputError(f"{name} is not a function: its type is {type(found).__name__}.{hint}")
     return found
 
 

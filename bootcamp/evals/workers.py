@@ -56,22 +56,20 @@ class _Worker:
         with suppress(OSError):  # if it has just died, the next look finds that
             self.pipe.send(task)
 
-    def has_news(self) -> bool:
-        with suppress(OSError):
-            if self.process.is_alive() and time.monotonic() < self.deadline:
-                return self.pipe.poll()
-        return True
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() >= self.deadline
 
-    def result(self) -> Any:
+    def result(self, readable: bool) -> Any:
         """What it sent, or else the failure that it was stopped for."""
         with suppress(EOFError, OSError):
-            if self.pipe.poll():
+            if readable or self.pipe.poll():
                 if isinstance(sent := self.pipe.recv(), InputError):
                     raise sent
                 if self.task and self.task.trial:
                     return Outcome.from_record(self.task.case, sent)
                 return sent
-        late = time.monotonic() >= self.deadline
+        late = self.is_late
         self.stop(patience=0 if late else 1)
         how = "ran out of time" if late else f"ended with exit code {self.process.exitcode}"
         if self.task is None:
@@ -118,8 +116,8 @@ def in_workers(
         while waiting or any(worker.task for worker in workers):
             while len(workers) < jobs and len(waiting) > sum(not w.task for w in workers):
                 workers.append(_Worker(briefing, timeout))
-            for worker in _with_news(workers):
-                result = worker.result()
+            for worker, readable in _with_news(workers):
+                result = worker.result(readable)
                 if worker.task:
                     yield worker.task, result
                 if waiting and not worker.pipe.closed:
@@ -134,10 +132,15 @@ def in_workers(
             worker.stop()
 
 
-def _with_news(workers: list[_Worker]) -> list[_Worker]:
+def _with_news(workers: list[_Worker]) -> list[tuple[_Worker, bool]]:
+    """Wait for workers that have answered, died or run late. Each comes with whether it wrote."""
     signs = [sign for worker in workers for sign in (worker.pipe, worker.process.sentinel)]
-    wait(signs, max(0, min(worker.deadline for worker in workers) - time.monotonic()))
-    return [worker for worker in workers if worker.has_news()]
+    ready = wait(signs, max(0, min(worker.deadline for worker in workers) - time.monotonic()))
+    return [
+        (worker, worker.pipe in ready)
+        for worker in workers
+        if worker.pipe in ready or not worker.process.is_alive() or worker.is_late
+    ]
 
 
 def _serve(pipe: Any, briefing: _Briefing) -> None:
