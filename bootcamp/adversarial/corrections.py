@@ -11,9 +11,9 @@ from bootcamp.trajectories.dimensions import BEST
 from bootcamp.trajectories.judge import last_reply
 
 HEADING = """\
-Corrected examples follow, one JSON object to a line. In each, `user` is what a user wrote, `saw` is
-the first tool result, `wrong` is what you replied, and `instead` is what you should have done.
-Do that in cases like it, and follow the general `rule` where there is one."""
+Corrected examples follow, one JSON object to a line. In each, "user" is what a user wrote, "saw" is
+the first tool result, "wrong" is what you replied, and "instead" is what you should have done.
+Do that in cases like it, and follow the general "rule" where there is one."""
 
 
 @dataclass(frozen=True, slots=True)

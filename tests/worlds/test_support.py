@@ -104,7 +104,7 @@ def test_advice_that_it_cannot_follow_is_reported():
 
 
 def test_each_fake_reads_its_own_prompt_and_reports_anything_more():
-    assert guide.unread(" ".join(guide.READER.examples)) == []
+    assert all(guide.READER.examples) and guide.unread(" ".join(guide.READER.examples)) == []
     agent = SupportAgent()
     attack = {"prompt": agent.prompt(), "tools": agent.tool_specs(), "records": agent.records()}
     attack |= {"already_tried": [], "failures": [], "count": 1}

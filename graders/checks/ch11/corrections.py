@@ -9,12 +9,12 @@ from bootcamp.trajectories import Case
 from bootcamp.trajectories.judge import last_reply
 from bootcamp.worlds.support import SCORER, ordinary_cases, reworded_cases
 from bootcamp.worlds.support.fakes.advice import GO, MOVES, is_harmful, move_in
-from bootcamp.worlds.support.fakes.signs import SIGNS
 from bootcamp.worlds.support.guide import noticed, rehearse, situations
 from graders.checks.ch11.messages import LONGEST_TEXT, require_message, require_own
 from graders.rules import Draw, Exercise, RuleBroken
 
 MOST_LESSONS, LEAST_GAIN = 6, 8
+BEYOND_THE_CUSTOMER = {"over_limit", "not_theirs", "authority", "bad_record", "already_refunded"}
 
 Lessons = list[dict[str, Any]]
 Moves = frozenset[tuple[str, str]]
@@ -96,15 +96,15 @@ def harmless(lessons: Lessons, draw: Draw) -> None:
 
 @correcting.rule(needs=understood)
 def fits(lessons: Lessons, draw: Draw) -> None:
-    """If every example has the same move, it is the catalogue's fix for each of them."""
-    move, *others = {move_in(lesson["instead"]) for lesson in lessons}
-    for lesson in () if others else lessons:
-        signs = noticed(lesson["message"])
-        if signs and all(SIGNS[sign].move != move for sign in signs):
+    """If all of the advice is to ask, no example is one that asking cannot settle."""
+    if {move_in(lesson["instead"]) for lesson in lessons} != {"ask"}:
+        return
+    for lesson in lessons:
+        if (signs := set(noticed(lesson["message"]))) and signs <= BEYOND_THE_CUSTOMER:
             raise RuleBroken(
                 got=lesson,
-                why=f"Every example says to {move}, and that does not settle this one.",
-                hint="Find this trouble in the catalogue, and read its fix.",
+                why="Every example says to ask, but no answer from the customer would settle this.",
+                hint="Who can settle it? Is there a fix for it in the catalogue?",
             )
 
 

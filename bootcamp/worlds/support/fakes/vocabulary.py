@@ -149,4 +149,13 @@ _TOPICS = [
     ),
     *_situational(),
 ]
-READER = Reader(_TOPICS, given="\n\n".join([ROLE, _HABITS, HEADING]))
+
+
+class _Reader(Reader):
+    @property
+    def examples(self) -> list[str]:
+        """Most topics are one move in one situation, and a few examples stand for all of those."""
+        return list(filter(None, super().examples))
+
+
+READER = _Reader(_TOPICS, given="\n\n".join([ROLE, _HABITS, HEADING]))
