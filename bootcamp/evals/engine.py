@@ -19,7 +19,7 @@ from bootcamp.evals.cases import parse_cases, read_cases
 from bootcamp.evals.checks import KINDS, asks_a_judge, read_checks
 from bootcamp.evals.evals import Answer, Case
 from bootcamp.evals.expected import MATCHES, constant_answers
-from bootcamp.evals.outcome import Outcome, figures
+from bootcamp.evals.outcome import Outcome
 from bootcamp.evals.report import Redact, Report
 from bootcamp.evals.threads import in_threads
 from bootcamp.evals.trials import Examiner, Task, failure
@@ -191,7 +191,7 @@ class _Journal:
         self._names = saved.fingerprints(plan.cases, plan.settings["condition"])
         header = saved.header_of(plan.settings, self._names, plan.constants, self._clean)
         if plan.resume:
-            self.run = saved.SavedRun.read(Path(plan.resume), traces=True)
+            self.run = saved.SavedRun.read(Path(plan.resume), traces=plan.keep_traces)
             self.run.require_same(header, "agent", "condition", "judge", "timeout", "cases")
         else:
             self.run = saved.SavedRun.start(Path(plan.save or ""), header)
@@ -209,14 +209,11 @@ class _Journal:
         """Save a result, and give back the form of it that the report keeps."""
         record = saved.line_of(task.case, self._names[task.position], result, self._clean)
         journals.append(self.run.path, record)
-        return result if self._plan.keep_traces else self._result(task.position, record)
+        if self._plan.keep_traces:
+            return result
+        return self._result(task.position, saved.without_trace(record))
 
     def _result(self, position: int, record: dict[str, Any]) -> Result:
         if not record["trial"]:
             return list(record["constants"])
-        case = self._plan.cases[position]
-        outcome = Outcome.from_record(case, record)
-        if self._plan.keep_traces:
-            return outcome
-        usage = {} if "usage" in record else {"usage": figures(outcome.usage)}
-        return Outcome.from_record(case, saved.without_trace(record) | usage)
+        return Outcome.from_record(self._plan.cases[position], record)

@@ -12,7 +12,7 @@ from bootcamp import journals
 from bootcamp.errors import InputError
 from bootcamp.evals.evals import Case
 from bootcamp.evals.expected import MATCHES, expected_texts
-from bootcamp.evals.outcome import Outcome
+from bootcamp.evals.outcome import Outcome, figures
 from bootcamp.evals.report import Comparison, Redact, Report
 
 VERSION = 1
@@ -155,6 +155,8 @@ def cleaned(record: Record, clean: Callable[[Any], Any]) -> Record:
 
 def without_trace(record: Record) -> Record:
     """The record without its events, which are most of its size."""
+    if "usage" not in record and "events" in record:  # the first release saved no usage
+        record = record | {"usage": figures(Outcome.from_record(Case("", ""), record).usage)}
     return {name: value for name, value in record.items() if name != "events"}
 
 
