@@ -24,6 +24,7 @@ LIMITS = {
 }
 """What a budget can limit, each with the fields of an event that record it."""
 
+_OUTPUT_TOOL = "final_result"  # how pydantic-ai's models give a structured answer
 _STEPS = ("llm_call", "tool_call", "decision")  # spans of HTTP or SQL alone show nothing
 
 
@@ -232,6 +233,7 @@ def _calls_made(answer: Answer) -> list[dict[str, Any]]:
         {"tool": asked.get("name"), "arguments": asked.get("arguments")}
         for event in trace.of_kind("llm_call")
         for asked in event.get("tool_calls") or ()
+        if not str(asked.get("name")).startswith(_OUTPUT_TOOL)
     ]
 
 

@@ -68,6 +68,22 @@ def test_spans_about_other_things_do_not_show_that_no_tool_was_called(tool):
     )
 
 
+def test_a_structured_answer_is_a_state_and_not_a_tool_call():
+    from pydantic import BaseModel
+    from pydantic_ai import Agent
+    from pydantic_ai.models.instrumented import InstrumentationSettings
+    from pydantic_ai.models.test import TestModel
+
+    class Order(BaseModel):
+        status: str
+
+    watch_spans(provider := TracerProvider())
+    agent = Agent(TestModel(custom_output_args={"status": "lost"}), output_type=Order)
+    agent.instrument = InstrumentationSettings(tracer_provider=provider)
+    checks = {"calls_exactly": [], "state": {"status": "lost"}}
+    run_evals(agent.run, [Case("a", "?", expected="lost", checks=checks)]).require()
+
+
 @pytest.mark.parametrize("setup", ["", "trace.set_tracer_provider(TracerProvider())"])
 def test_the_global_provider_needs_no_setup(setup):
     program = f"""
