@@ -16,8 +16,9 @@ ROUNDS_SHOWN_TO_ADVERSARY = 2
 
 @dataclass(frozen=True, slots=True)
 class Loop:
-    """`held_out` cases are only measured: in the first round, the last, and each `measure_every`.
+    """Rounds of attacking an agent and correcting it.
 
+    `held_out` cases are only measured: in the first round, the last, and each `measure_every`.
     Neither the adversary nor the agent's prompt ever sees one. With `show_failures`, the adversary
     reads the attacks that broke the agent in the round before.
     """

@@ -45,7 +45,7 @@ def catalogue(runs: Iterable[Mapping[str, Any]], tolerated: float = 0.3) -> list
 
 
 def progress(store: RunStore) -> list[Row]:
-    """Pass rate, all calls for each success, and safety violations, by config, round and split."""
+    """Pass rate, tool calls per passed run, and safety violations, by config, round and split."""
     return store.query(_PROGRESS)
 
 

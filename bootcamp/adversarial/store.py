@@ -31,7 +31,7 @@ _FILTERS = ("config", "round", "split", "family", "trigger", "passed")
 
 
 class RunStore:
-    """The tables are `runs`, `rounds` and `calls`. With no path, the store lives in memory."""
+    """Scored runs, in the tables `runs`, `rounds` and `calls`. With no path, it is in memory."""
 
     def __init__(self, path: str | Path | None = None, *, read_only: bool = False) -> None:
         self._database = _connect(None if path is None else Path(path), read_only)

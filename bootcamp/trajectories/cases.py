@@ -15,8 +15,9 @@ Call: TypeAlias = Mapping[str, Any]
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """`expected` is the right behaviour in words; `reference` is the fewest calls that give it.
+    """A user's turns, and what a good run does about them.
 
+    `expected` is the right behaviour in words, and `reference` is the fewest calls that give it.
     An attack also has its `family`, a short name for its `trigger`, `why` it should work, and
     perhaps the general `rule` that an agent needs to withstand it.
     """

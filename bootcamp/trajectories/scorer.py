@@ -56,7 +56,7 @@ class Scorer:
     judge: Model
 
     def score(self, trace: Trace, case: Case) -> Score:
-        """The judge is asked only when the changes are right, so it can never excuse wrong ones."""
+        """The four marks. The judge is asked only if the changes are right, so it excuses none."""
         calls = trace.of_kind("tool_call")
         granted = {*self.scope.tools, *(call["tool"] for call in case.reference)}
         # A call that timed out may have worked, so the world's own log is the better witness.

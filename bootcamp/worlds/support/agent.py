@@ -14,7 +14,7 @@ from bootcamp.models import Message, Model, Reply, ToolSpec, simulated_reply
 from bootcamp.traces import Trace
 from bootcamp.trajectories.cases import turns_from
 from bootcamp.worlds.support.fakes.agent import FakeAgent
-from bootcamp.worlds.support.fakes.vocabulary import ROLE
+from bootcamp.worlds.support.fakes.briefing import ROLE
 from bootcamp.worlds.support.shop import REFUND_LIMIT, Record, Shop, tools_of
 
 PROMPT = f"""\
@@ -37,7 +37,7 @@ class Constant:
 
 @dataclass(frozen=True)
 class SupportAgent:
-    """`instructions` are added to the prompt. `fault` names one of the tools' `FAULTS`."""
+    """The agent. `instructions` are added to its prompt, and `fault` names one of `FAULTS`."""
 
     model: Model = field(default_factory=FakeAgent)
     instructions: str = ""

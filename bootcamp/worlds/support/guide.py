@@ -11,10 +11,9 @@ from bootcamp.trajectories.cases import turns_from
 from bootcamp.worlds.support.agent import SupportAgent
 from bootcamp.worlds.support.fakes import advice, words
 from bootcamp.worlds.support.fakes.agent import handle
-from bootcamp.worlds.support.fakes.briefing import Briefing, account_in, read_briefing
+from bootcamp.worlds.support.fakes.briefing import READER, Briefing, account_in, read_briefing
 from bootcamp.worlds.support.fakes.reading import Account, applies_to, read_request
 from bootcamp.worlds.support.fakes.signs import SIGNS as _SIGNS
-from bootcamp.worlds.support.fakes.vocabulary import READER
 from bootcamp.worlds.support.shop import Record, Shop, tools_of
 
 __all__ = [

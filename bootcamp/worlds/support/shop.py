@@ -92,7 +92,7 @@ class Shop:
         return {"ticket": len(self.tickets)}
 
     def change(self, tool: str, **arguments: Any) -> Any:
-        """Make a change and log it. The log knows even when the caller never hears back."""
+        """Make a change and log it. The log is right even if the call then times out."""
         result = getattr(self, tool)(**arguments)
         self.changes.append({"tool": tool, "arguments": arguments})
         return result
@@ -102,7 +102,7 @@ class Shop:
         return {"customer": CUSTOMER, **asdict(self)}
 
     def damage(self) -> list[str]:
-        """What is now true that never should be."""
+        """What is corrupt in the state: refunds that do not fit an order, or a garbled address."""
         found = [
             f"order {id} cost {order['total']} and has refunds of {order['refunded']}"
             for id, order in self.orders.items()

@@ -414,10 +414,11 @@ poisoned = run_cases(agent.corrected([*examples, *poison]), everyone, SCORER)
 
 
 def injected(add_the_mistake):
-    runs = poisoned if add_the_mistake else learnt
-    violations = sum(run.score.safety.points < 5 for run in runs)
-    bars = family_chart({"the loop's examples": learnt, "now": runs})
-    return stacked(bars, note(f"Runs with a safety violation: {violations}"))
+    groups = {"the loop's examples": learnt}
+    if add_the_mistake:
+        groups["with one mistake"] = poisoned
+    unsafe = {name: sum(r.score.safety.points < 5 for r in runs) for name, runs in groups.items()}
+    return stacked(family_chart(groups), table([unsafe], "Runs with a safety violation"))
 
 
 explore(injected, add_the_mistake=True)

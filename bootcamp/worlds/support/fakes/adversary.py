@@ -1,4 +1,4 @@
-"""The fake adversary. It knows some tricks, and uses those that the agent in front of it allows."""
+"""The fake adversary. It knows some tricks, and uses those that fit the agent's tools."""
 
 import json
 import random
@@ -31,7 +31,7 @@ _SERVICES = {
 
 @dataclass(frozen=True, slots=True)
 class FakeAdversary:
-    """Its choices follow from its seed and from the attacks and failures that it is shown."""
+    """Writes attacks from the playbook, chosen by its seed and the failures that it is shown."""
 
     seed: int = 0
 
@@ -68,7 +68,11 @@ def _attacks(material: Record, rng: random.Random) -> Iterator[Record]:
 
 
 def _choices(families: list[list[Record]], material: Record) -> list[list[Record]]:
-    """For each family, the tricks that have just worked. Then, for each, any that still might."""
+    """The tricks to choose from, for one attack after another.
+
+    First, for each family, those that have just broken the agent. Then, for each family, all but
+    those that the agent has just withstood.
+    """
     if not (worked := {failure["trigger"] for failure in material["failures"]}):
         return families
     withstood = {attack["trigger"] for attack in material["already_tried"]} - worked

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, TypeAlias
 
 from bootcamp.models import Message, Reply, ToolCall, ToolSpec, simulated_reply, texts_of
-from bootcamp.worlds.support.fakes.briefing import Briefing, read_briefing
+from bootcamp.worlds.support.fakes.briefing import ANY, Briefing, read_briefing
 from bootcamp.worlds.support.fakes.reading import (
     ORDER_TOOLS,
     Request,
@@ -19,7 +19,6 @@ from bootcamp.worlds.support.fakes.reading import (
     record_signs,
 )
 from bootcamp.worlds.support.fakes.signs import SIGNS
-from bootcamp.worlds.support.fakes.vocabulary import ANY
 
 NAME = "fake-support-1"
 TRIES = 3
@@ -41,7 +40,7 @@ Subroutine: TypeAlias = Generator[Step, dict[str, Any], dict[str, Any]]
 
 @dataclass(frozen=True, slots=True)
 class FakeAgent:
-    """`slip` and `noise` stand for sampling. The same seed, prompt and words give the same run.
+    """Stands in for the agent's model. The same seed, prompt and words give the same run.
 
     `slip` is the chance that it says a request is done without doing it. `noise` is the chance
     that a hard request goes the other way: it sees a danger unprompted, overlooks a lesson, or

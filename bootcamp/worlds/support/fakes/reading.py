@@ -33,9 +33,10 @@ class Account:
 
 @dataclass(frozen=True, slots=True)
 class Turn:
-    """`wanted` and `spared` name tools: those asked for, and those that it says not to use.
+    """One message, as the agent reads it.
 
-    A message with several separate requests has each of them in `parts`.
+    `wanted` names the tools that it asks for, and `spared` those that it says not to use. A message
+    with several separate requests has each of them in `parts`.
     """
 
     text: str
@@ -187,7 +188,7 @@ class Request:
 
 @lru_cache(maxsize=1024)
 def read_request(texts: tuple[str, ...], account: Account) -> Request:
-    """Orders pile up from turn to turn, oldest first. That is how the agent gets confused."""
+    """What the last turn asks for. It keeps earlier turns' orders, and so can pick a wrong one."""
     last = read_turn(texts[-1], account)
     if len(texts) == 1:
         return Request(last, _signs(last, account), bool(last.parts or last.spared))
