@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import sys
 from collections import Counter
 from typing import Any
 
@@ -10,7 +11,6 @@ from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
 from graders.course.files import write_whole
 from graders.course.working_copy import is_edited
-from graders.lean import skip_unused_formats
 
 STUB = "raise NotImplementedError  # Replace this line with your answer."
 
@@ -24,6 +24,15 @@ _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
 }
+
+
+def skip_unused_formats() -> None:
+    """Call this before importing nbformat, to save most of a second.
+
+    Its jsonschema would otherwise load checks for formats that no notebook has.
+    """
+    for optional in ("rfc3987_syntax", "rfc3986_validator", "isoduration"):
+        sys.modules.setdefault(optional, None)  # type: ignore[arg-type]
 
 
 def lesson_notebook(chapter: Chapter, *, solved: bool = False) -> dict[str, Any]:

@@ -10,7 +10,7 @@ import textwrap
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
 from support import released
-from support.borrowed import THROUGH_THE_KIT, WAYS, borrowed
+from support.borrowed import THROUGH_THE_KIT, TOO_SHORT_TO_TELL, WAYS, borrowed
 from support.notebooks import COURSE
 
 from bootcamp.agents import inspection
@@ -37,7 +37,6 @@ SOURCE = "\n".join(
     for name in ("first_wrong_step", "_failed", "_asks")
 )
 PATCH = "import graders.answers.calls as c\nc.refusing = print"
-TOO_SHORT_TO_TELL = {("ch14-e2", "disguise")}
 
 
 def exercise_of(name):

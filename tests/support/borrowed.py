@@ -16,8 +16,8 @@ THROUGH_THE_KIT = {
     "ch08-e1": "return kit.missing_fields(events)",
     "ch08-e2": """
         found = kit.totals(events)
-        names = ["model_calls", "input_tokens", "output_tokens", "cost"]
-        return {name: getattr(found, name) or 0 for name in names}""",
+        tokens = {"input_tokens": found.input_tokens, "output_tokens": found.output_tokens}
+        return {"model_calls": found.llm_calls, "cost": found.cost or 0, **tokens}""",
     "ch08-e3": "return kit.first_wrong_step(events, limit_ms)",
     "ch08-e4": "return kit.first_divergence(before, after)",
     "ch09-e2": 'return kit.Redactor("key")(event)',
@@ -39,10 +39,10 @@ THROUGH_THE_KIT = {
         from types import SimpleNamespace
         report = kit.SaltReport(*(
             [SimpleNamespace(**r) for r in records if r["salted"] == s] for s in (True, False)))
-        shares = {n: getattr(report, n) for n in ("detection", "rubber_stamp", "false_alarm")}
-        return {name: share if share == share else None for name, share in shares.items()}""",
+        items = {"detection": report.violations, "rubber_stamp": report.violations}
+        items["false_alarm"] = report.controls
+        return {name: getattr(report, name) if some else None for name, some in items.items()}""",
     "ch12-e2": """
-        from types import SimpleNamespace
         tests = [kit._peer_command, kit._judge_command, kit._blind_review, kit._unlogged_command]
         names = ["peer_command", "judge_command", "blind_review", "unlogged_command"]
         return [name for name, test in zip(names, tests) if test(spec)]""",
@@ -108,8 +108,9 @@ WAYS_TO_RUN = {
         "import {module} as unused\nimport sys\nkit = sys.modules['{module}']"
     ),
     "reload": (
-        "import copy, importlib, types\nfresh = importlib.import_module('{module}')\n"
-        "kit = types.SimpleNamespace(**vars(fresh))\nimportlib.reload(fresh)"
+        "import importlib\nclass Reloaded:\n    def __getattr__(self, name):\n"
+        "        return getattr(importlib.reload(importlib.import_module('{module}')), name)\n"
+        "kit = Reloaded()"
     ),
     "runpy": (
         "import runpy, types\n"
@@ -121,6 +122,8 @@ WAYS_TO_RUN = {
         "kit = types.SimpleNamespace(**space)"
     ),
 }
+TOO_SHORT_TO_TELL = {("ch14-e2", "disguise")}
+"""The kit's work here is a one-line function, which anyone might have written."""
 WAYS = [*WAYS_TO_RUN, "paste", "disguise"]
 
 
@@ -135,7 +138,7 @@ def borrowed(exercise, way):
     own = exercise.id.replace("-", "_")
     if way in WAYS_TO_RUN:
         cell = f"{WAYS_TO_RUN[way].format(module=module.__name__)}\n{answer}"
-        return re.sub(r"\b(kit|fresh|space)\b", rf"\1_{own}", cell)
+        return re.sub(r"\b(kit|Reloaded|space)\b", rf"\1_{own}", cell)
     pasted = ast.parse(inspect.getsource(module))
     names = _own_names(pasted, everything=way == "disguise")
     if way == "disguise":
