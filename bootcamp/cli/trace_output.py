@@ -8,15 +8,16 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from bootcamp.errors import InputError
-from bootcamp.redaction import Redactor
+from bootcamp.redaction import NOT_LOOKED_FOR, Redactor
 from bootcamp.text import printable
 from bootcamp.traces import Event, Trace
+from bootcamp.traces.formats.records import LARGEST, read_documents
 from bootcamp.traces.gaps import describe_gaps
-from bootcamp.traces.redacting import redact_file
 from bootcamp.traces.totals import Totals, totals
 from bootcamp.traces.tree import is_orphan, walk
 from graders.course.files import write_whole
 
+_BATCH = 64 * 1024  # one search over many short lines is much quicker than one for each
 _DEEPEST_INDENT = 12
 _without_credentials = Redactor(emails=False)  # a terminal gets shared, in class and in pictures
 
@@ -88,15 +89,39 @@ def write_out(pieces: Iterable[str], output: Path | None) -> None:
     sys.stdout.buffer.flush()
 
 
-def write_redacted(file: Path, key: str | None, output: Path | None) -> str:
-    """Write the clean file, and return a sentence on what was replaced."""
+def write_redacted(file: Path, redactor: Redactor, output: Path | None) -> str:
+    """Write the clean file, and return what was replaced and what was not looked for.
+
+    The lines before a broken one still go to standard output, before the error is raised.
+    """
     kinds: Counter[str] = Counter()
+    batches, broken = _batches(file)
 
     def pieces() -> Iterator[str]:
-        for text, findings in redact_file(file, Redactor(key)):
+        for text, findings in redactor.redact_texts(batches):
             kinds.update(finding.kind for finding in findings)
             yield text
+        if broken:
+            raise broken
 
     write_out(pieces(), output)
     counts = ", ".join(f"{kind} {count:,}" for kind, count in kinds.most_common())
-    return f"Replaced: {counts}." if counts else "Found nothing to replace."
+    return (
+        f"Replaced: {counts or 'nothing'}.\nNot looked for: {NOT_LOOKED_FOR}.\n"
+        "Add your own with --pattern, and read the file before you share it."
+    )
+
+
+def _batches(file: Path) -> tuple[list[str], InputError | None]:
+    """The file's text in pieces that end where a JSON value does, and the error that stopped it."""
+    if file.stat().st_size > LARGEST:
+        raise InputError(f"{file} is too large. Redact {LARGEST // 10**6} MB at most at a time.")
+    batches, broken = [""], None
+    try:
+        for document in read_documents(file):
+            if len(batches[-1]) > _BATCH:
+                batches.append("")
+            batches[-1] += document.text
+    except InputError as error:
+        broken = error
+    return batches, broken

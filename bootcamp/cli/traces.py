@@ -91,9 +91,14 @@ def redact(
             help="With the same key, placeholders match across runs. Default: a random key.",
         ),
     ] = None,
+    pattern: Annotated[
+        list[str] | None,
+        typer.Option(help="Also replace what this regular expression matches. Can be repeated."),
+    ] = None,
     output: Output = None,
 ) -> None:
-    """Write the same file with its secrets and email addresses replaced."""
+    """Write the same file with its credentials and personal data replaced."""
     from bootcamp.cli.trace_output import write_redacted
+    from bootcamp.redaction import Redactor
 
-    typer.echo(write_redacted(file, key, output), err=True)
+    typer.echo(write_redacted(file, Redactor(key, patterns=pattern or ()), output), err=True)

@@ -6,7 +6,7 @@ import re
 from typing import Any, NamedTuple
 
 from bootcamp.redaction.findings import unescape
-from bootcamp.redaction.redactor import find_secrets
+from bootcamp.redaction.search import plainest_secrets
 
 _PLACEHOLDER = re.compile(r"\[[A-Z_]+_[0-9a-f]{12}\]")
 
@@ -23,10 +23,13 @@ class Fingerprint(NamedTuple):
 
 
 def fingerprint(value: Any) -> Fingerprint:
-    """A redactor's placeholder counts as a secret, so a value and its clean copy share a shape."""
+    """A value's fingerprint. Cassettes and saved runs store these, so the result must not change.
+
+    A redactor's placeholder counts as a secret.
+    """
     text = json.dumps(value, sort_keys=True, default=str)
     # A password that ends a sentence is found with its full stop, and repeated without it.
-    spans = {(one.start, one.end - (text[one.end - 1] == ".")) for one in find_secrets(text)}
+    spans = {(one.start, one.end - (text[one.end - 1] == ".")) for one in plainest_secrets(text)}
     spans |= {placeholder.span() for placeholder in _PLACEHOLDER.finditer(text)}
     numbers: dict[str, int] = {}
     parts, position = [], 0

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bootcamp.redaction.findings import Finding, end_of_string
+from bootcamp.redaction.findings import Finding, end_of_string, is_stand_in
 
 STEMS = ("pass", "pwd", "secret", "key", "token", "authorization", "cookie", "credential")
 """Every telling name ends in one of these, or in one and a few more letters."""
@@ -37,9 +37,6 @@ _ENDINGS = (
     (re.compile(r"pwd$"), Label("password", doubtful=True)),
 )
 _SCHEME = re.compile(r"(?:bearer|basic|token|digest) +", re.IGNORECASE)
-_STAND_IN = re.compile(
-    r"[*.…\s]*+|x{3,}|\[[A-Z_]+[0-9a-f]*\]|<[\w -]+>|\$?\{+[\w. ]+\}+|\$[A-Z_]+|REDACTED"
-)
 _OPAQUE = re.compile(r"(?!/)(?:(?=\D*+\d)\S{8,}|[\w.~+/=-]{20,})", re.ASCII)
 _A_NAME = re.compile(r"--.*|[a-z]+(?:_[a-z]*+\d*+)++")
 
@@ -61,11 +58,6 @@ def secret_starts(label: Label, value: str) -> int | None:
     if is_stand_in(value[start:]) or (label.doubtful and not _OPAQUE.fullmatch(value, start)):
         return None
     return start
-
-
-def is_stand_in(value: str) -> bool:
-    """Whether this is blank, masked, a template's slot or an earlier run's placeholder."""
-    return _STAND_IN.fullmatch(value) is not None
 
 
 @lru_cache(maxsize=4096)

@@ -81,7 +81,7 @@ def credentials(text: str, lowered: str) -> Iterator[Finding]:
         yield from _private_key(text, header)
 
 
-def addresses(text: str) -> Iterator[Finding]:
+def email_addresses(text: str) -> Iterator[Finding]:
     """Email addresses, found from the `@` outwards, since most words are not one."""
     for pattern in _AT_DOMAINS:
         floor = 0

@@ -56,12 +56,19 @@ def test_tau_bench_keeps_rewards_and_reference_calls_and_every_result():
     assert all("result" in call for run in runs for call in run.of_kind("tool_call"))
 
 
-def test_redacting_tau_bench_changes_only_its_addresses():
-    source = public(TAU_BENCH)
-    expected, count = re.subn(rb"\b[\w.]+@\w+\.com", b"#", source.read_bytes())
-    result = trace("redact", source)
-    assert PLACEHOLDER.sub(b"#", result.stdout_bytes) == expected
-    assert result.stderr == f"Replaced: email {count}.\n"
+def test_tau_bench_redacted_holds_no_customers_details_and_totals_the_same(tmp_path):
+    source, clean = public(TAU_BENCH), tmp_path / "clean"
+    assert "Not looked for: " in trace("redact", source, "-o", clean).stderr
+    fields = r'"(?:first_name|last_name|address\d|city|zip|dob|last_four|email)": "([^"]+)"'
+    results = (call["result"] for run in read_traces(source) for call in run.of_kind("tool_call"))
+    private = {value for result in results for value in re.findall(fields, result)}
+    runs = list(read_traces(clean))
+    texts = [text for run in runs for text in (*run.lines(), run.meta["instruction"])]
+    text = re.sub(r'(\$|": )\d+', "", "\n".join(texts))  # a price may equal a card's digits
+    words = set(re.findall(r"[^\W_]+", text))
+    assert len(private) > 300
+    assert not [v for v in private if v in words or (not v.isalnum() and v in text)]
+    assert trace("summary", clean).stdout == trace("summary", source).stdout
 
 
 def test_redact_keeps_every_other_byte_and_can_write_in_place(tmp_path):

@@ -44,8 +44,9 @@ def write_traces(
 ) -> None:
     """Save traces, redacted before anything reaches the disk unless `redactor` is None."""
     with Path(path).open("a" if append else "w", encoding="utf-8", newline="") as file:
-        for line in lines(traces):
-            file.write(redactor(line) if redactor else line)
+        for trace in traces:
+            text = "".join(lines([trace]))
+            file.write(redactor(text) if redactor else text)
 
 
 def lines(traces: Iterable[Trace | TraceStream]) -> Iterator[str]:
