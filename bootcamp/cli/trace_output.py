@@ -13,24 +13,32 @@ from bootcamp.text import printable
 from bootcamp.traces import Event, Trace
 from bootcamp.traces.formats.records import LARGEST, read_documents
 from bootcamp.traces.gaps import describe_gaps
+from bootcamp.traces.runs import goal, passed
 from bootcamp.traces.totals import Totals, totals
 from bootcamp.traces.tree import is_orphan, walk
 from graders.course.files import write_whole
 
+# JSON must escape the usual control characters, but may hold these, which terminals obey too.
+_CONTROLS = re.compile("[\x7f-\x9f]")
 _BATCH = 64 * 1024  # one search over many short lines is much quicker than one for each
 _DEEPEST_INDENT = 12
 _without_credentials = Redactor(emails=False)  # a terminal gets shared, in class and in pictures
 
 
 def trace_lines(trace: Trace, full: bool) -> Iterator[str]:
-    """A heading, a line for each event under its parent, and a line for each gap."""
+    """A heading, the goal, a line for each event under its parent, and a line for each gap."""
     width = max(40, shutil.get_terminal_size((120, 0)).columns)
     timed = any(event.get("duration_ms") for event in trace)
-    yield _safe(_heading(trace, totals(trace)))
-    for position, depth in walk(trace.events):
-        row = _safe(_row(trace[position], depth, timed))
+    facts = {"Goal": goal(trace), "Reason": passed(trace) is False and trace.meta.get("reason")}
+    rows = [f"{name}: {text}" for name, text in facts.items() if text]
+    rows += (_row(trace[position], depth, timed) for position, depth in walk(trace.events))
+    heading, rows, gaps = _without_credentials(
+        [_heading(trace, totals(trace)), rows, describe_gaps(trace)]
+    )
+    yield printable(heading)
+    for row in map(printable, rows):
         yield row if full or len(row) <= width else row[: width - 3] + "..."
-    yield from map(_safe, describe_gaps(trace))
+    yield from map(printable, gaps)
 
 
 def summary_text(total: Totals) -> str:
@@ -55,6 +63,8 @@ def _heading(trace: Trace, total: Totals) -> str:
     facts = [f"{count:,} {noun}{'' if count == 1 else 's'}" for noun, count in counts.items()]
     if total.input_tokens or total.output_tokens:
         facts.append(f"{total.input_tokens:,} tokens in, {total.output_tokens:,} out")
+    if (result := passed(trace)) is not None:
+        facts.append("passed" if result else "FAILED")
     if "reward" in trace.meta:
         facts.append(f"reward {trace.meta['reward']}")
     return f"Trace {trace.id}: {', '.join(facts)}"
@@ -66,14 +76,6 @@ def _row(event: Event, depth: int, timed: bool) -> str:
     indent = "  " * (1 + min(depth, _DEEPEST_INDENT))
     line = f"{indent}{marks}{event.get('kind')}: {event.get('detail', '')}"
     return f"{duration:>10}{line}" if timed else line
-
-
-def _safe(line: str) -> str:
-    return printable(_without_credentials(line))
-
-
-# JSON must escape the usual control characters, but may hold these, which terminals obey too.
-_CONTROLS = re.compile("[\x7f-\x9f]")
 
 
 def write_out(pieces: Iterable[str], output: Path | None) -> None:

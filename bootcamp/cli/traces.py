@@ -12,7 +12,7 @@ commands.add_typer(trace, name="trace", help="Show, total, convert or redact a f
 
 File = Annotated[
     Path,
-    typer.Argument(help="The kit's JSON Lines, OTLP JSON, chat messages or tau-bench results."),
+    typer.Argument(help="Traces, spans, chat messages, an eval's log or a saved run."),
 ]
 Output = Annotated[
     Path | None, typer.Option("--output", "-o", help="Write here instead of to standard output.")
@@ -30,23 +30,28 @@ def show(
     only: Annotated[
         str | None, typer.Option("--id", help="Show only the trace with this id.")
     ] = None,
+    failed: Annotated[
+        bool,
+        typer.Option("--failed", help="Show only runs that failed or, if unscored, have an error."),
+    ] = False,
     full: Annotated[bool, typer.Option("--full", help="Do not cut long lines short.")] = False,
 ) -> None:
     """Print each trace as a tree, and say which spans are missing."""
     from bootcamp.cli.trace_output import trace_lines
     from bootcamp.errors import InputError
     from bootcamp.traces.formats import read_traces
+    from bootcamp.traces.runs import has_failed
 
-    shown = 0
+    matched = shown = 0
     for run in read_traces(file):
-        if only in (None, run.id):
-            if shown:
-                print()
-            for line in trace_lines(run, full):
-                print(line)
+        matched += (is_match := only in (None, run.id))
+        if is_match and (not failed or has_failed(run)):
+            print("\n" * bool(shown) + "\n".join(trace_lines(run, full)))
             shown += 1
-    if not shown:
+    if not matched:
         raise InputError(f"{file} has no trace {only!r}. Leave out --id to see them all.")
+    if not shown:
+        print(f"No run failed, of {matched:,}.")
 
 
 @trace.command()

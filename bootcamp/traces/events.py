@@ -11,6 +11,7 @@ event has more to say, it uses these keys, with JSON values:
     input_tokens, output_tokens, cost
     tool, arguments, result      a tool call and its raw result
     error                        what went wrong, if anything did
+    index, result_index          the numbers that a file gave to its message and to a tool's result
 """
 
 from __future__ import annotations

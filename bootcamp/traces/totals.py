@@ -42,36 +42,52 @@ def totals(trace: Iterable[Event], subject: str = ANY_TRACE) -> Totals:
     """The totals of a trace, or of any events. `subject` names the trace in an error."""
     events = list(trace)
     orphans = 0
-    span = _Span({}, None)  # stands above the roots, and ends with the sums of them all
+    span = _Span({})  # stands above the roots, and ends with the sums of them all
     above: list[_Span] = []
     for position, depth in walk(events, subject):
         while len(above) > depth:
             span = span.close_into(above.pop())
         above.append(span)
-        span = _Span(events[position], span.call)
+        span = _Span(events[position])
         orphans += is_orphan(events[position], depth)
     while above:
         span = span.close_into(above.pop())
+    counts = len(calls(events, "llm_call")), len(calls(events, "tool_call"))
     errors = sum(bool(event.get("error")) for event in events)
     read, written, cost = (same + new for same, new in zip(span.same, span.new, strict=True))
     usage = round(read), round(written), round(cost, _DECIMALS)
-    return Totals(1, len(events), orphans, span.llm_calls, span.tool_calls, *usage, errors)
+    return Totals(1, len(events), orphans, *counts, *usage, errors)
+
+
+def calls(trace: Iterable[Event], kind: str) -> list[Event]:
+    """The `llm_call` or `tool_call` events that `totals` counts, in order: no wrapper is listed."""
+    events = list(trace)
+    wrappers = set()
+    nearest: list[int | None] = [None]  # for each depth, the position of the call around it
+    for position, depth in walk(events):
+        event, outer = events[position], nearest[depth]
+        is_call = event.get("kind") in _CALLS
+        if is_call and outer is not None and _call_of(events[outer]) == _call_of(event):
+            wrappers.add(outer)
+        nearest[depth + 1 :] = [position if is_call else outer]
+    return [e for n, e in enumerate(events) if e.get("kind") == kind and n not in wrappers]
+
+
+def _call_of(event: Event) -> tuple[object, object]:
+    return event.get("kind"), event.get("tool")
 
 
 class _Span:
     """A span whose children are being added up.
 
-    `call` is its own kind and tool, or else those of the nearest call around it. `same` sums the
-    figures that inner spans give for that call, and `new` those of the new calls inside it.
+    `same` sums the figures that inner spans give for this span's own call, and `new` those of the
+    new calls inside it.
     """
 
-    __slots__ = ("call", "is_repeated", "kind", "llm_calls", "new", "own", "same", "tool_calls")
+    __slots__ = ("kind", "new", "own", "same")
 
-    def __init__(self, event: Event, outer_call: object) -> None:
+    def __init__(self, event: Event) -> None:
         self.kind = event.get("kind")
-        self.call = (self.kind, event.get("tool")) if self.kind in _CALLS else outer_call
-        self.is_repeated = False
-        self.llm_calls = self.tool_calls = 0
         self.own = [event.get(name) for name in _SUMMED]
         self.same: list[float] = [0] * len(_SUMMED)
         self.new: list[float] = [0] * len(_SUMMED)
@@ -79,9 +95,6 @@ class _Span:
     def close_into(self, parent: _Span) -> _Span:
         """Add this span's sums to its parent's. Its own figure counts if none inside it has one."""
         kind = self.kind
-        parent.is_repeated |= self.call == parent.call if kind in _CALLS else self.is_repeated
-        parent.llm_calls += self.llm_calls + (kind == "llm_call" and not self.is_repeated)
-        parent.tool_calls += self.tool_calls + (kind == "tool_call" and not self.is_repeated)
         destination = parent.new if kind in _STARTS_NEW_CALLS else parent.same
         for n, own in enumerate(self.own):
             same, new = self.same[n], self.new[n]

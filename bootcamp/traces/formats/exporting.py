@@ -8,7 +8,7 @@ from hashlib import sha256
 from typing import Any
 
 from bootcamp.traces.events import Event, Trace
-from bootcamp.traces.formats.chat import Message, as_text, calls_of, normalised
+from bootcamp.traces.formats.chat import Message, as_text, calls_of, first_of, normalised
 from bootcamp.traces.formats.records import TraceStream
 from bootcamp.traces.formats.spans import NS_PER_MS, OWN_FIELDS, OWN_TRACE, STARTED
 from bootcamp.traces.tree import NO_ID
@@ -23,6 +23,13 @@ _OPERATIONS = {
     "agent": "invoke_agent",
 }
 _USAGE = {field: f"gen_ai.usage.{field}" for field in ("input_tokens", "output_tokens", "cost")}
+_PROVIDER = (
+    "gen_ai.provider.name",
+    "gen_ai.system",
+    "llm.provider",
+    "llm.system",
+    "mlflow.llm.provider",
+)
 _INTERNAL, _CLIENT, _ERROR = 1, 3, 2
 
 
@@ -98,6 +105,9 @@ def _attributes(event: Event) -> dict[str, Any]:
     elif event.get("kind") == "tool_call":
         named |= _tool_call(rest)
     kept = event["attributes"] if isinstance(event.get("attributes"), dict) else {}
+    if event.get("kind") in ("llm_call", "agent"):  # the conventions require a name
+        provider = event.get("provider") or first_of(kept, *_PROVIDER)
+        named["gen_ai.provider.name"] = provider or "unknown"
     return {
         "gen_ai.operation.name": _OPERATIONS.get(str(event.get("kind"))),
         **kept,
@@ -117,7 +127,9 @@ def _model_call(rest: Event) -> dict[str, Any]:
         reason = "tool_call" if reply["tool_calls"] else "stop"
         named["gen_ai.output.messages"] = as_text([said | {"finish_reason": reason}])
     if rest.get("tools"):
-        named["gen_ai.tool.definitions"] = as_text(rest.pop("tools"))
+        named["gen_ai.tool.definitions"] = as_text(
+            [{"type": "function", **tool} for tool in rest.pop("tools")]
+        )
     return named
 
 

@@ -1,22 +1,29 @@
 """A conversation as a trace: a list of chat messages, bare or under `messages`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from bootcamp.errors import InputError
 from bootcamp.traces.events import Event, Trace
 from bootcamp.traces.formats.chat import (
     Message,
-    as_number,
     calls_of,
     detail_of,
-    first_of,
+    is_item,
     normalised,
+    unknown_part,
+    unwrap,
+    usage_of,
 )
 from bootcamp.traces.formats.native import check_event
 from bootcamp.traces.formats.records import Record, TraceStream, read_as
 
 _KINDS = {"user": "request", "system": "instruction", "developer": "instruction"}
-_ITEMS = ("function_call", "function_call_output")
+# Most formats cannot mark a failed tool. These are how tau-bench, LangChain and OpenAI word one.
+_READS_AS_FAILURE = re.compile(
+    r"Error:|ERROR:|Error executing|An error occurred while (?:run|pars)"
+)
 
 
 def from_messages(
@@ -34,7 +41,12 @@ def from_messages(
 
 
 def is_message(value: Any) -> bool:
-    return isinstance(value, dict) and ("role" in value or value.get("type") in _ITEMS)
+    if not isinstance(value, dict):
+        return False
+    is_pydantic_ai = value.get("kind") in ("request", "response") and "parts" in value
+    is_reply = "choices" in value or value.get("object") == "response"
+    is_langchain = value.get("type") in ("human", "ai", "system", "tool")
+    return "role" in value or is_pydantic_ai or is_reply or is_langchain or is_item(value)
 
 
 def is_conversation(value: Any) -> bool:
@@ -48,8 +60,18 @@ def read_conversations(records: Iterable[Record]) -> Iterator[TraceStream]:
     for number, record in enumerate(records, start=1):
         meta = dict(record.value) if isinstance(record.value, dict) else {"messages": record.value}
         with read_as("conversation", record):
-            trace = from_messages(meta.pop("messages"), str(meta.pop("id", f"run-{number}")))
+            system = [{"role": "system", "content": meta["system"]}] if meta.get("system") else []
+            id = str(meta.pop("id", f"run-{number}"))
+            trace = from_messages([*system, *meta.pop("messages")], id)
+            add_usage(trace, usage_of(meta.get("usage")))
         yield TraceStream(trace.id, trace.events, meta, record.place)
+
+
+def add_usage(trace: Trace, usage: dict[str, Any]) -> None:
+    """Put a whole run's usage on its last model call, unless the calls have their own."""
+    calls = trace.of_kind("llm_call")
+    if calls and not any("input_tokens" in call for call in calls):
+        calls[-1] |= usage
 
 
 def read_messages(records: Iterable[Record]) -> Iterator[TraceStream]:
@@ -65,20 +87,41 @@ class _Transcript:
     def __init__(self) -> None:
         self._events: list[Event] = []
         self._unanswered: dict[Any, list[Event]] = {}
+        self._open_reply: Event | None = None  # the model call that more items may belong to
+        self._instructions: object = None
 
-    def add(self, message: Message) -> None:
-        if not (isinstance(message, dict) and ("role" in message or "type" in message)):
+    def add(self, given: Message) -> None:
+        if not is_message(given):
+            if isinstance(given, dict) and "type" in given:
+                raise InputError(f"unknown format. Found a message of type {given['type']!r:.40}.")
             raise KeyError("role")
-        if message.get("type") == "reasoning":
+        if given.get("kind") == "request" and given.get("instructions") not in (
+            None,
+            self._instructions,
+        ):
+            self._instructions = given["instructions"]  # pydantic-ai repeats them in each request
+            self._events.append({"kind": "instruction", "detail": str(self._instructions)})
+        first = len(self._events)
+        for message in unwrap(given):
+            if "role" in message and (part := unknown_part(message)):
+                raise InputError(f"unknown format. Found a part of a message {part}.")
+            for plain in normalised([message]):
+                self._add(plain, message)
+        if isinstance(given.get("index"), int):
+            for event in self._events[first:]:
+                event["index"] = given["index"]
+
+    def _add(self, plain: Message, original: Message) -> None:
+        if plain["role"] == "assistant":
+            self._reply(plain, original)
             return
-        for plain in normalised([message]):
-            if plain["role"] == "assistant":
-                self._reply(plain, message)
-            elif plain["role"] == "tool":
-                self._result(plain)
-            else:
-                kind = _KINDS.get(plain["role"], "message")
-                self._events.append({"kind": kind, "detail": plain["content"]})
+        if plain["role"] == "tool":
+            self._result(plain, original.get("index"))
+        else:
+            kind = _KINDS.get(plain["role"], "message")
+            self._events.append({"kind": kind, "detail": plain["content"]})
+        if original.get("type") != "mcp_call":  # that one is answered within the model's turn
+            self._open_reply = None
 
     def events(self) -> tuple[Event, ...]:
         return tuple(e | {"detail": e["detail"] or detail_of(e)} for e in self._events)
@@ -90,26 +133,28 @@ class _Transcript:
         return waiting.pop(0)
 
     def _reply(self, plain: Message, original: Message) -> None:
-        calls, usage = calls_of(plain), original.get("usage") or {}
-        known = {
-            "model": original.get("model"),
-            "input_tokens": as_number(first_of(usage, "input_tokens", "prompt_tokens")),
-            "output_tokens": as_number(first_of(usage, "output_tokens", "completion_tokens")),
-        }
-        event = {
-            "kind": "llm_call",
-            "detail": "",
-            "response": plain["content"],
-            "tool_calls": calls,
-        }
-        self._events.append(check_event(event | {k: v for k, v in known.items() if v is not None}))
+        """The Responses API lists one reply as several items: its text, and each of its calls."""
+        calls, event = calls_of(plain), self._open_reply
+        is_part = is_item(original) or (
+            original.get("type") == "message" and "usage" not in original
+        )
+        if event is not None and is_part:
+            event["response"] = "\n".join(filter(None, (event["response"], plain["content"])))
+            event["tool_calls"] += calls
+        else:
+            event = {"kind": "llm_call", "detail": "", "response": plain["content"]}
+            event |= {"tool_calls": [*calls], **usage_of(original.get("usage"))}
+            if original.get("model"):
+                event["model"] = original["model"]
+            self._events.append(check_event(event))
+        self._open_reply = event
         asked: dict[Any, list[Event]] = {}
         for call, request in zip(calls, plain.get("tool_calls", ()), strict=True):
             waiting = asked.setdefault(request["id"], [])
             waiting.append(self._call(call["name"], arguments=call["arguments"]))
         self._unanswered |= asked  # ids repeat in real logs, and then mean the latest turn's calls
 
-    def _result(self, plain: Message) -> None:
+    def _result(self, plain: Message, index: object) -> None:
         """Pair a result with its call: by id, and in order where ids repeat or are left out."""
         call_id = plain["tool_call_id"]
         if call_id not in self._unanswered:
@@ -119,6 +164,10 @@ class _Transcript:
         else:
             call = self._call(plain.get("name", "unknown"))
         call["result"] = plain["content"]
+        if "error" in plain or _READS_AS_FAILURE.match(plain["content"]):
+            call["error"] = plain.get("error", plain["content"])
+        if isinstance(index, int):
+            call["result_index"] = index
 
     def _call(self, tool: str, **fields: Any) -> Event:
         self._events.append({"kind": "tool_call", "detail": "", "tool": tool, **fields})

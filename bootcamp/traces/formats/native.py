@@ -21,6 +21,7 @@ from bootcamp.traces.formats.records import Record, TraceStream, read_as
 VERSION = 1
 
 _MARK = "bootcamp_trace"
+_FOREIGN_KEYS = ("traceId", "trace_id", "context", "role", "parts", "messages")
 _LARGEST = 1e18
 _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
     "seq": ((int,), "a whole number"),
@@ -58,11 +59,13 @@ def lines(traces: Iterable[Trace | TraceStream]) -> Iterator[str]:
 
 
 def is_line(value: Any) -> bool:
-    """A header or an event. An OpenTelemetry span has a `kind` too, but with a `context`."""
+    """A header or an event. Spans and pydantic-ai's messages have a `kind` too."""
     if not isinstance(value, dict):
         return False
-    is_span = "traceId" in value or "context" in value or "role" in value
-    return _MARK in value or ("kind" in value and ("detail" in value or not is_span))
+    if _MARK in value or "kind" not in value:
+        return _MARK in value
+    is_foreign = any(key in value for key in _FOREIGN_KEYS)
+    return "detail" in value or (not is_foreign and str(value["kind"]).islower())
 
 
 def read(records: Iterable[Record]) -> Iterator[TraceStream]:

@@ -9,9 +9,9 @@ from typing import Any
 
 from bootcamp.traces.events import Trace
 from bootcamp.traces.formats.chat import first_of
-from bootcamp.traces.formats.records import Record, TraceStream, read_as
+from bootcamp.traces.formats.records import Record, TraceStream
 from bootcamp.traces.formats.span_content import Attributes
-from bootcamp.traces.formats.spans import Span, SpanSorter
+from bootcamp.traces.formats.spans import Span, SpanSorter, read_spans
 
 _RESOURCES = ("resourceSpans", "batches", "resource_spans")
 _SCOPES = ("scopeSpans", "instrumentationLibrarySpans", "scope_spans")
@@ -23,31 +23,36 @@ _EPOCH = datetime.fromtimestamp(0, UTC)
 
 
 def is_export(value: Any) -> bool:
-    """An OTLP document, or one span as the Python SDK's console exporter prints it."""
+    """An OTLP document, MLflow's trace, or a span as the SDK's console exporter prints it."""
     if not isinstance(value, dict):
         return False
     keys = (*_RESOURCES, *_OTHER_SIGNALS)
-    return any(key in _unwrapped(value) for key in keys) or _is_console_span(value)
+    return (
+        any(key in _unwrapped(value) for key in keys)
+        or _is_console_span(value)
+        or _mlflow_spans(value) is not None
+    )
 
 
 def read(records: Iterable[Record]) -> Iterator[TraceStream]:
-    """The traces of all the records, since a trace's spans can lie anywhere among them."""
-    sorter = SpanSorter()
-    for record in records:
-        with read_as("OTLP span", record):
-            for span in spans_of(record.value):
-                sorter.add(span, record.place)
-    return sorter.traces()
+    return read_spans(records, "OTLP span", spans_of)
 
 
 def spans_of(document: dict[str, Any]) -> Iterator[Span]:
     if _is_console_span(document):
         ids = {"traceId": document["context"]["trace_id"], "spanId": document["context"]["span_id"]}
         yield _span(document | ids, _attributes(document.get("resource")))
+    yield from (_span(span, {}) for span in _mlflow_spans(document) or ())
     for batch in first_of(_unwrapped(document), *_RESOURCES) or ():
         resource = _attributes(batch.get("resource"))
         for scope in first_of(batch, *_SCOPES) or ():
             yield from (_span(span, resource) for span in scope.get("spans") or ())
+
+
+def _mlflow_spans(value: dict[str, Any]) -> Any:
+    """The spans of MLflow's `Trace.to_json()`, which are OTLP's in another wrapper."""
+    is_trace = "info" in value and isinstance(value.get("data"), dict)
+    return value["data"].get("spans") if is_trace else None
 
 
 def _is_console_span(value: dict[str, Any]) -> bool:
@@ -69,8 +74,10 @@ def _span(span: dict[str, Any], resource: Attributes) -> Span:
         id=_id(span.get("span_id") or span["spanId"]),
         parent=parent if parent.strip("0") else None,
         name=str(span.get("name", "")),
-        start=_time(first_of(span, "startTimeUnixNano", "start_time_unix_nano", "start_time")),
-        end=_time(first_of(span, "endTimeUnixNano", "end_time_unix_nano", "end_time")),
+        start=nanoseconds(
+            first_of(span, "startTimeUnixNano", "start_time_unix_nano", "start_time")
+        ),
+        end=nanoseconds(first_of(span, "endTimeUnixNano", "end_time_unix_nano", "end_time")),
         error=_error(span.get("status") or {}, attributes, logs),
         attributes=attributes,
         logs=logs,
@@ -87,8 +94,9 @@ def _id(spelling: str) -> str:
     return digits[1] if digits else spelling
 
 
-def _time(value: Any) -> int:
-    if isinstance(value, str) and "T" in value:
+def nanoseconds(value: Any) -> int:
+    """A time since 1970, from a count of nanoseconds or from ISO 8601."""
+    if isinstance(value, str) and ":" in value:
         moment = datetime.fromisoformat(value)
         since = moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH
         return since // timedelta(microseconds=1) * 1000

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
 from bootcamp.traces.events import Trace
-from bootcamp.traces.formats import eval_logs, messages, native, otlp
+from bootcamp.traces.formats import eval_logs, messages, native, otlp, platforms
 from bootcamp.traces.formats.records import (
     LARGEST,
     Document,
@@ -26,6 +26,11 @@ _FORMATS: tuple[tuple[Callable[[Any], bool], Reader], ...] = (
     (native.is_line, native.read),
     (otlp.is_export, otlp.read),
     (eval_logs.is_tau_bench, eval_logs.read_tau_bench),
+    (platforms.is_jaeger, platforms.read_jaeger),
+    (platforms.is_langfuse, platforms.read_langfuse),
+    (platforms.is_openai_agents, platforms.read_openai_agents),
+    (eval_logs.is_inspect, eval_logs.read_inspect),
+    (eval_logs.is_saved_run, eval_logs.read_saved_run),
     (messages.is_conversation, messages.read_conversations),
     (messages.is_message, messages.read_messages),
 )
@@ -75,6 +80,7 @@ def _reader_of(record: Record) -> Reader:
     if isinstance(record.value, dict):
         found = f"an object with the keys {[key[:30] for key in list(record.value)[:_SHOWN]]}"
     raise InputError(
-        f"{record.place}: unknown format. Found {found}, not the kit's JSON Lines, OTLP JSON, "
-        "chat messages or tau-bench results."
+        f"{record.place}: unknown format. Found {found}. This kit reads its own traces and saved "
+        "runs, OTLP JSON, chat messages, and the files of Jaeger, Langfuse, MLflow, Inspect, "
+        "pydantic-ai, the OpenAI Agents SDK and tau-bench."
     )

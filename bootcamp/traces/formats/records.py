@@ -2,6 +2,8 @@
 
 import json
 import re
+import sys
+import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,6 +17,7 @@ LARGEST = 500_000_000
 
 _GAP = re.compile(r"[ \t\r\n\ufeff]*")
 _LAST_WORD = re.compile(r"[\w\\.+-]*+\s*+")
+_SAMPLE = re.compile(r"samples/.+\.json")
 _DECODER = json.JSONDecoder()
 
 
@@ -30,6 +33,9 @@ class Document(NamedTuple):
 def read_documents(path: Path) -> Iterator[Document]:
     """Each JSON value in a file. Raises InputError, with the line and the cause, on bad JSON."""
     with path.open("rb") as file:
+        if file.peek(4).startswith(b"PK\x03\x04"):
+            yield from _inspect_samples(path)
+            return
         first = True
         for number, raw in enumerate(iter(lambda: file.readline(LARGEST + 1), b""), start=1):
             if len(raw) > LARGEST:
@@ -42,6 +48,29 @@ def read_documents(path: Path) -> Iterator[Document]:
             for document in _split(text, path, number):
                 first &= document.blank
                 yield document
+
+
+def _inspect_samples(path: Path) -> Iterator[Document]:
+    """Inspect's `.eval` log is a zip, compressed with Zstandard, with a file for each sample."""
+    if sys.version_info >= (3, 14):
+        import zipfile
+
+        from compression.zstd import ZstdError
+    else:
+        from backports.zstd import ZstdError, zipfile
+
+    try:
+        with zipfile.ZipFile(path) as archive:
+            # A sample that was run again is in the zip twice, and the later one stands.
+            samples = {i.filename: i for i in archive.infolist() if _SAMPLE.fullmatch(i.filename)}
+            if not samples:
+                raise InputError(f"{path} is a zip with no samples of Inspect's. Unpack it first.")
+            for number, sample in enumerate(samples.values(), start=1):
+                if sample.file_size > LARGEST:
+                    raise too_large(path, number)
+                yield from _split(_decode(archive.read(sample), path, number) + "\n", path, number)
+    except (zipfile.BadZipFile, ZstdError, zlib.error) as error:
+        raise InputError(f"{path} is a damaged zip ({error}). Copy it again.") from None
 
 
 def too_large(path: Path, line: int) -> InputError:

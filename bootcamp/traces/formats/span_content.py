@@ -7,16 +7,34 @@ import re
 from typing import Any, TypeAlias
 
 from bootcamp.traces.formats.chat import Message, as_text, calls_of, first_of, normalised, parsed
+from bootcamp.traces.formats.messages import is_message
 
 Attributes: TypeAlias = dict[str, Any]
 Logs: TypeAlias = list[tuple[str, Attributes]]
 
+ANY_INPUT = ("input.value", "mlflow.spanInputs", "langfuse.observation.input")
+ANY_OUTPUT = ("output.value", "mlflow.spanOutputs", "langfuse.observation.output")
+"""Where some producers put what went into and came out of a span of any kind."""
+
 _INPUT, _OUTPUT = "gen_ai.input.messages", "gen_ai.output.messages"
 _PROMPTS = (_INPUT, "gen_ai.prompt", "llm.input_messages", "llm.prompts", "ai.prompt.messages")
-_REPLIES = (_OUTPUT, "gen_ai.completion", "llm.output_messages", "llm.completions")
-_TOOLS = ("gen_ai.tool.definitions", "llm.request.functions", "llm.tools", "ai.prompt.tools")
+_REPLIES = (_OUTPUT, "gen_ai.completion", "llm.output_messages", "llm.completions", "llm.choices")
+_TOOLS = (
+    "gen_ai.tool.definitions",
+    "llm.request.functions",
+    "llm.tools",
+    "ai.prompt.tools",
+    "mlflow.chat.tools",
+)
 _NUMBERED = re.compile(rf"({'|'.join(map(re.escape, _PROMPTS + _REPLIES + _TOOLS))})\.(\d+\..+)")
-_FILLER = ("message", "message_content", "tool_call", "tool")  # as in `0.message.role`
+_FILLER = (
+    "message",
+    "message_content",
+    "tool_call",
+    "tool",
+    "prompt",
+    "completion",
+)  # as in `0.message.role`
 _LOGGED_MESSAGE = re.compile(r"gen_ai\.(system|user|assistant|tool)\.message")
 
 
@@ -39,7 +57,7 @@ def model_call(attributes: Attributes, logs: Logs) -> dict[str, Any]:
     return {
         "prompt": _prompt(attributes, logs) or None,
         "tools": [_definition(tool) for tool in tools if isinstance(tool, dict)] or None,
-        "response": "\n".join(reply["content"] for reply in replies) if replies else None,
+        "response": "\n".join(filter(None, (r["content"] for r in replies))) if replies else None,
         "tool_calls": [call for reply in replies for call in calls_of(reply)] if replies else None,
     }
 
@@ -66,7 +84,7 @@ def _prompt(attributes: Attributes, logs: Logs) -> list[Message]:
     if not messages and (request := _object(take(attributes, "gcp.vertex.agent.llm_request"))):
         messages = _listed(request.get("contents"))
         system = _object(request.get("config")).get("system_instruction")
-    messages = messages or _listed(take(attributes, "input.value"))
+    messages = messages or _listed(take(attributes, *ANY_INPUT))
     return normalised([{"role": "system", "content": system}, *messages] if system else messages)
 
 
@@ -81,7 +99,7 @@ def _reply(attributes: Attributes, logs: Logs) -> Any:
     if any(vercel.values()):
         return [vercel]
     gemini = _object(take(attributes, "gcp.vertex.agent.llm_response")).get("content")
-    return gemini or take(attributes, "output.value")
+    return gemini or take(attributes, *ANY_OUTPUT)
 
 
 def _parts(content: Any) -> Any:
@@ -95,8 +113,14 @@ def _listed(value: Any) -> list[Any]:
     """Messages as a list. What is not recognisably a message is kept as one message's text."""
     value = parsed(value)
     if isinstance(value, dict):
-        inner = first_of(value, "messages")
-        return inner if isinstance(inner, list) else [value if "role" in value else as_text(value)]
+        if is_message(value):
+            return [value]
+        inner = first_of(value, "messages", "input", "contents", "prompt")
+        system = first_of(value, "system", "instructions")
+        opening = [{"role": "system", "content": system}] if system else []
+        return [*opening, *_listed(inner)] if isinstance(inner, list | str) else [as_text(value)]
+    if isinstance(value, list) and len(value) == 1 and isinstance(value[0], list):
+        return value[0]  # LangChain records a batch of one conversation
     return value if isinstance(value, list) else [value] if value else []
 
 
@@ -130,7 +154,8 @@ def _gather_numbered(attributes: Attributes) -> None:
     trees: dict[str, dict[str, Any]] = {}
     for match in [match for key in attributes if (match := _NUMBERED.fullmatch(key))]:
         node = trees.setdefault(match[1], {})
-        *steps, last = (step for step in match[2].split(".") if step not in _FILLER)
+        *path, last = match[2].split(".")
+        steps = [step for step in path if step not in _FILLER]
         for step in steps:
             if not isinstance(node.get(step), dict):
                 node[step] = {}

@@ -4,14 +4,18 @@ GenAI's current names come first, then its older ones and OpenLLMetry's, OpenInf
 the Vercel AI SDK's (`ai.`), Google ADK's (`gcp.`) and pydantic-ai's early ones.
 """
 
-from collections.abc import Iterator
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from bootcamp.errors import InputError
 from bootcamp.traces.events import Event
 from bootcamp.traces.formats import span_content
-from bootcamp.traces.formats.chat import as_number, as_text, detail_of, first_of, parsed
+from bootcamp.traces.formats.chat import as_number, as_text, detail_of, first_of, parsed, usage_of
 from bootcamp.traces.formats.native import check_event
-from bootcamp.traces.formats.records import TraceStream
+from bootcamp.traces.formats.records import Record, TraceStream, read_as
 from bootcamp.traces.formats.span_content import Attributes, Logs, take
 
 OWN_FIELDS = "bootcamp.event"
@@ -31,18 +35,28 @@ _OPERATIONS = (
     "llm.request.type",
     "traceloop.span.kind",
     "ai.operationId",
+    "mlflow.spanType",
+    "langfuse.observation.type",
 )
 _WORDS_BY_KIND = {
-    "llm_call": "chat generate_content text_completion completion llm dogenerate dostream",
+    "llm_call": "chat generate_content text_completion completion llm dogenerate dostream "
+    "chat_model generation",
     "tool_call": "execute_tool tool toolcall",
     "retrieve": "retrieval retriever",
     "agent": "invoke_agent invoke_workflow agent chain workflow agent_run "
     "generatetext streamtext generateobject streamobject",
     "span": "embeddings embedding embed embedmany doembed rerank reranker create_agent "
-    "guardrail evaluator task execute_event_loop_cycle",
+    "guardrail evaluator task execute_event_loop_cycle parser memory unknown span event",
 }
 _KINDS = {word: kind for kind, words in _WORDS_BY_KIND.items() for word in words.split()}
-_MODEL = ("gen_ai.response.model", "gen_ai.request.model", "llm.model_name", "ai.model.id")
+_MODEL = (
+    "gen_ai.response.model",
+    "gen_ai.request.model",
+    "llm.model_name",
+    "ai.model.id",
+    "mlflow.llm.model",
+    "langfuse.observation.model.name",
+)
 _TOOL = ("gen_ai.tool.name", "tool.name", "ai.toolCall.name", "traceloop.entity.name")
 _NUMBERS = {
     "input_tokens": (
@@ -57,13 +71,27 @@ _NUMBERS = {
     "cost": ("gen_ai.usage.cost", "llm.cost.total", "operation.cost"),
 }
 _ARGUMENTS = (
-    *("gen_ai.tool.call.arguments", "input.value", "traceloop.entity.input", "ai.toolCall.args"),
+    *(
+        "gen_ai.tool.call.arguments",
+        *span_content.ANY_INPUT,
+        "traceloop.entity.input",
+        "ai.toolCall.args",
+    ),
     *("ai.toolCall.input", "gcp.vertex.agent.tool_call_args", "tool_arguments"),
 )
 _RESULT = (
-    *("gen_ai.tool.call.result", "output.value", "traceloop.entity.output", "ai.toolCall.result"),
+    *(
+        "gen_ai.tool.call.result",
+        *span_content.ANY_OUTPUT,
+        "traceloop.entity.output",
+        "ai.toolCall.result",
+    ),
     *("ai.toolCall.output", "gcp.vertex.agent.tool_response", "tool_response"),
 )
+_UNREAD_TOKENS = re.compile(
+    r"(?i)(?<!max.)(?<!max)(?:prompt|input|completion|output).?tokens?|token.?usage|tokens.(?:in|out)"
+)
+_UNREAD_CALL = re.compile(rf"{_UNREAD_TOKENS.pattern}|(?:^|[._])(?:llm|prompts?|completions?)\b")
 _NOT_A_CALL = "(merged"  # Google ADK's extra span over the results of parallel calls
 
 
@@ -110,17 +138,47 @@ class SpanSorter:
             yield header._replace(events=events, meta=meta)
 
 
+def read_spans(
+    records: Iterable[Record], what: str, spans_of: Callable[[Any], Iterable[Span]]
+) -> Iterator[TraceStream]:
+    """The traces of all the records, since a trace's spans can lie anywhere among them."""
+    sorter = SpanSorter()
+    for record in records:
+        with read_as(what, record):
+            for span in spans_of(record.value):
+                sorter.add(span, record.place)
+    for trace in sorter.traces():
+        _refuse_unread_calls(trace)
+        yield trace
+
+
+def _refuse_unread_calls(trace: TraceStream) -> None:
+    """Totals of zero would be wrong for spans that record a model under names not known here."""
+    if any("input_tokens" in event or "output_tokens" in event for event in trace.events):
+        return
+    telling = _UNREAD_TOKENS if any(e["kind"] != "span" for e in trace.events) else _UNREAD_CALL
+    names = {n for e in trace.events for n in e.get("attributes", ()) if telling.search(n)}
+    if names:
+        raise InputError(
+            f"{trace.subject} is in an unknown format. Its spans seem to record model calls, under "
+            f"names that this kit does not read: {', '.join(sorted(names)[:5]):.200}. Export it "
+            "with OpenTelemetry's GenAI attributes, or OpenInference's."
+        )
+
+
 def _ms(nanoseconds: int) -> float:
     return round(nanoseconds / NS_PER_MS, 3)
 
 
 def to_event(span: Span) -> Event:
     """The span as an event, but for its start. Attributes not used here stay in `attributes`."""
+    span = span._replace(attributes=_decoded(span.attributes))
     rest = dict(span.attributes)
     own = parsed(rest.pop(OWN_FIELDS, None)) or {}
     kind = own.get("kind") or _kind(span)
     fields: Event = {"id": span.id, "parent": span.parent, "name": span.name, "error": span.error}
     fields |= {field: as_number(take(rest, *names)) for field, names in _NUMBERS.items()}
+    fields |= {k: v for k, v in _usage_in_one_attribute(rest).items() if fields[k] is None}
     if kind == "llm_call":
         fields |= {"model": take(rest, *_MODEL), **span_content.model_call(rest, span.logs)}
     elif kind == "tool_call":
@@ -128,6 +186,40 @@ def to_event(span: Span) -> Event:
     event = {"kind": kind, "detail": "", **{k: v for k, v in fields.items() if v is not None}}
     event |= {"detail": detail_of(event), **own}
     return {**event, "attributes": rest} if rest else event
+
+
+def _decoded(attributes: Attributes) -> Attributes:
+    """MLflow keeps each attribute as JSON, so that even its span's type is in quotes."""
+    if not str(attributes.get("mlflow.spanType", "")).startswith('"'):
+        return attributes
+    decoded = dict(attributes)
+    for name, value in attributes.items():
+        with suppress(TypeError, ValueError):
+            decoded[name] = json.loads(value)
+    return decoded
+
+
+def _usage_in_one_attribute(rest: Attributes) -> dict[str, Any]:
+    mlflow = parsed(take(rest, "mlflow.chat.tokenUsage")) or {}
+    usage = {name: as_number(mlflow.get(name)) for name in ("input_tokens", "output_tokens")}
+    if details := parsed(take(rest, "langfuse.observation.usage_details")):
+        usage = _langfuse_usage(details)
+    cost = parsed(take(rest, "mlflow.llm.cost", "langfuse.observation.cost_details")) or {}
+    return usage | {"cost": as_number(first_of(cost, "total_cost", "total"))}
+
+
+def _langfuse_usage(details: dict[str, Any]) -> dict[str, Any]:
+    """Langfuse lists cached and reasoning tokens apart. Its total shows if they are extra."""
+    if "input" not in details and "output" not in details:
+        return usage_of(details)
+    counts = {name: as_number(count) or 0 for name, count in details.items()}
+    read, written = (
+        sum(count for name, count in counts.items() if re.search(side, name))
+        for side in ("input|^prompt", "output|^completion")
+    )
+    if 0 < counts.get("total", 0) < read + written:
+        read, written = counts.get("input", 0), counts.get("output", 0)
+    return {"input_tokens": read, "output_tokens": written}
 
 
 def _kind(span: Span) -> str:
