@@ -12,6 +12,7 @@ from support.notebooks import solved_variables
 
 from bootcamp.display.changes import before_and_after
 from bootcamp.evals import BUCKETS, Answer, cites_or_refuses, diagnose, load_cases, run_evals
+from bootcamp.redaction import Redactor
 from bootcamp.traces.gaps import describe_gaps
 from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM, load_corpus
 from bootcamp.worlds.research.faults import failed_examples
@@ -66,6 +67,13 @@ def test_the_fix_does_not_reach_reworded_questions_and_a_bolder_prompt_has_a_pri
     assert (lesson.on_reworded.passed, len(lesson.on_reworded)) == (0, 10)
     assert lesson.my_scores["reworded"].passed > 0 and lesson.my_scores["golden"].passed < 8
     assert lesson.unread == ()
+
+
+def test_the_kits_redactor_is_keyed_and_knows_more_than_the_table_of_three():
+    event = {"detail": "ada@example.com paid with 4111 1111 1111 1111, call +1 555 010 0199"}
+    (one, found), (other, _) = (Redactor(key=key).redact(event) for key in ("one", "other"))
+    assert len({finding.kind for finding in found}) == 3
+    assert one != other and not re.search("ada@|4111 1111|555 010", one["detail"])
 
 
 def test_two_examples_end_in_the_same_refusal():

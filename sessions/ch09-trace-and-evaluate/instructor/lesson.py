@@ -341,7 +341,8 @@ check("ch09-e2", redact)
 # %% [markdown]
 # One weakness remains. Anyone can hash a list of likely addresses and look for your placeholder,
 # so a plain hash of an address can be guessed. The kit's redactor mixes in a **key** that only you
-# hold. It also reports what it found, and where.
+# hold. It knows more than our three kinds, such as card and phone numbers, and it reports what it
+# found, and where.
 
 # %%
 clean, findings = Redactor(key="known only to this team").redact(log[0])
