@@ -322,8 +322,11 @@ class Layout:
                     names = [n for n in names if not self._is_other_download(node.children[n])]
                 found = reader(names, lambda name: notes.get((*node.path, name), ""))
                 work = sum(bool(node.children[name].work) for name in names if name not in found)
-                if kind == "canvas" and not chosen and len(found) < work:
-                    found = {n: label for n, label in found.items() if lms.has_long_canvas_ids(n)}
+                if kind == "canvas" and not chosen:
+                    people = {label.senders[0].name for label in found.values()}
+                    is_own = all(_is_ordinary(one) or one == folded(node.name) for one in people)
+                    if len(found) < work or (is_own and len(people) < 3):
+                        found = {n: one for n, one in found.items() if lms.has_long_canvas_ids(n)}
                 labels |= found
                 kinds += [kind] if found else []
             self._downloads[node] = kinds[0] if kinds else "", labels
@@ -331,7 +334,9 @@ class Layout:
 
     def _is_other_download(self, node: _Node) -> bool:
         kind, labels = self._labels(node) if node.is_folder else ("", {})
-        return bool(labels) and (kind != "canvas" or not node.is_zip)
+        if labels:
+            return kind != "canvas" or len({label.senders for label in labels.values()}) > 1
+        return len(node.path) < 6 and any(map(self._is_other_download, node.children.values()))
 
     def _holds_download(self, node: _Node, among_students: bool = False) -> bool:
         """Whether an LMS's download is at or under a folder.
@@ -406,7 +411,9 @@ class Layout:
 
     def _stem(self, name: str) -> str:
         """A file's name without its extension, date and chapter: `ada` for `ada_ch09_v2.ipynb`."""
-        name = _DATE.sub("", _COPY.sub("", _EXTENSIONS.sub("", name))).removeprefix("Copy of ")
+        name = _COPY.sub("", _EXTENSIONS.sub("", name)).removeprefix("Copy of ")
+        # After a hyphen, a date may be part of a GitHub name.
+        name = _DATE.sub(lambda date: date[0] if date[0].startswith("-") else "", name)
         for title in self._clues.titles:
             name = name.replace(title, title.partition("-")[0])
         chapters = set(map(chapter_id, self._clues.titles))
@@ -436,7 +443,7 @@ class Layout:
 
 def without_ordinary_words(name: str) -> str:
     """What may be a person's name in a file's: `ada` in `ada_final_v2`."""
-    return _ORDINARY_WORD.sub("", name).strip(" _-.")
+    return _ORDINARY_WORD.sub("", _DATE.sub("", name)).strip(" _-.")
 
 
 def _is_ordinary(name: str) -> bool:

@@ -31,11 +31,13 @@ class Label(NamedTuple):
 _CANVAS_ANONYMOUS = re.compile(r"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_(?:\d+_|text|link)")
 _CANVAS = re.compile(
     r"(?P<name>[^\s.A-Z]*?)_(?P<late>LATE_)?"
-    r"(?!\d\d?_\d{4,}_\d{4,}_)"  # the 2 of team_2_5003_90003_ belongs to the name
     r"(?P<id>[1-9]\d*)_(?:(?P<file>[1-9]\d*)_|(?:text|link)\.html$)"
 )
+_CANVAS_GROUP = re.compile(r"(?P<name>[^\s.A-Z]+?_\d\d?)_(?P<late>)(?P<id>\d+)_(?P<file>\d{4,})_")
+# What people put where Canvas puts two ids: a date, a date and a time, or a course and its year.
 _DATE = re.compile(
-    r"(?:19|20)\d\d_(?:1[0-2]|\d)_[0-3]?\d(?!\d)|[0-3]?\d_[0-3]?\d_20\d\d|20[0-3]\d[01]\d[0-3]\d_\d{1,6}_"
+    r"(?:19|20)\d\d_(?:1[0-2]|\d)_|[0-3]?\d_[0-3]?\d_20\d\d"
+    r"|20[0-3]\d[01]\d[0-3]\d_\d{1,6}_|\d+_20[0-3]\d_"
 )
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?P<kind>onlinetext)?")
 _BLACKBOARD = re.compile(r"(?P<head>.+?)_attempt_(?P<at>\d{4}(?:-\d\d){5})(?P<rest>_.*|\.txt)?")
@@ -47,7 +49,8 @@ _GRADESCOPE = re.compile(r"submission_\d+")
 GRADESCOPE_METADATA = "submission_metadata.yml"
 
 # The first letters of each month in English, German, French and Spanish.
-_MONTHS = "jan|ene feb|fev mar apr|avr|abr may|mai jun|juin jul|juil aug|aou|ago sep oct|okt nov dec|dez|dic".split()  # noqa: E501
+_MONTHS = """jan|ene feb|fev mar apr|avr|abr may|mai jun|juin jul|juil aug|aou|ago sep oct|okt nov
+dec|dez|dic""".split()
 _YEAR_FIRST = re.compile(r"(\d{4})-(\d\d)-(\d\d)[ T]")
 _YEAR_LAST = re.compile(r"(.*?)\b(\d{4})\b")
 _TIME_OF_DAY = re.compile(
@@ -60,7 +63,7 @@ def canvas(names: Collection[str], read: ReadText) -> dict[str, Label]:
 
     People name their own files much like that, so the numbers must also behave as ids do.
     """
-    found = {name: match for name in names if (match := _CANVAS.match(name))}
+    found = _canvas_matches(names)
     dated = {name for name, match in found.items() if _DATE.match(name, match.start("id"))}
     if 2 * len(dated) >= len(found):
         found = {name: match for name, match in found.items() if name not in dated}
@@ -84,9 +87,23 @@ def canvas(names: Collection[str], read: ReadText) -> dict[str, Label]:
     return labels
 
 
+def _canvas_matches(names: Collection[str]) -> dict[str, re.Match[str]]:
+    """`team_2_5003_90003_a` has two readings. The right one's ids are as long as the others'."""
+    found = {name: match for name in names if (match := _CANVAS.match(name))}
+    groups = {name: match for name in found if (match := _CANVAS_GROUP.match(name))}
+    plain = [match for name, match in found.items() if name not in groups] if groups else []
+    lengths = {(part, len(match[part] or "")) for match in plain for part in ("file", "id")}
+
+    def fit(match: re.Match[str]) -> tuple[bool, ...]:
+        file, user = len(match["file"] or ""), len(match["id"])
+        return ("file", file) in lengths, ("id", user) in lengths, 2 < user <= file
+
+    return found | {name: max(found[name], match, key=fit) for name, match in groups.items()}
+
+
 def has_long_canvas_ids(name: str) -> bool:
     """Whether a name is Canvas's beyond doubt, unlike `lab_1_2_final.ipynb`."""
-    match = _CANVAS.match(name)
+    match = _CANVAS_GROUP.match(name) or _CANVAS.match(name)
     return not match or bool(match["late"]) or min(len(match["id"]), len(match["file"] or "")) > 2
 
 

@@ -80,10 +80,9 @@ class Directory:
     def _by_id(self, sender: Sender) -> list[Member]:
         lms, known_as = sender.lms, comparable(sender.lms_id or sender.name)
         if lms == ON_THE_ROSTER:
-            for kind, _, value in (one.partition(":") for one in (sender.lms_id, *sender.aliases)):
-                key = Key(kind, comparable(value))
+            for key in _ids(sender):
                 found = self._keys.get(key, [])
-                if found := _named(found, sender.name) if is_row_number(key) else found:
+                if found := _same_person(found, sender) if is_row_number(key) else found:
                     return found
             return []
         if lms == "canvas":
@@ -103,8 +102,11 @@ class Directory:
         )
         found = self._names.get(spelling(name), [])
         if lms == ON_THE_ROSTER:
-            kinds = {one.partition(":")[0] for one in (sender.lms_id, *sender.aliases)} - {"moodle"}
-            return [member for member in found if not member.values(*kinds)]
+            return [
+                member
+                for member in _same_person(found, sender)
+                if not _has_other_id(member, sender)
+            ]
         if lms in ("", "blackboard") and (mailed := self._mailboxes.get(folded(sender.name))):
             return list(dict.fromkeys([*mailed, *(() if lms else found)]))
         # A namesake who has another id in the same system is somebody else.
@@ -152,6 +154,22 @@ def _starts(member: Member) -> set[str]:
 
 def _named(members: Sequence[Member], name: str) -> list[Member]:
     return [member for member in members if spelling(name) in spellings(member.name)]
+
+
+def _same_person(members: Sequence[Member], sender: Sender) -> list[Member]:
+    """Those who have a former roster entry's name, and no lasting id that differs from its own."""
+    kinds = {key.kind for key in _ids(sender) if not is_row_number(key)}
+    return [member for member in _named(members, sender.name) if not member.values(*kinds)]
+
+
+def _has_other_id(member: Member, sender: Sender) -> bool:
+    return any(key.kind == "id" for key in _ids(sender)) and bool(member.values("id"))
+
+
+def _ids(sender: Sender) -> list[Key]:
+    """The keys that `as_sender` wrote into a sender."""
+    pairs = (one.partition(":") for one in (sender.lms_id, *sender.aliases))
+    return [Key(kind, comparable(value)) for kind, _, value in pairs]
 
 
 def _anonymous(members: Sequence[Member], name: str) -> list[Member]:

@@ -103,16 +103,23 @@ class Timekeeper:
     def timing(
         self, attempt: Attempt, extension: Decision | None, ruled: Decision | None
     ) -> Timing:
-        """The strongest evidence decides: the instructor, then a server, then the student."""
+        """`ruled` is the instructor's word on when it came, which counts if there is a doubt."""
         due = self.deadlines.extended(attempt.chapter, extension)
-        at, seen = partial(self.deadlines.lateness, due), attempt.collected.at
-        if ruled and ruled.value == ON_TIME:
+        timing = self._by_evidence(attempt, due, bool(extension))
+        if not ruled or timing.least.penalty == timing.most.penalty:
+            return timing
+        if ruled.value == ON_TIME:
             return _sure(Lateness(evidence="the instructor"))
-        if ruled:
-            return _sure(at(datetime.fromisoformat(ruled.value), "the instructor"))
+        return _sure(
+            self.deadlines.lateness(due, datetime.fromisoformat(ruled.value), "the instructor")
+        )
+
+    def _by_evidence(self, attempt: Attempt, due: datetime | None, extended: bool) -> Timing:
+        """The strongest decides: the LMS, a collection before the deadline, then the student."""
+        at, seen = partial(self.deadlines.lateness, due), attempt.collected.at
         flag = self._canvas_flag(attempt)
         flat = Lateness(True, None, self.deadlines.percent_flat / 100, None, "Canvas")
-        if not due and flag and not extension:
+        if not due and flag and not extended:
             return _sure(flat)
         if flag is False:
             return _sure(Lateness(evidence="Canvas"))

@@ -296,19 +296,24 @@ class Register:
         if len(senders) < 2:
             return []
         members = fits[senders[0]].members
-        found = [s for s in self._clashing(senders) if s.section or not fits[s].by_id]
+        found = [
+            s
+            for s in self._clashing(senders, fits[senders[0]].is_group)
+            if s.section or not fits[s].by_id
+        ]
         if fits[senders[0]].is_group and len({tuple(m.values("section")) for m in members}) == 1:
             found = [s for s in found if s.lms != "canvas"]  # any member's id may stand for a group
         return [s for s in found if not (s.section and is_in_section(members[0], s.section))]
 
-    def _clashing(self, senders: Sequence[Sender]) -> list[Sender]:
+    def _clashing(self, senders: Sequence[Sender], is_group: bool = False) -> list[Sender]:
         """Senders with different ids in one LMS, or who hand in one chapter in two sections.
 
-        Moodle numbers its students afresh for each assignment, so there it takes one assignment.
+        Groups, and Moodle's students, may have a new id for each assignment, so for them it takes
+        two ids in one assignment.
         """
         places: dict[tuple[str, ...], list[Sender]] = defaultdict(list)
         for sender in senders:
-            if sender.lms == "moodle" or sender.section:
+            if sender.lms == "moodle" or sender.section or is_group:
                 for chapter in {(a.chapter, a.assignment) for a in self._work[sender] if a.chapter}:
                     places[sender.lms, *chapter].append(sender)
             elif sender.lms not in ("", ON_THE_ROSTER):

@@ -1,10 +1,15 @@
 """`collect`, `regrade` and `demo`, with real kernels."""
 
 import json
+import os
 import shutil
+import sys
 
+import pytest
 from support.classroom import RIGHT, STUB, WRONG, configured, notebook, run_in, write_files, zipped
 
+from bootcamp.cli.collecting import collect
+from bootcamp.errors import InputError
 from graders.course.notebooks import parse_notebook
 from graders.gradebook.demo import generate_class
 
@@ -95,3 +100,35 @@ def test_a_generated_class_is_seeded_and_distinct(course):
     notebooks = (parse_notebook(content, course.settings.limits) for content in one.values())
     assert len({tuple(found.sources()) for found in notebooks}) == 30
     assert all(any(body.encode() in file for file in one.values()) for body in (RIGHT, WRONG))
+
+
+def test_a_grade_is_reused_only_under_the_packages_that_made_it(course, tmp_path):
+    (packages := tmp_path / "site-packages").mkdir()
+    environment = {"env": os.environ | {"PYTHONPATH": str(packages)}}
+    write_files(course.root, {"in/ada/a.ipynb": notebook("import two; return two.TWO * number")})
+    run_in(course.root, "collect", "in", *QUICKLY, **environment)
+    assert marks(course) != {("ada", "ch71"): 1}
+    write_files(packages, {"two.py": b"TWO = 2"})
+    for options, ran in (
+        ([], 1),
+        ([], 0),
+        (["--force", "--dry-run"], 1),
+        (["--force"], 1),
+        ([], 0),
+    ):
+        assert (
+            f"Ran {ran} "
+            in run_in(course.root, "regrade", *options, *QUICKLY, **environment).stdout
+        )
+        assert marks(course) == {("ada", "ch71"): 1}
+
+
+@pytest.mark.parametrize(
+    ("system", "way"), [("win32", "wsl --install"), ("darwin", "package actions")]
+)
+def test_another_system_is_told_the_way_to_a_confined_run(course, monkeypatch, system, way):
+    monkeypatch.chdir(course.root)
+    monkeypatch.setattr(sys, "platform", system)
+    with pytest.raises(InputError, match=way):
+        collect(["sessions"])
+    assert not list(course.root.glob("gradebook*"))

@@ -8,13 +8,19 @@ from datetime import UTC, datetime
 import pytest
 from support.classroom import RIGHT, configured, found_in, git, notebook, of_cells, run_in
 from support.fake_secrets import fake_secrets
+from support.notebooks import COURSE
 
 from bootcamp.errors import InputError
 from bootcamp.redaction import find_secrets
 from bootcamp.worlds.research.request_log import API_KEY, TOKEN
+from graders.authoring.specimens import read_specimens
 from graders.course.notebooks import parse_notebook, read_notebook
 from graders.handins import submit
 from graders.handins.credentials import exposed
+from graders.rules.exercise import PUBLIC_SEED
+from graders.rules.judge import judge
+from graders.rules.local import LocalSource
+from graders.scorecard.records import Scorecard
 
 KEY = fake_secrets(1)[0].secret
 
@@ -123,3 +129,35 @@ def test_github_names():
     for name in ("", "../ada", "Ada Lovelace", "-ada", "a" * 40, "ada@example.org"):
         with pytest.raises(InputError, match="not a GitHub user name"):
             submit.github_name(name)
+
+
+@pytest.mark.parametrize("name", ["YOUR_NAME", "YOUR-NAME", "your_name"])
+def test_the_manuals_placeholder_is_refused(name):
+    with pytest.raises(InputError, match="your own GitHub user name"):
+        submit.github_name(name)
+
+
+def test_a_notebook_with_no_file_gets_the_same_safeguards(course, tmp_path):
+    def hand_in(content):
+        card = Scorecard("ch71", ())
+        options = {"into": tmp_path / "out", "say": said.append}
+        return submit.hand_in(course, course.chapter("71"), content, "ada", lambda: card, **options)
+
+    said = []
+    with pytest.raises(InputError, match="not_secret=True"):
+        hand_in(notebook(note=f"key = '{KEY}'"))
+    (handin,), _ = found_in(course, hand_in(notebook()))
+    assert handin.receipt.cells == handin.work and "upload" in said[-1]
+
+
+def test_the_examples_that_check_shows_can_be_pasted_into_a_cell():
+    chapter, shown = COURSE.chapter("ch09"), []
+    exercise = chapter.exercise("ch09-e2")
+    for specimen in read_specimens(chapter, exercise):
+        result = judge(exercise, LocalSource(specimen.answer(exercise)), PUBLIC_SEED)
+        shown += [value for verdict in result.broken for _, value in verdict.evidence[:1]]
+    assert sum(bool(find_secrets(text, emails=False)) for text in shown) > 5
+    pasted = parse_notebook(of_cells(*shown, f"mine = '{KEY}'"), chapter.settings.limits)
+    assert [place.partition(" (")[0] for place in exposed(chapter, pasted)] == [
+        f"cell {len(shown) + 1}"
+    ]

@@ -11,7 +11,7 @@ from bootcamp.errors import InputError
 from graders.gradebook import queries, store
 from graders.gradebook.intake import record
 from graders.handins.names import Sender
-from graders.marks.final import read_marks
+from graders.marks.final import read_marks, require_settings
 from graders.marks.frames import exercises_frame, marks_frame
 from graders.marks.widget import PAGE, mark_written
 from graders.marks.written import Question, answer_text
@@ -142,3 +142,43 @@ def test_names_and_comments_stay_text_in_every_command(course):
     for command, count in ((marking, 6), (["roster"], 1), (["export"], 3)):
         output = run_in(course.root, *command).stdout
         assert output.count(shown) == count and "\x1b" not in output and '"=' not in output
+
+
+def test_points_belong_to_the_text_that_they_were_given_for(book, asking):
+    settings = "written.ch71-ticket = 2\nweights.ch71-e1 = 3\ndeadlines.percent_flat = 20"
+    course = configured(asking, settings)
+
+    def attempt(text, statuses, **details):
+        found = writing("ada", ticket(text, id="ch71-ticket"), statuses)
+        return replace(found, work=f"{statuses} {'passed ' * len(text)}", **details)
+
+    def give(points, comment):
+        decided(book, course, "ada", "71", lambda about: about.comment(comment, "ticket"))
+        return decided(book, course, "ada", "71", lambda about: about.points(points, "ticket"))
+
+    graded(book, course, attempt("Mine", "passed failed"))
+    assert give("2", "Good.").score == 5
+    (mark,) = graded(book, course, attempt(" Mine\n", "passed passed", late=True))
+    assert (mark.score, [one.most for one in mark.workings]) == (5, [5, 4.8])
+    (mark,) = graded(book, course, attempt("Rewritten", "passed passed"))
+    assert (mark.score, mark.comment, kinds(mark)) == (None, "", ["unmarked"])
+    mark = give("1.5", "Less clear.")
+    assert (mark.score, mark.comment) == (5.5, "ch71-ticket: Less clear.")
+
+
+@pytest.mark.parametrize(
+    ("settings", "advice"),
+    [
+        ("[tool.bootcamp.deadline]\nch71 = 2025-03-26", "Did you mean 'deadlines'"),
+        ("written.ch71-tikket = 2", "Did you mean 'ch71-ticket'"),
+        ("weights.ch71-e2 = 2", "Did you mean 'ch71-e1'"),
+        ("limits.cell_second = 2", "Did you mean 'cell_seconds'"),
+        ("percent_per_day = 10", r"belongs under \[tool.bootcamp.deadlines\]"),
+        ('[tool.bootcamp.weights]\nremote = "x"', r"belongs under \[tool.bootcamp\]"),
+        ("[tool.bootcmap.weights]", r"Did you mean \[tool.bootcamp\]"),
+        ('shared_remote = "yes"', "true or false"),
+    ],
+)
+def test_a_wrong_setting_is_refused_with_the_right_one(asking, settings, advice):
+    with pytest.raises(InputError, match=advice):
+        require_settings(configured(asking, settings))

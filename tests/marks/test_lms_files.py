@@ -117,3 +117,24 @@ def test_marks_are_scaled_wherever_the_file_says_to_what(book, course, canvas_cl
     assert b";1.00;" in content and "not scaled" in notes[-1]
     with pytest.raises(InputError, match="is out of '1,000'"):
         fill_in(book, course, "canvas", saved(book, canvas("ch71").replace("1.000,50", "1,000")))
+
+
+BRIGHTSPACE = (
+    "OrgDefinedId,Username,Last Name,First Name,ch71 Points Grade <Numeric MaxPoints:10 Weight:5>,"
+    "Quiz Points Grade <Numeric MaxPoints:3>,End-of-Line Indicator\n"
+    "#007,#bli,Li,Bo,{},2,#\n#008,#cng,Ng,Cy,,,#\n"
+)
+
+
+def test_brightspace_takes_its_own_export_or_a_new_file(book, course):
+    graded(book, course, handin("passed failed", Sender("Bo Li", "brightspace", "41")))
+    content, _ = fill_in(book, course, "brightspace", saved(book, BRIGHTSPACE.format("")))
+    assert content.decode() == BRIGHTSPACE.format("5.00")
+    with pytest.raises(InputError, match="OrgDefinedId or Username"):
+        fill_in(book, course, "brightspace", None)
+    enrolled(book, "name,username\nBo Li,bli\nCy Ng,cng\n")
+    content, notes = fill_in(book, course, "brightspace", None)
+    assert (
+        content == b"Username,ch71 Points Grade,End-of-Line Indicator\r\n#bli,1.00,#\r\n#cng,,#\r\n"
+    )
+    assert "give its item 2 points" in notes[0]
