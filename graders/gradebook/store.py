@@ -42,10 +42,10 @@ class Gradebook:
 
 
 @contextmanager
-def reading(path: Path) -> Iterator[Gradebook]:
+def reading(path: Path, patience: float = PATIENCE_SECONDS) -> Iterator[Gradebook]:
     """The gradebook as it stands at this moment, whatever a running `collect` adds."""
     _require(path)
-    with _connected(path) as book:
+    with _connected(path, patience) as book:
         if not (version := _version(book)):
             raise InputError(f"{path} is empty. First run: uv run bootcamp collect SOURCE")
         if version < len(STEPS):
@@ -71,6 +71,15 @@ def writing(path: Path, *, create: bool = False) -> Iterator[Gradebook]:
         yield book
 
 
+@contextmanager
+def deciding(path: Path, patience: float = PATIENCE_SECONDS) -> Iterator[Gradebook]:
+    """The gradebook, for adding decisions alone, which is safe beside a running `collect`."""
+    with reading(path, patience):  # which checks the file, and upgrades it
+        pass
+    with _connected(path, patience) as book:
+        yield book
+
+
 def _require(path: Path) -> None:
     if not path.is_file():
         raise InputError(
@@ -91,9 +100,9 @@ def _only_writer(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _connected(path: Path) -> Iterator[Gradebook]:
+def _connected(path: Path, patience: float = PATIENCE_SECONDS) -> Iterator[Gradebook]:
     try:
-        connection = sqlite3.connect(path, timeout=PATIENCE_SECONDS, isolation_level=None)
+        connection = sqlite3.connect(path, timeout=patience, isolation_level=None)
         with closing(connection) as db:
             db.execute("PRAGMA foreign_keys = ON")
             yield Gradebook(path, db)
@@ -106,6 +115,8 @@ def _connected(path: Path) -> Iterator[Gradebook]:
 def _explained(path: Path, error: sqlite3.DatabaseError) -> str:
     if error.sqlite_errorname == "SQLITE_NOTADB":
         return f"{path} is not a gradebook."
+    if error.sqlite_errorname.startswith("SQLITE_BUSY"):
+        return f"{path} is busy: another command is writing to it."
     if error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
         return (
             f"{path} cannot be written ({error}). Nothing in it is lost: "

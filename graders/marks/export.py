@@ -85,6 +85,8 @@ def write_export(path: Path, content: bytes) -> None:
 
 def inert(text: str) -> str:
     """A cell that neither a spreadsheet nor a terminal will run."""
+    if "\n" in text:  # a comment keeps its lines
+        return "\n".join(map(inert, text.replace("\r\n", "\n").split("\n")))
     text = printable(text)
     return f"'{text}" if looks_like_formula(text) else text
 

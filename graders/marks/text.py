@@ -20,7 +20,7 @@ MOST_SOURCES_LISTED = 5
 
 _OWNERS = "--as-named keeps the name that it came under, and --by-receipt takes its receipt's."
 # For each kind of hold: what waits, and the other ways to settle it.
-_WAITING = {
+WAITING = {
     "unknown": ("from somebody who is not on the roster", _OWNERS),
     "ambiguous": ("from somebody who could be another student", _OWNERS),
     "disputed": ("whose owner is disputed", _OWNERS),
@@ -74,7 +74,7 @@ def dry_run_text(outcome: Outcome, marks: Sequence[Mark]) -> str:
 def held_summary(marks: Sequence[Mark]) -> str:
     """How many marks wait for the instructor, in a line for each kind."""
     lines = [
-        f"{counted(len({id(mark) for mark, _ in holds}), 'mark')} {_WAITING[kind][0]}"
+        f"{counted(len({id(mark) for mark, _ in holds}), 'mark')} {WAITING[kind][0]}"
         for kind, holds in waiting(marks).items()
     ]
     return listed("Held, and blank in every export. To settle them: uv run bootcamp held", lines)
@@ -84,7 +84,7 @@ def held_text(marks: Sequence[Mark]) -> str:
     """All that waits for the instructor, each with its reason and the command that settles it."""
     sections = []
     for kind, holds in waiting(marks).items():
-        what, others = _WAITING[kind]
+        what, others = WAITING[kind]
         lines = dict.fromkeys(
             (f"{_who(mark)}: {hold.reason}", f"  {hold.command}") for mark, hold in holds
         )
@@ -161,7 +161,13 @@ def history_text(marks: Iterable[Mark], zone: tzinfo | None) -> str:
     """Every decision, oldest first, with its private reason."""
     made = sorted(((d, mark) for mark in marks for d in mark.history), key=lambda pair: pair[0].at)
     rows = [
-        [shown_time(d.at, zone), mark.student, d.question or d.chapter, _decided(d, zone), d.reason]
+        [
+            shown_time(d.at, zone),
+            mark.student,
+            d.question or d.chapter,
+            decision_text(d, zone),
+            d.reason,
+        ]
         for d, mark in made
     ]
     heading = ["when", "student", "about", "decision", "reason"]
@@ -254,7 +260,7 @@ def _unplaced(outcome: Outcome) -> list[str]:
     return [*lines[True], *extras, *([f"... and {len(hidden):,} more extras."] if hidden else [])]
 
 
-def _decided(decision: Decision, zone: tzinfo | None) -> str:
+def decision_text(decision: Decision, zone: tzinfo | None) -> str:
     match decision.kind, decision.value:
         case kind, None:
             return f"{kind} withdrawn"

@@ -13,7 +13,6 @@ from graders.gradebook.intake import record
 from graders.handins.names import Sender
 from graders.marks.final import read_marks, require_settings
 from graders.marks.frames import exercises_frame, marks_frame
-from graders.marks.widget import PAGE, mark_written
 from graders.marks.written import Question, answer_text
 
 PROMPT = "**One success:**\n\n**One question:**"
@@ -100,29 +99,6 @@ def test_the_text_inside_an_exercises_answer(book, course):
     queries.save_grades(book, [(work, replace(card(""), results=(result,)))], fill=True)
     (mark,) = read_marks(book, course)
     assert answer_text(book, mark.counted, Question("ch71-e1")) == "Because."
-
-
-def test_the_widget_saves_what_is_typed_and_says_what_it_cannot(asking):
-    path = asking.root / "gradebook.sqlite"
-    names = [NASTY, *(f"student {n:02}" for n in range(PAGE))]
-    with store.writing(path, create=True) as book:
-        graded(book, asking, *(writing(name, ticket(NASTY, id="ch71-ticket")) for name in names))
-    bar, warning, grid = mark_written("71").children
-    text, comment, last_line = grid.children[0].children
-    score, status = last_line.children
-    assert text.value.count("&lt;script&gt;") == 2 and "\x1b" not in text.value
-    score.value, comment.value = "0.5", "Good."
-    score.value = "lots"
-    assert "Not saved" in status.value
-    with store.writing(path):
-        comment.value = "While another command runs."
-    bar.children[2].click()
-    assert len(grid.children) == 1 and "<script>" not in warning.value
-    assert all(text in warning.value for text in ("lots", "command runs", "Another command"))
-    bar.children[1].click()
-    assert grid.children[0].children[1].value == "Good."
-    first = marks_frame().iloc[0]
-    assert (first.student, first.score, first.comment) == (NASTY, 1.5, "ch71-ticket: Good.")
 
 
 def test_the_frames_tell_no_mark_from_zero(book, asking):

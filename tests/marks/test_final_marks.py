@@ -99,10 +99,14 @@ def test_json_is_the_weighted_scorecard_with_the_student(book, course):
 def test_a_name_stays_text(book, course, name):
     marks = graded(book, course, handin("passed", Sender(name)))
     for separator in ",;":
-        _, row = csv.reader(io.StringIO(export.to_csv(marks)), delimiter=separator)
-        assert not any(cell.strip().startswith(tuple("=+-@")) for cell in row)
+        _, *rows = csv.reader(io.StringIO(export.to_csv(marks)), delimiter=separator)
+        assert not any(cell.strip().startswith(tuple("=+-@")) for row in rows for cell in row)
     _, line = text.class_table(marks).splitlines()
     assert line.isprintable() and line.startswith(name.encode("unicode_escape").decode())
+
+
+def test_a_comment_keeps_its_lines():
+    assert export.csv_text([["Good.\r\n=1+1"]]) == '"Good.\n\'=1+1"\r\n'
 
 
 def test_an_export_never_replaces_a_gradebook(book):
