@@ -1,26 +1,26 @@
-"""`bootcamp check ch09` beside its peers, on one notebook. Run: uv run benchmarks/check.py"""
+"""`bootcamp check` beside its peers, on each solved chapter. Run: uv run benchmarks/check.py"""
 
 import statistics
 import tempfile
 import time
 from pathlib import Path
+from typing import Annotated
 
 import peer_courses as courses
-from peers import CHECKOUT, OURS, Command, compile_ours, medians
+import typer
+from peers import OURS, Command, chapters_named, compile_ours, medians
 
 from graders.authoring.lesson import lesson_notebook
-from graders.course.chapters import find_course
-
-ROUNDS = 7
+from graders.course.chapters import Chapter
 
 
-def save_to_scorecard(watch: Command, notebook: Path) -> float:
+def save_to_scorecard(watch: Command, notebook: Path, rounds: int) -> float:
     times = []
     with watch.start() as watcher:
         scorecards = (line for line in watcher.stdout if line.startswith("{"))
         next(scorecards)
-        for _ in range(ROUNDS):
-            time.sleep(1)
+        for _ in range(rounds):
+            time.sleep(0.3)
             start = time.perf_counter()
             notebook.write_bytes(notebook.read_bytes() + b"\n")
             next(scorecards)
@@ -29,27 +29,40 @@ def save_to_scorecard(watch: Command, notebook: Path) -> float:
     return statistics.median(times)
 
 
-def main(folder: Path) -> None:
-    compile_ours()
-    solved = lesson_notebook(find_course(CHECKOUT).chapter("ch09"), solved=True)
-    notebook = courses.save(courses.for_nbgrader(solved), folder / "ch09.ipynb")
-    courses.otter_tests(folder)
-    ours = ["bootcamp", "check", "ch09", "--notebook", notebook]
+def row(folder: Path, chapter: Chapter, rounds: int, more: bool) -> list[str]:
+    solved = lesson_notebook(chapter, solved=True)
+    notebook = courses.save(courses.for_nbgrader(solved), folder / "work.ipynb")
+    ours = ["bootcamp", "check", chapter.id, "--notebook", notebook]
     commands = {
-        "bootcamp check": (OURS, ours),
-        "bootcamp check, spawned": (OURS, ["env", "BOOTCAMP_KERNEL=spawn", *ours]),
-        "nbgrader validate": (courses.nbgrader_programs(), ["nbgrader", "validate", notebook]),
-        "otter check": (courses.otter_programs(), ["otter", "check", notebook]),
-        "jupyter execute": (courses.nbclient_programs(), ["jupyter", "execute", notebook]),
+        "forked": (OURS, ours),
+        "spawned": (OURS, ["env", "BOOTCAMP_KERNEL=spawn", *ours]),
+        "jupyter": (courses.nbclient_programs(), ["jupyter", "execute", notebook]),
     }
-    times = medians({name: Command(*how, folder) for name, how in commands.items()}, ROUNDS)
-    watching = save_to_scorecard(Command(OURS, [*ours, "--watch", "--json"], folder), notebook)
-    print("| Command | Seconds | `check` takes | `--watch` takes |\n|---|---|---|---|")
-    for name, seconds in {"save to scorecard, with --watch": watching, **times}.items():
-        shares = f"{times['bootcamp check'] / seconds:.0%} | {watching / seconds:.0%}"
-        print(f"| {name} | {seconds:.2f} | {shares} |")
+    if more:
+        courses.otter_tests(folder)
+        commands["nbgrader"] = courses.nbgrader_programs(), ["nbgrader", "validate", notebook]
+        commands["otter"] = courses.otter_programs(), ["otter", "check", notebook]
+    times = medians({name: Command(*how, folder) for name, how in commands.items()}, rounds)
+    watch = Command(OURS, [*ours, "--watch", "--json"], folder)
+    own = [times.pop("forked"), times.pop("spawned"), save_to_scorecard(watch, notebook, rounds)]
+    peers = [f"{seconds:.2f} ({own[0] / seconds:.0%})" for seconds in times.values()]
+    return [chapter.id, *(f"{seconds:.2f}" for seconds in own), *peers]
+
+
+def main(
+    chapters: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
+    rounds: Annotated[int, typer.Option(help="Timed rounds, after one that is dropped.")] = 3,
+    more: Annotated[bool, typer.Option(help="Add nbgrader validate and otter check.")] = False,
+) -> None:
+    compile_ours()
+    heads = ["Chapter", "`check`", "spawned", "`--watch`, from a save", "`jupyter execute`"]
+    heads += ["`nbgrader validate`", "`otter check`"] * more
+    print(f"| {' | '.join(heads)} |\n{'|---' * len(heads)}|")
+    for chapter in chapters_named(chapters):
+        with tempfile.TemporaryDirectory() as scratch:
+            print(f"| {' | '.join(row(Path(scratch), chapter, rounds, more))} |", flush=True)
+    print("\nMedian seconds. In brackets, the share of that time which `check` takes.")
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    typer.run(main)

@@ -1,27 +1,30 @@
-"""`bootcamp collect` beside its peers, on one generated class. Run: uv run benchmarks/collect.py"""
+"""`bootcamp collect` beside its peers, on every chapter. Run: uv run benchmarks/collect.py
 
-import json
-import shutil
+The peers take seconds for each hand-in, so by default they grade a sample of the class. Their
+start-up is measured apart and counted once, and the rest is scaled to the whole class.
+"""
+
 import sqlite3
+import statistics
 import tempfile
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, suppress
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import peer_courses as courses
 import psutil
 import typer
-from peers import CHECKOUT, OURS, Command, compile_ours
+from hand_ins import Notebook, answers_alone, hand_ins
+from peers import OURS, Command, chapters_named, compile_ours
 
 from graders.authoring.lesson import lesson_notebook
-from graders.course.chapters import find_course
-from graders.gradebook.demo import generate_class, write_class
+from graders.course.chapters import Chapter
 
-CHAPTER = find_course(CHECKOUT).chapter("ch09")
-HandIns = dict[str, Any]
+Class = list[tuple[str, Notebook]]
 
 _NBCLIENT = """\
 import sys, nbclient, nbformat
@@ -30,65 +33,73 @@ for path in sys.argv[1:]:
 """
 
 
-def ours(folder: Path, count: int) -> Command:
-    write_class(folder / "class", CHAPTER, count)
-    return Command(OURS, ["bootcamp", "collect", "class"], folder)
+@dataclass(frozen=True)
+class Collected:
+    """`megabytes` is the peak of all the processes together, with shared pages counted once."""
+
+    seconds: float
+    megabytes: float
 
 
-def nbgrader(folder: Path, hand_ins: HandIns) -> list[Command]:
-    solved = lesson_notebook(CHAPTER, solved=True)
-    return [courses.nbgrader_course(courses.nbgrader_programs(), folder, solved, hand_ins)]
+def ours(folder: Path, chapter: Chapter, notebooks: Iterable[tuple[str, Notebook]]) -> Collected:
+    """From an empty gradebook, confined, with default settings."""
+    for name, notebook in notebooks:
+        courses.save(notebook, folder / "class" / name / f"{chapter.id}.ipynb")
+    command, peak = Command(OURS, ["bootcamp", "collect", "class"], folder), 0.0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(command.seconds)
+        while wait([running], timeout=0.4).not_done:
+            peak = max(peak, _megabytes())
+    return Collected(running.result(), peak)
 
 
-def otter(folder: Path, hand_ins: HandIns) -> list[Command]:
+def nbgrader(folder: Path, chapter: Chapter, sample: Class, count: int, lanes: int = 1) -> float:
+    """Seconds for `count` hand-ins. Its start-up is a second run, with nothing left to grade."""
+    solved, programs = lesson_notebook(chapter, solved=True), courses.nbgrader_programs()
+    commands = [
+        courses.nbgrader_course(programs, folder / str(n), solved, dict(sample[n::lanes]))
+        for n in range(lanes)
+    ]
+    seconds = _side_by_side(commands)
+    assert sum(map(_graded_by_nbgrader, folder.glob("*/gradebook.db"))) == len(sample)
+    return _scaled(seconds, _side_by_side(commands), len(sample), count)
+
+
+def nbclient(folder: Path, sample: Class, count: int) -> float:
+    """Seconds for `count` hand-ins, split between two processes that share nothing."""
+    paths = [courses.save(notebook, folder / f"{name}.ipynb") for name, notebook in sample]
+    programs, program = courses.nbclient_programs(), ["python", "-c", _NBCLIENT]
+    start_up = _side_by_side([Command(programs, program, folder)] * 2)
+    seconds = _side_by_side([Command(programs, [*program, *paths[n::2]], folder) for n in (0, 1)])
+    return _scaled(seconds, start_up, len(sample), count)
+
+
+def otter(folder: Path, sample: Class, count: int) -> float:
+    """Seconds for `count` hand-ins. It starts afresh for each."""
     programs = courses.otter_programs()
     courses.otter_tests(folder)
     Command(programs, ["otter", "generate"], folder).run()
-    paths = [
-        courses.save(notebook, folder / f"{name}.ipynb") for name, notebook in hand_ins.items()
-    ]
-    return [Command(programs, ["otter", "run", "-a", "autograder.zip", p], folder) for p in paths]
+    paths = [courses.save(notebook, folder / f"{name}.ipynb") for name, notebook in sample]
+    runs = [Command(programs, ["otter", "run", "-a", "autograder.zip", p], folder) for p in paths]
+    return statistics.mean(run.seconds() for run in runs) * count
 
 
-def nbclient(folder: Path, hand_ins: HandIns) -> list[Command]:
-    paths = [
-        courses.save(notebook, folder / f"{name}.ipynb") for name, notebook in hand_ins.items()
-    ]
-    return [Command(courses.nbclient_programs(), ["python", "-c", _NBCLIENT, *paths], folder)]
+def _side_by_side(commands: list[Command]) -> float:
+    """Their mean time, since over a whole class the lanes would finish together."""
+    with ThreadPoolExecutor(len(commands)) as pool:
+        return statistics.mean(pool.map(Command.seconds, commands))
 
 
-def peer_seconds(
-    prepare: Callable[[Path, HandIns], list[Command]], folder: Path, hand_ins: HandIns, lanes: int
-) -> float:
-    """Wall time for the class, split evenly between processes that share nothing."""
-    names = list(hand_ins)
-    shares = [{name: hand_ins[name] for name in names[lane::lanes]} for lane in range(lanes)]
-    work = [prepare(folder / str(lane), share) for lane, share in enumerate(shares)]
-    start = time.perf_counter()
-    with ThreadPoolExecutor(lanes) as pool:
-        list(pool.map(lambda commands: [command.run() for command in commands], work))
-    seconds = time.perf_counter() - start
-    if prepare is nbgrader:
-        assert sum(map(_graded_by_nbgrader, folder.glob("*/gradebook.db"))) == len(hand_ins)
-    shutil.rmtree(folder)
-    return seconds
+def _scaled(seconds: float, start_up: float, sample: int, count: int) -> float:
+    return start_up + (seconds - start_up) * count / sample
 
 
-def with_memory(command: Command) -> tuple[float, float]:
-    """Seconds, and the peak in MB of the whole process tree, counting shared pages once."""
-
-    def megabytes(processes: Sequence[psutil.Process]) -> float:
+def _megabytes() -> float:
+    total = 0
+    for process in psutil.Process().children(recursive=True):
         with suppress(psutil.Error):
-            return sum(process.memory_full_info().pss for process in processes) / 2**20
-        return 0
-
-    start, peak = time.perf_counter(), 0.0
-    with ThreadPoolExecutor(1) as pool:
-        running = pool.submit(command.seconds)
-        while not running.done():
-            peak = max(peak, megabytes(psutil.Process().children(recursive=True)))
-            time.sleep(min(2, time.perf_counter() - start))
-    return running.result(), peak
+            total += process.memory_full_info().pss
+    return total / 2**20
 
 
 def _graded_by_nbgrader(gradebook: Path) -> int:
@@ -96,39 +107,38 @@ def _graded_by_nbgrader(gradebook: Path) -> int:
         return int(database.execute("select count(*) from submitted_notebook").fetchone()[0])
 
 
-def main(
-    count: Annotated[int, typer.Option(help="Hand-ins in the class.")] = 200,
-    sample: Annotated[int, typer.Option(help="How many of them each peer grades.")] = 200,
-    otter_sample: Annotated[int, typer.Option(help="The same, for otter.")] = 30,
-    large: Annotated[int, typer.Option(help="Hand-ins in the large class; 0 skips it.")] = 2000,
-) -> None:
-    def row(name: str, graded: int, seconds: float) -> None:
-        each = seconds / graded
-        line = f"| {name} | {graded} | {seconds:.1f} | {each:.3f} | {each * count / first:.2f} |"
-        print(line, flush=True)
+def _row(folder: Path, chapter: Chapter, count: int, sample: int, more: bool) -> list[str]:
+    everyone = list(hand_ins(chapter, count))
+    collected = ours(folder / "ours", chapter, everyone)
+    floor = ours(folder / "floor", chapter, answers_alone(chapter, count))
+    row = [chapter.id, f"{collected.seconds:.1f}", f"{collected.seconds / count * 1000:.0f}"]
+    row += [f"{floor.seconds / count * 1000:.0f}", f"{collected.megabytes:.0f}"]
+    if not sample:
+        return row
+    few = everyone[:sample]
+    peers = [nbgrader(folder / "nbgrader", chapter, few, count), nbclient(folder, few, count)]
+    if more:
+        peers += [nbgrader(folder / "two", chapter, few, count, 2), otter(folder / "o", few, count)]
+    return row + [f"{each:.0f} ({each / collected.seconds:.0f}×)" for each in peers]
 
+
+def main(
+    chapters: Annotated[list[str] | None, typer.Argument(help="By default, all.")] = None,
+    count: Annotated[int, typer.Option(help="Hand-ins in the class.")] = 200,
+    sample: Annotated[int, typer.Option(help="How many each peer grades: 200 for all, or 0.")] = 6,
+    more: Annotated[bool, typer.Option(help="Add nbgrader on two processes, and otter.")] = False,
+) -> None:
+    began, sample = time.perf_counter(), min(sample, count)
     compile_ours()
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
-        collect = ours(folder / "ours", count)
-        first = collect.seconds()
-        print("| Command | Hand-ins | Seconds | Each | Time against ours |\n|---|---|---|---|---|")
-        row("`bootcamp collect`", count, first)
-        row("the same again", count, collect.seconds())
-        if large:
-            seconds, peak = with_memory(ours(folder / "large", large))
-            row(f"a large class (peak {peak:.0f} MB)", large, seconds)
-        generated = [(name, json.loads(text)) for name, text in generate_class(CHAPTER, count)]
-        # otter starts afresh for each notebook, so a sample of the class gives the same rate.
-        for name, prepare, lanes, size in [
-            ("`nbgrader autograde`", nbgrader, 1, sample),
-            ("`nbgrader autograde`, two processes", nbgrader, 2, sample),
-            ("plain nbclient, two processes", nbclient, 2, sample),
-            ("`otter run`", otter, 1, otter_sample),
-            ("`otter run`, two processes", otter, 2, otter_sample),
-        ]:
-            if hand_ins := dict(generated[:size]):
-                row(name, len(hand_ins), peer_seconds(prepare, folder / "peer", hand_ins, lanes))
+    heads = ["Chapter", "`collect`, s", "Each, ms", "Floor, ms", "Peak MB"]
+    heads += ["nbgrader, s", "nbclient on two processes, s"] * bool(sample)
+    heads += ["nbgrader on two processes, s", "otter, s"] * bool(sample and more)
+    print(f"| {' | '.join(heads)} |\n{'|---' * len(heads)}|")
+    for chapter in chapters_named(chapters):
+        with tempfile.TemporaryDirectory() as scratch:
+            print(f"| {' | '.join(_row(Path(scratch), chapter, count, sample, more))} |", flush=True)
+    minutes = (time.perf_counter() - began) / 60
+    print(f"\n{count} hand-ins, of which each peer graded {sample}. This took {minutes:.0f} min.")
 
 
 if __name__ == "__main__":

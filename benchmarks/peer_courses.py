@@ -1,4 +1,4 @@
-"""Chapter 9 laid out as nbgrader and otter expect it.
+"""A chapter laid out as nbgrader and otter expect it.
 
 The peers run the same cells, whose `check()` calls run the same rules in their kernels.
 """
@@ -20,8 +20,8 @@ name = "q1"
 
 
 @test_case(points=1)
-def test_defined(redact):
-    assert callable(redact)
+def test_defined(check):
+    assert callable(check)
 """
 
 
@@ -63,11 +63,11 @@ def nbclient_programs() -> Path:
 
 
 def nbgrader_course(programs: Path, folder: Path, solved: Any, hand_ins: dict[str, Any]) -> Command:
-    save(for_nbgrader(solved), folder / "source/ch09/ch09.ipynb")
-    Command(programs, ["nbgrader", "generate_assignment", "ch09"], folder).run()
+    save(for_nbgrader(solved), folder / "source/work/work.ipynb")
+    Command(programs, ["nbgrader", "generate_assignment", "work"], folder).run()
     for student, notebook in hand_ins.items():
-        save(for_nbgrader(notebook), folder / "submitted" / student / "ch09/ch09.ipynb")
-    return Command(programs, ["nbgrader", "autograde", "ch09"], folder)
+        save(for_nbgrader(notebook), folder / "submitted" / student / "work/work.ipynb")
+    return Command(programs, ["nbgrader", "autograde", "work"], folder)
 
 
 def otter_tests(folder: Path) -> None:

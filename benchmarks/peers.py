@@ -2,30 +2,49 @@
 
 import compileall
 import os
+import re
 import shutil
 import statistics
 import subprocess
 import sys
 import time
+import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from importlib.metadata import version
+from functools import cache
+from importlib.metadata import distributions
 from pathlib import Path
+
+from graders.course.chapters import Chapter, find_course
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 OURS = Path(sys.executable).parent
-NOTEBOOK_NEEDS = [f"{n}=={version(n)}" for n in ("ipykernel", "ipywidgets", "markupsafe", "pandas")]
+_NOT_FOR_NOTEBOOKS = {"jupyterlab", "jupytext"}  # theirs would slow a peer's own imports
 
 
+def chapters_named(names: Sequence[str] | None) -> list[Chapter]:
+    """The checkout's chapters with these names, or all of them."""
+    course = find_course(CHECKOUT)
+    return [course.chapter(name) for name in names] if names else course.chapters()
+
+
+def notebook_needs() -> list[str]:
+    """What the lessons import, at the versions that our own environment has."""
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    names = {re.split(r"[^\w.-]", line)[0] for line in project["dependencies"]} | {"ipykernel"}
+    installed = {found.name.lower().replace("_", "-"): found.version for found in distributions()}
+    return [f"{n}=={installed[n]}" for n in sorted(names & installed.keys() - _NOT_FOR_NOTEBOOKS)]
+
+
+@cache
 def environment(name: str, *requirements: str, kit: bool = False) -> Path:
     """The `bin` folder of a peer's own environment. With `kit`, it can run the notebooks."""
     folder = CHECKOUT / "benchmarks" / ".peers" / name
     install = ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", folder]
     if not folder.exists():
         subprocess.run(["uv", "venv", "--quiet", "--python", sys.executable, folder], check=True)
-    subprocess.run([*install, *requirements, *(NOTEBOOK_NEEDS if kit else [])], check=True)
+    subprocess.run([*install, *requirements, *(notebook_needs() if kit else [])], check=True)
     if kit:
-        # Without its dependencies: JupyterLab's would slow the peer's own imports.
         subprocess.run([*install, "--no-deps", "--reinstall", CHECKOUT], check=True)
     return folder / "bin"
 
