@@ -136,7 +136,8 @@ def main(
     print(f"| {' | '.join(heads)} |\n{'|---' * len(heads)}|")
     for chapter in chapters_named(chapters):
         with tempfile.TemporaryDirectory() as scratch:
-            print(f"| {' | '.join(_row(Path(scratch), chapter, count, sample, more))} |", flush=True)
+            row = _row(Path(scratch), chapter, count, sample, more)
+        print(f"| {' | '.join(row)} |", flush=True)
     minutes = (time.perf_counter() - began) / 60
     print(f"\n{count} hand-ins, of which each peer graded {sample}. This took {minutes:.0f} min.")
 

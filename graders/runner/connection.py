@@ -69,13 +69,14 @@ class Connection:
     ) -> dict[str, Any]:
         """The kernel's reply, or `KernelLost`. Each of `calls` calls gets the allowance afresh."""
         self._allowance, self._calls, self._calls_seen = allowance, calls, 0
+        began = allowance.began if request.get("count") else time.monotonic()  # at a cell's end
         body = marshal.dumps((action, request))
         try:
             self._send(len(body).to_bytes(4) + body)
             reply = self._receive()
         except ConnectionError:
             raise KernelLost("crash") from None
-        if action == "run" and time.monotonic() - allowance.began > _TOO_BRIEF_FOR_HARM:
+        if action == "run" and time.monotonic() - began > _TOO_BRIEF_FOR_HARM:
             self._look()  # or a limit broken since the last look would fall on the next cell
         return reply
 

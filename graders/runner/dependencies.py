@@ -7,13 +7,14 @@ docs/runner.md says what this takes on trust.
 
 from __future__ import annotations
 
+import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import graders
-from graders.runner.effects import CHANGES, OUTSIDE, UNSURE, Kind
+from graders.runner.effects import CHANGES, LAZY, OUTSIDE, STIRRING, STIRS, UNSURE, Kind
 from graders.runner.statements import Statement
 
 CHECKS = "<hands an answer over>"
@@ -29,20 +30,26 @@ STATELESS = frozenset(
 )
 """Calling these changes nothing that a later call could notice. The same holds of the kit."""
 _CHANGE_THEIR_ARGUMENTS = frozenset({"bisect", "heapq", "operator"})
-_SHARE_STATE = frozenset("matplotlib numpy pandas random scipy seaborn sklearn".split())
+_READ_SHARED_STATE = frozenset({"numpy", "pandas", "scipy"})
+_CHANGE_SHARED_STATE = frozenset({"matplotlib", "random", "seaborn", "sklearn"})
 _SEE_VARIABLES = frozenset(
     "__main__ builtins cProfile code doctest gc importlib pdb runpy unittest".split()
 )
+_MAKES_DATA = re.compile(r"<module (copy|json|math|statistics|string|textwrap)[.>]")
 _MOST_STATEMENTS = 1500  # the work grows with the square of their number
 
 
 @dataclass(frozen=True, slots=True)
 class Reach:
-    """The names that a statement may read and write, and the statements that it needs directly."""
+    """The names that a statement may read and write, and the statements that it needs directly.
 
-    reads: frozenset[str]
-    writes: frozenset[str]
-    needs: frozenset[int]
+    One that only `looks` at values, as `print(x)` does, does not depend on changes inside them.
+    """
+
+    reads: set[str]
+    writes: set[str]
+    needs: set[int]
+    looks: bool
 
 
 class Dependencies:
@@ -55,10 +62,11 @@ class Dependencies:
         self._leads_to |= {"open": {OUTSIDE, CHANGES}, "check": {CHECKS}}
         self._writers: defaultdict[str, list[int]] = defaultdict(list)
         self._loaders: defaultdict[str, list[int]] = defaultdict(list)
-        self._objects, self._data = {SHARED_STATE}, set[str]()
+        self._binders: defaultdict[str, list[int]] = defaultdict(list)
+        self._objects, self._data, self._rebound_by_calls = set[str](), set[str](), set[str]()
         self._imports: dict[str, str] = {}
         self._libraries_own: set[str] = set()
-        self._containers: dict[str, bool] = {}
+        self._new_levels: dict[str, int] = {}
         self._dotted = set[str]().union(*(s.effects.dotted for s in statements))
         self._values = set[str]().union(*(s.effects.values for s in statements))
         self.reaches = [self._add(statement) for statement in statements] if self.sure else []
@@ -89,33 +97,70 @@ class Dependencies:
 
     def _add(self, statement: Statement) -> Reach:
         effects = statement.effects
-        traits = set[str]().union(*map(_traits, effects.modules))
-        later = effects.later | (traits if effects.later or not effects.imports else set())
+        mentioned = effects.uses | self._later(statement)
+        reads = self._reads(statement, mentioned)
+        if UNSURE in reads or UNSURE in mentioned or self._patches_a_library(statement):
+            self.sure = False
+            reads.add(UNSURE)
+        looks = effects.only_looks and CHANGES not in reads and not self._calls_our_own(statement)
+        touched = set() if looks else self._touched(statement, reads)
+        earlier, names = (self._binders, effects.uses) if looks else (self._writers, reads)
+        needs = {found[-1] for name in names if (found := earlier.get(name))}
+        needs.update(position for name in reads for position in self._loaders.get(name, ()))
+        self._bind(statement, reads, mentioned)
+        self._join(statement, touched)
+        for name in (writes := touched | effects.binds.keys()):
+            needs.update(self._writers[name][-1:])  # that one counts too, since this one may fail
+            self._writers[name].append(statement.position)
+        for name in effects.binds.keys() | (touched & self._rebound_by_calls):
+            self._binders[name].append(statement.position)
+        for package in _packages_above(effects.modules):
+            self._loaders[package].append(statement.position)
+        return Reach(reads, writes, needs | self._above(statement), looks)
+
+    def _later(self, statement: Statement) -> set[str]:
+        """What the functions that a statement makes may use, and do, whenever they are called."""
+        effects = statement.effects
+        later = set(effects.later)
+        if later or not effects.imports:
+            later.update(*map(_traits, effects.modules), map("<module {}>".format, effects.modules))
         if not statement.own and CHANGES in later and ("", 0) in effects.changed:
             later.add(_LESSON_CHANGES)
-        mentioned = effects.uses | later
+        return later
+
+    def _reads(self, statement: Statement, mentioned: set[str]) -> set[str]:
+        effects = statement.effects
         reads = self._reached(effects.uses if effects.only_defines else mentioned)
         if effects.imports:
-            reads |= set[str]().union(*map(_traits_of_importing, effects.modules))
-        if effects.changed and not effects.only_defines:
+            reads.update(*map(_traits_of_importing, effects.modules))
+        if SHARED_STATE in reads and (STIRS in reads or effects.patched):
+            reads |= {STIRS, CHANGES}
+        if self._changed_deeply(statement) and not effects.only_defines:
             reads.add(CHANGES)
         if self._changes_a_library(statement, reads):
             reads.add(OUTSIDE)
-        if UNSURE in reads or UNSURE in later or self._patches_a_library(statement):
-            self.sure = False
-            reads.add(UNSURE)
-        touched = reads & self._objects | (reads & self._data if CHANGES in reads else set())
-        needs = {writers[-1] for name in reads if (writers := self._writers.get(name))}
-        needs.update(position for name in reads for position in self._loaders.get(name, ()))
-        for package in _packages_above(effects.modules):
-            self._loaders[package].append(statement.position)
-        self._bind(statement, reads, mentioned)
-        self._join(statement, touched)
-        writes = touched | effects.binds.keys()
-        for name in writes:  # the earlier writer counts too, since this one may fail
-            needs.update(self._writers[name][-1:])
-            self._writers[name].append(statement.position)
-        return Reach(frozenset(reads), frozenset(writes), frozenset(needs | self._above(statement)))
+        return reads
+
+    def _changed_deeply(self, statement: Statement) -> set[str]:
+        """Filling a container that was made under its own name changes nothing else. This may."""
+        effects = statement.effects
+        for name, levels in effects.new_levels.items():
+            self._new_levels[name] = min(levels, self._new_levels.get(name, levels))
+        for name in (effects.filled & self._new_levels.keys()) | effects.declared_global:
+            self._new_levels[name] = min(self._new_levels.get(name, 0), name in effects.filled)
+        return {name for name, depth in effects.changed if depth >= self._new_levels.get(name, 0)}
+
+    def _touched(self, statement: Statement, reads: set[str]) -> set[str]:
+        """The names whose values a statement may change."""
+        named = {name for name, _ in statement.effects.changed}
+        touched = (
+            reads & self._objects | (reads if CHANGES in reads else named & reads) & self._data
+        )
+        return touched | (reads & {SHARED_STATE} if STIRS in reads else set())
+
+    def _calls_our_own(self, statement: Statement) -> bool:
+        called = statement.effects.uses - statement.effects.values
+        return any(name in self._binders and name not in self._imports for name in called)
 
     def _above(self, statement: Statement) -> set[int]:
         """An error stops a cell, so a statement runs only if those above it in the cell do."""
@@ -130,20 +175,24 @@ class Dependencies:
     def _bind(self, statement: Statement, reads: set[str], mentioned: set[str]) -> None:
         effects = statement.effects
         self._objects |= effects.declared_global
+        self._rebound_by_calls |= effects.declared_global
         least = Kind.DATA if reads & self._data else Kind.CONSTANT
         least = Kind.OBJECT if reads & self._objects else least
+        from_a_library = any(n.startswith("<module ") and not _MAKES_DATA.match(n) for n in reads)
         lent = not effects.only_defines and effects.values & self._libraries_own
         for name, kind in effects.kinds.items():
             if path := effects.imports.get(name):
                 self._import(name, path)
             else:
                 self._leads_to[name] |= mentioned
+                if kind == Kind.COMPUTED:
+                    lazy = LAZY in reads and not effects.new_levels[name]
+                    kind = Kind.OBJECT if from_a_library or lazy or OUTSIDE in reads else Kind.DATA
                 kind = max(kind, least)
                 if effects.later and name in self._dotted:  # a function with attributes
                     kind = Kind.OBJECT
                 if lent:
                     self._libraries_own.add(name)
-            self._containers[name] = self._containers.get(name, True) and name in effects.containers
             if kind:
                 (self._objects if kind == Kind.OBJECT else self._data).add(name)
 
@@ -158,18 +207,15 @@ class Dependencies:
         """Each value that a statement may change may now hold any other that it names."""
         effects = statement.effects
         called = {n for n in effects.uses - effects.values if n in self._imports or n == "open"}
-        held = (effects.uses - called - {OUTSIDE, UNSURE}) | effects.later | effects.binds.keys()
+        held = (effects.uses - called - {OUTSIDE, STIRS}) | effects.later | effects.binds.keys()
         for name in touched:
             self._leads_to[name] |= held
 
     def _changes_a_library(self, statement: Statement, reads: set[str]) -> bool:
         """As `TABLE["new"] = 1` does, for a table that the library's own functions read."""
         effects = statement.effects
-        named = any(
-            name in self._libraries_own and (depth or not self._containers.get(name))
-            for name, depth in effects.changed
-            if SHARED_STATE not in self._leads_to.get(name, ())
-        )
+        lent = self._changed_deeply(statement) & self._libraries_own
+        named = any(SHARED_STATE not in self._leads_to.get(name, ()) for name in lent)
         if effects.only_defines:
             for name in effects.binds if named else ():
                 self._leads_to[name].add(OUTSIDE)
@@ -216,8 +262,10 @@ def _traits(path: str) -> set[str]:
         return set()
     if top in _CHANGE_THEIR_ARGUMENTS:
         return {CHANGES}
-    if top in _SHARE_STATE:
-        return {SHARED_STATE, CHANGES}
+    if top in _READ_SHARED_STATE and not STIRRING.search(path):
+        return {SHARED_STATE}
+    if top in _READ_SHARED_STATE | _CHANGE_SHARED_STATE:
+        return {SHARED_STATE, STIRS}
     return {UNSURE} if top in _SEE_VARIABLES else {OUTSIDE, CHANGES}
 
 

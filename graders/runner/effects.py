@@ -17,6 +17,8 @@ import graders
 CHANGES = "<changes a value in place>"
 OUTSIDE = "<may act outside the notebook's variables>"
 UNSURE = "<may use any variable>"
+STIRS = "<may draw random numbers or set options>"
+LAZY = "<may make an iterator, or another object with state>"
 HISTORY = "<reads the results of earlier cells>"
 
 
@@ -30,6 +32,7 @@ _CHANGING_METHODS = _words(
     subtract symmetric_difference_update update __setitem__ __delitem__ __setattr__ __iadd__"""
 )
 _LENDING_METHODS = _words("copy get items values")
+STIRRING = re.compile(r"random|seed|sample|rvs|shuffle|plot|hist|option|^set|register")
 _WRITES_A_FILE = re.compile(r"save|write|dump$|mkdir|touch$|to_(csv|json|parquet|pickle|sql)")
 _SEES_VARIABLES = _words(
     """__builtins__ __globals__ __import__ _getframe currentframe eval exec f_globals f_locals
@@ -44,6 +47,8 @@ _MAGICS_AROUND_CODE = _words("capture pinfo pinfo2 time timeit")
 _MAGICS_WITHOUT_VARIABLES = _words(
     "autoreload cd config env getoutput load_ext ls matplotlib mkdir pip pwd system writefile"
 )
+_MAKE_OBJECTS = _words("bytearray enumerate filter iter map object open reversed type zip")
+_ONLY_LOOK = _words("display help id isinstance len pprint print repr str type")
 _COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -53,8 +58,10 @@ class Kind(IntEnum):
     CONSTANT = 0
     """Never: a number, a text, a pattern, or a function that keeps nothing between calls."""
     DATA = 1
-    """Only by code that plainly changes it: a list or dict that is written out in full."""
-    OBJECT = 2
+    """Only by code that plainly changes it: lists, dicts and sets of constants."""
+    COMPUTED = 2
+    """Not known from the text. It is data if it was computed from data without any library."""
+    OBJECT = 3
     """Whenever it is used."""
 
 
@@ -80,16 +87,18 @@ class Effects:
     declared_global: set[str] = field(default_factory=set)
     checks: set[str] = field(default_factory=set)
     kinds: dict[str, Kind] = field(default_factory=dict)
-    containers: set[str] = field(default_factory=set)
+    new_levels: dict[str, int] = field(default_factory=dict)
     only_defines: bool = False
+    only_looks: bool = False
 
 
 def effects_of(nodes: Sequence[ast.stmt]) -> Effects:
     """The effects of statements that stand at the top level of a cell."""
     found = _Reader().read(nodes)
     found.kinds = {name: max(map(_kind, values)) for name, values in found.binds.items()}
-    found.containers = {name for name, values in found.binds.items() if all(map(_is_new, values))}
+    found.new_levels = {name: _new_levels(values) for name, values in found.binds.items()}
     found.only_defines = all(map(_is_plain_function, nodes))
+    found.only_looks = all(map(_only_looks, nodes))
     if any(_EARLIER_RESULTS.fullmatch(n) for n in (found.uses | found.later) - found.binds.keys()):
         found.uses |= {UNSURE, HISTORY}
     found.binds = {name: [] for name in found.binds}  # syntax trees are too large to keep
@@ -129,6 +138,7 @@ class _Reader(ast.NodeVisitor):
 
     def use(self, name: str) -> None:
         self.found.uses |= {name, UNSURE} if name in _SEES_VARIABLES else {name}
+        self.found.uses |= {LAZY} if name in _MAKE_OBJECTS else set()
 
     def visit_Assign(self, node: ast.Assign) -> None:
         self.visit(node.value)
@@ -180,6 +190,8 @@ class _Reader(ast.NodeVisitor):
             self.change(node.value, stored)
         if node.attr in _SEES_VARIABLES:
             self.found.uses.add(UNSURE)
+        if STIRRING.search(node.attr) and node.attr != "setdefault":
+            self.found.uses.add(STIRS)
         if _WRITES_A_FILE.match(node.attr):
             self.found.uses.add(OUTSIDE)
 
@@ -266,6 +278,8 @@ class _Reader(ast.NodeVisitor):
     def generic_visit(self, node: ast.AST) -> None:
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
             return self.function(node)
+        if isinstance(node, ast.GeneratorExp | ast.Yield | ast.YieldFrom):
+            self.found.uses.add(LAZY)
         if isinstance(node, _COMPREHENSIONS):
             return self.comprehension(node)
         if isinstance(node, ast.ExceptHandler | ast.pattern):
@@ -290,7 +304,7 @@ class _Reader(ast.NodeVisitor):
 
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         self.read([*node.decorator_list, *node.bases, *node.keywords])
-        self.bind(node.name)
+        self.bind(node.name, node)
         (inner := _Reader()).read(node.body)
         self.absorb(inner, set(), deferred=False)
 
@@ -312,7 +326,7 @@ class _Reader(ast.NodeVisitor):
         changed = {
             ("", 0) if name in local else (name, depth)
             for name, depth in inner.changed
-            if name not in local or not _is_private(inner, name, depth)
+            if name not in local or depth >= _private_levels(inner, name)
         }
         used = (inner.uses - local) | inner.declared_global
         found.later |= (inner.later - local) | (used if deferred else set())
@@ -326,12 +340,13 @@ class _Reader(ast.NodeVisitor):
             getattr(found, part).update(getattr(inner, part))
 
 
-def _is_private(scope: Effects, name: str, depth: int) -> bool:
-    """Whether a change lies wholly within containers that the function made for itself."""
-    values = scope.binds[name]
-    if not all(map(_is_new, values)):
-        return False
-    return not depth or (depth == 1 and name not in scope.filled and all(map(_holds_new, values)))
+def _private_levels(scope: Effects, name: str) -> int:
+    return min(_new_levels(scope.binds[name]), 1 if name in scope.filled else 2)
+
+
+def _new_levels(values: list[ast.AST | None]) -> int:
+    """How many levels of containers nothing else holds: 1 for `list(rows)`, 2 for `{"a": []}`."""
+    return all(map(_is_new, values)) and 1 + all(map(_holds_new, values))
 
 
 def _root(node: ast.expr) -> tuple[str, int]:
@@ -379,6 +394,22 @@ def _is_plain_function(node: ast.AST) -> bool:
     )
 
 
+def _only_looks(node: ast.AST) -> bool:
+    """As `print(x)` does. It changes nothing, and whether it fails depends only on what `x` is."""
+    match node:
+        case ast.Name() | ast.Constant():
+            return True
+        case ast.Expr(part) | ast.Assign([ast.Name()], part) | ast.FormattedValue(part, _, None):
+            return _only_looks(part)
+        case ast.Subscript(ast.Call() as text, ast.Slice(None, ast.Constant(), None)):
+            return _only_looks(text)
+        case ast.Tuple(parts) | ast.JoinedStr(parts):
+            return all(map(_only_looks, parts))
+        case ast.Call(ast.Name(name), parts, []):
+            return name in _ONLY_LOOK and all(map(_only_looks, parts))
+    return False
+
+
 def _kind(value: ast.AST | None) -> Kind:
     """A name inside counts as constant here. `dependencies.py` adds what it knows of that name."""
     match value:
@@ -390,7 +421,7 @@ def _kind(value: ast.AST | None) -> Kind:
         case ast.List([]) | ast.Dict([]) | ast.Call(ast.Name("set"), []):
             return Kind.OBJECT  # made to be filled, by whatever it is handed to
         case ast.List() | ast.Dict() | ast.Set():
-            return Kind.OBJECT if _runs_code(value) else Kind.DATA
+            return Kind.COMPUTED if _runs_code(value) else Kind.DATA
         case ast.Call(ast.Attribute(ast.Constant(str()), "split") | ast.Name("set"), parts, []):
             return max([Kind.DATA, *map(_kind, parts)])
         case (
@@ -404,7 +435,7 @@ def _kind(value: ast.AST | None) -> Kind:
             return max(_kind(left), _kind(right))
         case ast.UnaryOp(_, part) | ast.FormattedValue(part) | ast.Attribute(part):
             return _kind(part)
-    return Kind.OBJECT
+    return Kind.OBJECT if isinstance(value, ast.stmt) and not _is_new(value) else Kind.COMPUTED
 
 
 def _runs_code(value: ast.AST) -> bool:

@@ -45,7 +45,7 @@ class HeadStarts:
 
     def __init__(self, starter: Sequence[Statement], launcher: Launcher) -> None:
         self._lesson, self._launcher = Dependencies(starter), launcher
-        self._in_lesson = {statement.source: statement.position for statement in starter}
+        self._in_lesson = {s.source: s.position for s in starter if not s.effects.imports}
         self._slow: dict[str, float] = {}
         self._prepared: dict[frozenset[str], str] = {}
 
@@ -99,18 +99,22 @@ class HeadStarts:
             return set()
         if any(HISTORY in reach.reads for reach in notebook.reaches):
             return set()
-        written_later: set[str] = set()
+        written_later, bound_later = set[str](), set[str]()
         for step in reversed([step for step in steps if step.position <= end.position]):
             reach = notebook.reaches[step.position]
             if OUTSIDE in reach.reads or UNSURE in reach.reads:
                 return set()
             if step.position not in positions:
-                if not written_later.isdisjoint(reach.reads | reach.writes):
+                sees = (
+                    bound_later & step.effects.uses if reach.looks else written_later & reach.reads
+                )
+                if sees or written_later & reach.writes:
                     return set()
             elif CHECKS in reach.reads or SHARED_STATE in reach.reads:
                 return set()
             else:
                 written_later |= reach.writes
+                bound_later.update(step.effects.binds)
         return positions
 
 

@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
-from graders.course.settings import Limits
 from graders.runner.launchers import CannotStart, new_launcher
 
 if TYPE_CHECKING:
@@ -38,12 +37,6 @@ def on_each_save(chapter: Chapter, path: Path, seed: int) -> Iterator[Scorecard 
             except InputError as error:
                 yield error
             worker.get_ready()
-
-
-def try_a_kernel(limits: Limits) -> None:
-    from graders.runner.proof import prove_runner
-
-    prove_runner()
 
 
 @contextmanager
