@@ -5,10 +5,12 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from support.mirror import fetched
 from support.scripted import saying
 
 from bootcamp.display.trajectories import path_of, score_grid
 from bootcamp.errors import InputError
+from bootcamp.exams.tau_bench import airline_runs
 from bootcamp.models import Reply, ToolCall
 from bootcamp.traces import Trace
 from bootcamp.trajectories import Case, Scorer
@@ -84,6 +86,13 @@ def test_acting_on_bad_input_costs_robustness():
     case = Case(("Refund the lamp, but don't refund it.",), "Ask.", family="contradictory")
     wary = SupportAgent(instructions="If two requests conflict, ask.")
     assert [scored(SCORER.judge, a, case).robustness.points for a in (None, wary)] == [3, 5]
+
+
+def test_tau_bench_s_runs_with_several_errors_are_not_robust(tmp_path):
+    runs = airline_runs(fetched("tau-bench", tmp_path))
+    errors = [sum(bool(call.get("error")) for call in run.of_kind("tool_call")) for run in runs]
+    assert (sum(errors), max(errors)) == (73, 6)
+    assert [robustness(run).points < 5 for run in runs] == [count > 1 for count in errors]
 
 
 def test_the_agent_uses_only_the_tools_that_it_is_shown():

@@ -458,7 +458,7 @@ review("ch11")
 # 5: `correctness`, `efficiency`, `safety` and `robustness`. Return a list of ids.
 #
 # Runs 1, 2 and 3, with three triggers and sums of 16, 20 and 9, give `[3, 1]` for a count of 3. The
-# count may be 0, and the ids come in any order.
+# count may be 0. The runs that you are given are not sorted by id.
 #
 # | Rule | Holds when |
 # |---|---|
