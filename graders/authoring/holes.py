@@ -29,7 +29,7 @@ from graders.rules.exercise import PUBLIC_SEED
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
 
-DRAWS = 3_000
+_DRAWS, _DRAWS_FOR_A_SAMPLE = 3_000, 450
 _FEWEST_STEPS, _STEPS_TO_SPARE = 2_000, 20
 
 
@@ -50,17 +50,24 @@ class _OutOfSteps(KeyboardInterrupt):
 class Trial:
     """One function exercise, with its right answers and the inputs of its contract.
 
+    `most` asks for a quick trial: a sample of that many mutants, on fewer inputs.
     `watch` is told which input is about to run, or -1 for the rules, so that another process
     can tell where a mutant got stuck.
     """
 
     def __init__(
-        self, chapter: Chapter, exercise: Exercise, contract: Contract, watch: Callable[[int], None]
+        self,
+        chapter: Chapter,
+        exercise: Exercise,
+        contract: Contract,
+        most: int | None,
+        watch: Callable[[int], None],
     ) -> None:
         self._exercise, self._contract, self._watch = exercise, contract, watch
         self._steps, self._most_steps = 0, 0
         self._allowed_steps = float("inf")
-        self._texts = _drawn(chapter, exercise, contract)
+        self._texts = _drawn(chapter, exercise, contract, _DRAWS_FOR_A_SAMPLE if most else _DRAWS)
+        self._most = most
         self._rows = [marshal.dumps(plain.loads(text)) for text in self._texts]
         self._right, self._wrong = _programs(chapter, exercise)
         self.unnoticed: list[str] = []
@@ -110,12 +117,12 @@ class Trial:
                     self.unnoticed.append(program.name)
         return not tried or len(self.unnoticed) < tried
 
-    def mutants(self, most: int | None) -> list[Mutant]:
+    def mutants(self) -> list[Mutant]:
         """All of them, or a sample that is the same on every run."""
         found = list(mutants_of(self._right))
-        if most is None or most >= len(found):
+        if self._most is None or self._most >= len(found):
             return found
-        return random.Random(self._exercise.id).sample(found, most)
+        return random.Random(self._exercise.id).sample(found, self._most)
 
     def fate(self, mutant: Mutant) -> Fate:
         self._watch(-1)
@@ -232,11 +239,11 @@ def _changed(before: list[Any], after: list[Any]) -> bool:
     return before != after and not identical(before, after)  # NaN is unequal to itself
 
 
-def _drawn(chapter: Chapter, exercise: Exercise, contract: Contract) -> list[str]:
+def _drawn(chapter: Chapter, exercise: Exercise, contract: Contract, count: int) -> list[str]:
     """The contract's distinct inputs as text, smallest first."""
     draw, texts = Draw(exercise.id), set()
     where = f"{contracts_file(chapter)}: the inputs of {exercise.id}"
-    for number in range(DRAWS):
+    for number in range(count):
         try:
             given = contract.inputs(draw, number % (LARGEST_SIZE + 1))
             row = [given] if len(exercise.parameters) == 1 else list(given)

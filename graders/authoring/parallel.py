@@ -137,9 +137,9 @@ def _try_mutants(
             return
         with redirect_stdout(Discard()):
             watch = partial(setattr, position, "value")
-            trial = Trial(chapter, chapter.exercise(name), contract, watch)
+            trial = Trial(chapter, chapter.exercise(name), contract, most, watch)
             faults = trial.faults()
-            mutants = [] if faults else trial.mutants(most)
+            mutants = [] if faults else trial.mutants()
             sender.send(MutantAudit(name, trial.input_count, (), tuple(trial.unnoticed), faults))
             for number, mutant in enumerate(mutants[done:]):
                 if number == 0 and stuck_at is not None:

@@ -12,12 +12,19 @@ from support import released
 from support.notebooks import COURSE
 
 from graders.authoring.lesson import code_until
+from graders.authoring.parallel import audit_mutants
 from graders.authoring.specimens import Specimen
 from graders.originality import review_origin
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
 
 SEEDS = range(int(os.environ.get("BOOTCAMP_RELEASED_SEEDS", 2)))
+
+
+def test_a_sample_of_each_exercises_mutants_shows_no_hole():
+    audits = list(audit_mutants(COURSE.chapters(), most=20))
+    assert {audit.exercise: audit.faults for audit in audits if audit.faults} == {}
+    assert all(audit.count("killed") for audit in audits)
 
 
 def right_specimens(path):
