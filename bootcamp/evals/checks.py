@@ -14,7 +14,7 @@ from bootcamp.errors import InputError
 from bootcamp.evals.evals import Answer, Case
 from bootcamp.evals.expected import says
 from bootcamp.traces import Trace
-from bootcamp.traces.totals import totals
+from bootcamp.traces.totals import calls, totals
 
 LIMITS = {
     "tool_calls": (),
@@ -138,9 +138,9 @@ def _calls(value: Any) -> list[dict[str, Any]]:
 
 
 def _some_calls(value: Any) -> list[dict[str, Any]]:
-    if not (calls := _calls(value)):
+    if not (wanted := _calls(value)):
         raise InputError('one call or more (for none at all, write "calls_exactly": [])')
-    return calls
+    return wanted
 
 
 def _limits(value: Any) -> dict[str, float]:
@@ -229,9 +229,9 @@ def _whole_trace(answer: Answer) -> Trace:
 def _calls_made(answer: Answer) -> list[dict[str, Any]]:
     """The recorded tool calls, or where only the model was traced, those that it asked for."""
     trace = _whole_trace(answer)
-    return trace.of_kind("tool_call") or [
+    return calls(trace, "tool_call") or [
         {"tool": asked.get("name"), "arguments": asked.get("arguments")}
-        for event in trace.of_kind("llm_call")
+        for event in calls(trace, "llm_call")
         for asked in event.get("tool_calls") or ()
         if not str(asked.get("name")).startswith(_OUTPUT_TOOL)
     ]
@@ -247,12 +247,12 @@ def _differences(wanted: Any, found: Any, place: str = "") -> Iterator[str]:
         yield f"{place} is {found!r:.80}, not {wanted!r:.80}"
 
 
-def _listed(calls: list[dict[str, Any]]) -> str:
+def _listed(made: list[dict[str, Any]]) -> str:
     def shown(call: dict[str, Any]) -> str:
         given = json.dumps(call.get("arguments"), ensure_ascii=False, default=str)
         return f"{call.get('tool')}({given})" if call.get("arguments") else str(call.get("tool"))
 
-    return ", ".join(map(shown, calls)) or "nothing"
+    return ", ".join(map(shown, made)) or "nothing"
 
 
 KINDS: dict[str, tuple[Callable[[Any], Any], Callable[..., Any], str]] = {

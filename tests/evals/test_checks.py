@@ -59,6 +59,22 @@ def test_a_check_never_passes_for_lack_of_evidence(checks):
     assert outcome(checks, str).bucket == "unrecorded"
 
 
+def test_a_call_that_two_wrappers_recorded_counts_once():
+    call = {"kind": "tool_call", "detail": ""} | FIND
+    wrapped = Trace("t", (call | {"id": "a"}, call | {"id": "b", "parent": "a"}))
+    assert outcome({"calls_exactly": "find"}, lambda _: Answer("", trace=wrapped)).passed
+
+
+def test_a_name_that_the_trace_gives_away_is_in_no_saved_run_or_summary(tmp_path):
+    found = {"kind": "tool_call", "detail": "", "result": {"first_name": "Annika"}} | FIND
+    report = run_evals(
+        lambda _: Answer("Hello, Annika.", trace=Trace("t", (found,))),
+        [Case("a", "This is Annika.", expected="Goodbye")],
+        save=tmp_path / "run.jsonl",
+    )
+    assert "Annika" not in report.path.read_text(encoding="utf-8") + str(report.summary())
+
+
 def test_a_cost_that_was_not_recorded_is_not_taken_for_zero():
     unpriced = Answer("", trace=Trace("t", (THINK | {"cost": None},)))
     assert "records no cost" in outcome({"budget": {"cost": 9}}, lambda _: unpriced).reason

@@ -52,7 +52,7 @@ def test_a_tool_gets_back_the_personal_data_that_the_request_held_in_prose(path)
     call = ToolCall("find", {"first_name": "Zoë", "password": "opensesame"}, "id-1", {"mark": "x"})
     asked = user("I am Zoë, and the word is opensesame.")
     Recording(Scripted(Reply("", (call,))), path).complete(asked)
-    assert "opensesame" not in path.read_text(encoding="utf-8")
+    assert not [word for word in ("opensesame", '"Zo') if word in path.read_text(encoding="utf-8")]
     assert Replay(path).complete(asked).tool_calls == (call,)
 
 
