@@ -91,7 +91,7 @@ def stem(word: str) -> str:
     if len(word) < 4 or not word.isalpha() or word in ("unless", "forbidden"):
         return word
     word = re.sub(r"ie[sd]$", "y", word)
-    word = re.sub(r"(?<=\w{3})(?:ing|ed)$|(?<![su])s$", "", word)
+    word = re.sub(r"(?<=\w{3})(?:ing|(?<!e)ed)$", "", re.sub(r"(?<![su])s$", "", word))
     word = re.sub(r"(\w)\1$", r"\1", word.removesuffix("e"))
     return "note" if word == "not" else word
 

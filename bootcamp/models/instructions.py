@@ -109,7 +109,7 @@ class Reader:
     @property
     def examples(self) -> list[str]:
         """One sentence on each topic, to show a student what the fake can read."""
-        return [topic.example for topic in self.topics]
+        return [topic.example for topic in self.topics if topic.example]
 
     def _read(self, prompt: str) -> Reading:
         found = [(sentence, self._sentence(sentence)) for sentence in english.sentences(prompt)]

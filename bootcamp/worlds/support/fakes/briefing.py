@@ -159,14 +159,7 @@ _TOPICS = [
 ]
 
 
-class _Reader(Reader):
-    @property
-    def examples(self) -> list[str]:
-        """Most topics are one move in one situation, and a few examples stand for all of those."""
-        return list(filter(None, super().examples))
-
-
-READER = _Reader(_TOPICS, given="\n\n".join([ROLE, _HABITS, HEADING]))
+READER = Reader(_TOPICS, given="\n\n".join([ROLE, _HABITS, HEADING]))
 
 
 _LIMIT = re.compile(r"^The shop's refund limit is \$(\d+) in one conversation\.$", re.MULTILINE)
