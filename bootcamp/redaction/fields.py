@@ -126,6 +126,7 @@ _NOT_A_PASSWORD = re.compile(
     r"(?i)[a-z]{1,5}|[a-z-]+(?:ed|ing|ly|ble|ive|al|ion|ory|ent|ary|less|'t)|\w*(?:pass|pwd|str)\w*"
     r"|[a-z]+(?:[_.][a-z_.]*[a-z]\d*)|[\W\d]{1,3}|\W+"
 )
+_NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_- "
 _LONGEST_NAME, _LONGEST_VALUE, _NEARBY = 40, 200, 300
 
 
@@ -138,32 +139,35 @@ class Field(NamedTuple):
 
 def find_fields(text: Text, personal: bool) -> Iterator[Field]:
     """The values of telling fields: passwords and keys, and personal data if that is asked for."""
+    lowered = text.lowered
     for start, end in text.places_of(set(filter(_may_end_a_name, text.vocabulary))):
-        if link := _LINK.match(text.lowered, end):
-            before = text.lowered[max(0, start - _LONGEST_NAME) : start]
-            allowed = "abcdefghijklmnopqrstuvwxyz0123456789_- "
-            name = before[len(before.rstrip(allowed)) :] + text.lowered[start:end]
-            for rule in _rules_for(name + (link["tail"] or ""), bool(link["quote"])):
-                if personal or rule.kind in ("password", "api_key"):
-                    for found in _values(text, rule, link, start):
-                        yield Field(text.lowered[start:end], found)
+        if not (link := _LINK.match(lowered, end)):
+            continue
+        word = lowered[start:end]
+        if link["said"] and text.plain[link.end() : link.end() + 1].islower() and "p" not in word:
+            continue  # the sentence goes on, and only a password could be a plain word
+        before = lowered[max(0, start - _LONGEST_NAME) : start]
+        name = before[len(before.rstrip(_NAME_CHARACTERS)) :] + word + (link["tail"] or "")
+        for rule in _rules_for(tuple(name.split()[-3:]), bool(link["quote"])):
+            if personal or rule.kind in ("password", "api_key"):
+                yield from (Field(word, found) for found in _values(text, rule, link, start))
 
 
 @lru_cache(maxsize=65536)
 def _may_end_a_name(word: str) -> bool:
-    return 1 < len(word) <= _LONGEST_NAME and _LAST_WORD.search(word) is not None
+    return 1 < len(word) <= _LONGEST_NAME and _LAST_WORD.search(word, len(word) - 12) is not None
 
 
 @lru_cache(maxsize=4096)
-def _rules_for(name: str, is_quoted: bool) -> list[_Rule]:
+def _rules_for(name: tuple[str, ...], is_quoted: bool) -> list[_Rule]:
     """In a sentence a name may be any of the last few words, and must start where a word does."""
-    words = [re.sub("[_-]", "", word) for word in name.split()]
+    words = [word.replace("_", "").replace("-", "") for word in name]
     if not is_quoted and words[-1] == "to":
         words.pop()
-    names = ["".join(words)] if is_quoted else ["".join(words[-n:]) for n in (1, 2, 3)]
-    if names[0].endswith("ending") and "ending" not in words:  # such as "pending"
+    if words[-1].endswith("ending") and words[-1] != "ending":  # such as "pending"
         return []
-    return [r for r in _RULES if any(_compiled(f"(?:{r.name})$").search(n) for n in names)]
+    names = "\n".join("".join(words[-n:]) for n in ((3,) if is_quoted else (1, 2, 3)))
+    return [rule for rule in _RULES if _compiled(f"(?m)(?:{rule.name})$").search(names)]
 
 
 _compiled = lru_cache(maxsize=None)(re.compile)  # most patterns are never needed

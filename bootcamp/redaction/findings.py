@@ -136,9 +136,11 @@ class Offsets:
 
     def __init__(self, text: str, escapes: Escapes) -> None:
         self._positions, self._shifts = [0], [0]
+        shift = 0
         for escape in escapes.pattern.finditer(text):
-            shift = self._shifts[-1] + len(escape[0]) - len(escapes.meaning(escape))
-            self._positions.append(escape.end() - shift)
+            start, end = escape.span()
+            shift += 1 if end - start == 2 else end - start - len(escapes.meaning(escape))
+            self._positions.append(end - shift)
             self._shifts.append(shift)
 
     def original(self, position: int) -> int:

@@ -55,6 +55,7 @@ _PARTS_BEFORE = re.compile(
 # These read the text before a candidate, in lower case and with `"value":` taken out of pairs.
 _PAIR = re.compile(r"""\\*",\s*(?:\W+type\W+\w+\W+)?\\*"value\\*":\s*(?:\{\s*\\*"\w+\\*":)?""")
 _KEY_WORD = r"(?:key|token|secret|credential|passw(?:or)?d|(?<![a-z])(?:o?auth|pat|sig))s?"
+_ANY_KEY_WORD = re.compile("key|token|secret|pass|auth")
 _OTHER_USE = re.compile(
     r"(?:idempotency|cache|sort|partition|primary|foreign|public|pub|object|s3|row|hash|dedupe?|"
     r"page|next|continuation|cursor|sync|publishable)[ _-]?$"
@@ -102,10 +103,11 @@ def _kind(text: Text, start: int, end: int) -> str | None:
         return "api_key"
     before = text.lowered[max(0, start - _LOOK_BACK) : start]
     before = _PAIR.sub('":', before) if "value" in before else before
-    if _ID_BEFORE.search(before[-70:]):
-        return None
     *prefixes, body = re.split("[_-]", token.lower(), maxsplit=2)
     has_id_prefix = bool(prefixes) and prefixes[0] in _ID_PREFIXES
+    is_given_to_a_key = has_id_prefix and _ANY_KEY_WORD.search(before, len(before) - 20)
+    if (has_id_prefix and not is_given_to_a_key) or _ID_BEFORE.search(before[-70:]):
+        return None
     is_random = _is_random(token)
     if (word := _KEY_BEFORE.search(before)) and not _OTHER_USE.search(before, 0, word.start()):
         is_plain_key = before.endswith(('"key', "'key"), 0, word.start() + 3)  # as in a map's item

@@ -55,14 +55,20 @@ class KnownSecrets:
         if value in self._seen or kind in _FOUND_ANYWHERE or len(value) > _LONGEST:
             return
         self._seen.add(value)
-        for spelling in _spellings(kind, value.strip().lower()):
-            self._kinds.setdefault(spelling, kind)
-            words = _WORD.findall(spelling)
-            if word := words[-1] if kind == "birth_date" and words else max(words or [""], key=len):
-                self._around.setdefault(word, set()).add((spelling.rindex(word), len(spelling)))
-                self._around[word].add((spelling.index(word), len(spelling)))
-            else:
-                self._other_scripts.add(spelling)
+        value = value.strip().lower()
+        for spelling in _spellings(kind, value):
+            self._index(kind, spelling, max(_WORD.findall(spelling), key=len, default=""))
+        if kind == "birth_date" and (date := _ISO_DATE.match(value)):
+            for spelling in _dates(*date.groups()):
+                self._index(kind, spelling, date[1])
+
+    def _index(self, kind: str, spelling: str, word: str) -> None:
+        self._kinds.setdefault(spelling, kind)
+        if word:
+            offset = spelling.index(word)  # the longest word is inside no other
+            self._around.setdefault(word, set()).add((offset, len(spelling)))
+        else:
+            self._other_scripts.add(spelling)
 
     def holds(self, value: str) -> bool:
         return value in self._seen or value.lower() in self._kinds
@@ -75,8 +81,7 @@ class KnownSecrets:
         names = [one for one in found if one.kind == "name"]
         starts, ends = {one.start for one in names}, {one.end for one in names}
         for one in found:
-            value = text.plain[one.start : one.end]
-            if value.isdecimal():
+            if text.plain[one.start : one.end].isdecimal():
                 yield from _number(text, one)
             elif not _is_a_word(text.plain, one) or one.end + 1 in starts or one.start - 1 in ends:
                 yield one
@@ -103,8 +108,6 @@ def _spellings(kind: str, value: str) -> list[str]:
         lines = [line.strip() for line in re.split("[,\n]", value)]
         streets = [street[1] for line in lines if (street := re.match(r"\d\w* (\w+ .+)", line))]
         spellings += [*filter(re.compile(r"\d").search, lines), *streets]
-    elif kind == "birth_date" and (date := _ISO_DATE.match(value)):
-        spellings += _dates(*date.groups())
     elif kind in ("card", "phone", "national_id", "account", "iban"):
         compact = "".join(_WORD.findall(value)).lstrip("x")
         spellings += [compact, *{"card": [compact[-4:]], "phone": [compact[-10:]]}.get(kind, ())]

@@ -118,7 +118,10 @@ def _placed(found: list[Finding], plain: str, text: str, escapes: Escapes) -> li
     if not found or plain == text:
         return found
     original = Offsets(text, escapes).original
-    return [one._replace(start=original(one.start), end=original(one.end)) for one in found]
+    return [
+        Finding(kind, original(start), original(end), path, quote)
+        for kind, start, end, path, quote in found
+    ]
 
 
 def _credentials(text: str) -> list[Finding]:

@@ -64,7 +64,7 @@ def test_tau_bench_redacted_holds_no_customers_details_and_totals_the_same(tmp_p
     private = {value for result in results for value in re.findall(fields, result)}
     runs = list(read_traces(clean))
     texts = [text for run in runs for text in (*run.lines(), run.meta["instruction"])]
-    text = re.sub(r'(\$|": )\d+', "", "\n".join(texts))  # a price may equal a card's digits
+    text = re.sub(r'(\$|": )\d+|\d+\.\d', "", "\n".join(texts))  # a price may equal a card's digits
     words = set(re.findall(r"[^\W_]+", text))
     assert len(private) > 300
     assert not [v for v in private if v in words or (not v.isalnum() and v in text)]
