@@ -17,7 +17,7 @@ from random import Random
 from peers import CHECKOUT, OURS, Command, environment, medians
 
 from bootcamp import kit
-from bootcamp.redaction import find_secrets
+from bootcamp.redaction import Redactor
 
 sys.path.append(str(CHECKOUT / "tests"))
 from support.fake_secrets import fake_secrets
@@ -27,6 +27,7 @@ TARGET = 10
 NEAR_MISSES = (
     *("sk-short ", "ghp_short ", "AKIA", "eyJaaaaaaaaaa", "Bearer short ", "a@b ", "a.", "\\"),
     *("://user:pass ", "-----BEGIN ", '"max_tokens": 1, ', "token=a "),
+    *("name ", "4242 ", "key is ", '"dob":"'),
 )
 
 
@@ -68,7 +69,7 @@ def near_misses() -> None:
 
 def cpu_seconds(text: str) -> float:
     start = time.process_time()
-    find_secrets(text)
+    Redactor()(text)
     return time.process_time() - start
 
 

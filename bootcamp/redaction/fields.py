@@ -51,7 +51,7 @@ _RULES = (
     ),
     _Rule("name", rf"(full|{_PERSON}|billing|shipping)names?", _A_NAME, rf"{_CAPITALISED}[^_/=]*$"),
     _Rule("name", rf"^({_PERSON})s?|cardholder|^user(name)?|(bill|ship)to", "", f"{_FULL_NAME}$"),
-    _Rule("name", r"^(display|real)?name", "", f"{_FULL_NAME}$", _OF_PERSON),
+    _Rule("name", r"^(display|real)?name", _FULL_NAME, f"{_FULL_NAME}$", _OF_PERSON),
     _Rule("name", r"^name", "", f"{_CAPITALISED}$", rf"e-?mail|phone|dob|birth|{_PERSON}"),
     _Rule("name", r"^(first|last|middle|given|family)", "", f"{_A_NAME}$", "name"),
     _Rule(
@@ -123,7 +123,7 @@ _OPENING = re.compile(rf"(?:{_QUOTE}|`)(?![\s,:)}}\]])")
 _NEXT_ITEM = re.compile(r"\s*+,\s*+")
 _JSON_NUMBER = re.compile(r"\d++(?=\s*+[,}\]])")
 _NOT_A_PASSWORD = re.compile(
-    r"(?i)[a-z]{1,5}|[a-z-]+(?:ed|ing|ly|ble|ive|al|ion|ory|ent|ary|less|'t)|\w*(?:pass|pwd|str)\w*"
+    r"(?i)[a-z]{1,3}|[a-z-]+(?:ed|ing|ly|ble|ive|al|ion|ory|ent|ary|less|'t)|\w*(?:pass|pwd|str)\w*"
     r"|[a-z]+(?:[_.][a-z_.]*[a-z]\d*)|[\W\d]{1,3}|\W+"
 )
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_- "
@@ -177,15 +177,20 @@ def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator
     plain, start = text.plain, link.end()
     if rule.kind == "api_key" and not _is_setting(plain, word, link):
         return
-    if rule.beside and not link["quote"] and not plain.endswith("=", 0, start):
+    if (
+        rule.beside
+        and plain[start : start + 4].lstrip("\\\"'[ ")[:1].islower()
+        and rule.kind == "name"
+    ):
+        return  # such as a tool's name, which is not worth looking around
+    is_pair = bool(link["pair"])
+    if rule.beside and (link["said"] or not _is_beside(text.lowered, word, rule.beside, is_pair)):
         return
     if opening := _OPENING.match(plain, start):
         is_json = link["quote"] and plain.endswith(("word", "wd", "phrase"), 0, link.start())
         if is_json and rule.kind == "password":
             return  # `labelled` finds these
-        for found in _in_quotes(plain, rule, opening, bool(link["list"])):
-            if not rule.beside or _is_beside(text.lowered, word, rule.beside, bool(link["pair"])):
-                yield found
+        yield from _in_quotes(plain, rule, opening, bool(link["list"]))
     elif link["quote"]:
         number = _JSON_NUMBER.match(plain, start)
         if number and rule.bare and _compiled(rule.quoted or rule.bare).match(number[0]):
@@ -228,7 +233,8 @@ def _is_told(text: str, kind: str, link: re.Match[str], value: re.Match[str]) ->
     first = value[0].lower().split()[0]
     if kind == "name":
         is_linked = link["sign"] or link[0].startswith(" is")
-        return bool(is_linked) and first not in TRACE_WORDS and not value[0].isupper()
+        is_a_type = value[0].isupper() or re.search("[a-z]{3}[A-Z]", value[0])
+        return bool(is_linked) and first not in TRACE_WORDS and not is_a_type
     if kind == "card" and text.endswith("ending", 0, link.start()):
         return re.fullmatch(r"\D*\d{4}", value[0]) is not None and not link[0].isspace()
     if kind != "password" or value[0].isdecimal():
@@ -237,6 +243,9 @@ def _is_told(text: str, kind: str, link: re.Match[str], value: re.Match[str]) ->
         return False
     if not value[0].replace("-", "").isalpha():
         return any(map(str.isalpha, value[0])) and "=" not in value[0]
+    if len(first) < 6:  # too like a word or a type, unless it ends a line such as "Password: admin"
+        is_last = text[value.end() : value.end() + 1] in '".\\\n'
+        return is_last and text.endswith("Password", 0, link.start()) and link["sign"] == ":"
     if link["sign"] == "=":
         return link[0] == "=" and not text.startswith((",", ")"), value.end())
     return bool(link["sign"]) or link[0].rstrip(": ").endswith((" is", " was", " now"))
@@ -248,6 +257,6 @@ def _is_beside(lowered: str, position: int, other: str, is_pair: bool) -> bool:
     if not is_pair:
         start = max(start, lowered.rfind("{", start, position) - 30)
         end = min(end, lowered.find("}", position, end) % (end + 1))
-    ends = r"""\\*["']\s*[,]""" if is_pair else r"""(?:\\*["']\s*:|=)"""
+    ends = r"""\\*["']\s*[,]""" if is_pair else r"""(?:\\*["']\s*:|\**[:=])"""
     pattern = _compiled(rf"(?<![a-z.])(?:{other})(?:s|es|\d|_?(?:number|code|date|id))?{ends}")
     return any(not m.start() <= position < m.end() for m in pattern.finditer(lowered, start, end))

@@ -15,15 +15,22 @@ from bootcamp.redaction.findings import Finding, Text, is_stand_in
 
 GUESS = "possible_key"
 
-_VENDOR_PREFIXES = tuple(
-    """
-    tvly- gsk_ xai- pplx- r8_ nvapi- fw_ csk- tgp_v1_ lsv2_ ls__ pcsk_ jina_ fc- pa- esecret_ e2b_
+_VENDOR_PREFIXES = """
+    tvly- gsk_ xai- pplx- r8_ nvapi- fw_ csk- tgp_v1_ lsv2_ ls__ pcsk_ jina_ esecret_ e2b_
     glpat- gldt- glrt- glptt- glsa_ glc_ npm_ pypi- dckr_pat_ rubygems_ dop_v1_ doo_v1_ dapi sbp_
     sb_secret_ shpat_ shpss_ shpca_ shppa_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp- lin_api_ ntn_
     figd_ PMAK- NRAK- ATATT ATBB sntrys_ sntryu_ pscale_ xkeysib- GOCSPX- phx_ pul- tskey- nfp_
-    rnd_ apify_api_ wandb_v1_ pylf_ vck_ ops_ AGE-SECRET-KEY-
+    rnd_ apify_api_ wandb_v1_ pylf_ vck_ fm2_ HRKU- pat-na1- pat-eu1- AGE-SECRET-KEY-
     """.split()
+_VENDOR_SHAPES = re.compile(
+    rf"(?:{'|'.join(_VENDOR_PREFIXES)})[\w+/-]{{19,}}(?:\.[\w-]{{2,}}(?=[\w.-]*\d))*=*"
+    r"|(?:fc-|pa-|SK)[A-Za-z0-9]{32}[\w-]*"  # Firecrawl, Voyage, Twilio
+    r"|pat[A-Za-z0-9]{14}\.[0-9a-f]{64}"  # Airtable
+    r"|[0-9a-f]{32}(?:-us\d\d?|\.[A-Za-z0-9]{16})\b"  # Mailchimp, Zhipu
+    r"|1//0[\w-]{40,}|EAA[A-Za-z0-9]{90,}(?![+/=\w])",  # Google's refresh tokens, Meta
+    re.ASCII,
 )
+_AZURE_SECRET = re.compile(r"[\w.~-]{3}\dQ~[\w.~-]{31,34}", re.ASCII)
 _ID_PREFIXES = frozenset(
     """
     call toolu srvtoolu mcptoolu tooluse chatcmpl cmpl msg msgbatch resp req run step thread asst
@@ -62,14 +69,14 @@ _OTHER_USE = re.compile(
 )
 _KEY_BEFORE = re.compile(
     rf"""{_KEY_WORD}(?:[_-]?\d)?(?:(?P<named>[\\"'*\]]*\s*[:=][\s\\"'`*]*)"""
-    r"""|(?:,?\ [\w'’()-]{1,15}){0,6}[,:.]?\s+[\\"'`*(]*)$"""
+    r"""|(?:,?\ [\w'’()-]{1,15}){0,6}(?<!\ in|\ on|\ at|\ of|\ by)[,:.]?\s+[\\"'`*(]*)$"""
 )
 _KEY_AFTER = re.compile(rf"""[\\"'`*]* (?:is|as) (?:[\w'’]+ ){{1,3}}{_KEY_WORD}\b""")
 _ID_BEFORE = re.compile(
     r"(?:ids?|hash|sha\d*|md5|digest|checksum|commit|etag|signature|fingerprint|cursor|nonce|ref|"
     r"integrity|encrypted\w*|base64|b64\w*|data|bytes(?:_?value)?|request|order|trace|version|"
     r"(?:page|next|continuation|sync|idempotency|cache|public)[ _-]?(?:token|key))"
-    r"(?: is| was)?[\W_]*(?:(?<=[\[\"'\s])[\w-]{16,}\W+)*$"
+    r"(?: is| was|\W+(?:for example|e\.g|such as))?[\W_]*(?:(?<=[\[\"'\s])[\w-]{16,}\W+)*$"
 )
 _LOOK_BACK = 100
 
@@ -77,29 +84,39 @@ _LOOK_BACK = 100
 def find_keys(text: Text) -> Iterator[Finding]:
     """The keys in a text, and the strings that may be keys."""
     plain = text.plain
+    if "Q~" in plain:
+        yield from (Finding("api_key", *match.span()) for match in _AZURE_SECRET.finditer(plain))
     for run in _RUN.finditer(text.ascii.translate(_AS_RUNS)):
-        whole = plain[run.start() : run.end()]
-        if len(whole) > _LONGEST or not _is_opaque(whole):
+        if run.end() - run.start() > _LONGEST:
             continue
-        if _is_base64(whole) and not plain.endswith((".", ":"), 0, run.start()):
-            spans = [run.span()]
-        else:  # a path or an address, of which any step may be a key
-            spans = [step.span() for step in _STEP.finditer(plain, *run.span())]
-        for start, end in spans:
-            if kind := _kind(text, start, end):
-                before = _PARTS_BEFORE.search(plain, max(0, start - 90), start)
-                after = _PARTS_AFTER.match(plain, end)
-                yield Finding(
-                    kind, before.start() if before else start, after.end() if after else end
-                )
+        if (shape := _VENDOR_SHAPES.match(plain, run.start())) and _is_varied(shape[0]):
+            yield Finding("api_key", *shape.span())
+        elif _is_opaque(plain[run.start() : run.end()]):
+            yield from _in_run(text, *run.span())
+
+
+def _in_run(text: Text, start: int, end: int) -> Iterator[Finding]:
+    """A run with slashes is one key, or base64 data, or a path of which any step may be a key."""
+    plain, run = text.plain, text.plain[start:end]
+    is_path = any(map(_is_word, run.split("/"))) or plain.endswith((".", ":"), 0, start)
+    kind = None if "/" in run and is_path else _kind(text, start, end)
+    found = [(kind, start, end)]
+    is_base64 = not is_path and "_" not in run and "-" not in run and _is_random(run)
+    if not (kind or is_base64 or _STEP.fullmatch(run)):
+        steps = (step.span() for step in _STEP.finditer(plain, start, end))
+        found = [(_kind(text, *span), *span) for span in steps]
+    for kind, start, end in found:
+        if kind:
+            before = _PARTS_BEFORE.search(plain, max(0, start - 90), start)
+            after = _PARTS_AFTER.match(plain, end)
+            yield Finding(kind, before.start() if before else start, after.end() if after else end)
 
 
 def _kind(text: Text, start: int, end: int) -> str | None:
     token = text.plain[start:end]
     if not _is_opaque(token) or is_stand_in(text.plain[max(0, start - 1) : end + 1]):
         return None
-    is_an_id = token.startswith(("fc-", "pa-", "ops_")) and _UUID.search(token)
-    if token.startswith(_VENDOR_PREFIXES) and len(token) >= _SHORTEST_GUESS and not is_an_id:
+    if _VENDOR_SHAPES.fullmatch(token):
         return "api_key"
     before = text.lowered[max(0, start - _LOOK_BACK) : start]
     before = _PAIR.sub('":', before) if "value" in before else before
@@ -113,14 +130,16 @@ def _kind(text: Text, start: int, end: int) -> str | None:
         is_plain_key = before.endswith(('"key', "'key"), 0, word.start() + 3)  # as in a map's item
         if word["named"] and not is_plain_key:
             return "api_key"
-        if not has_id_prefix and not (is_plain_key and _UUID.search(token)):
+        is_a_count = word[0].startswith("tokens")
+        if not (has_id_prefix or is_a_count) and not (is_plain_key and _UUID.search(token)):
             return "api_key" if is_random and not is_plain_key else GUESS
     if has_id_prefix:
         return None
     if _KEY_AFTER.match(text.lowered, end):
         return GUESS
-    if _KEY_WORDS.intersection(prefixes) and len(body) >= _SHORTEST and "/" not in token:
-        return None if _UUID.search(token) and prefixes[0] in ("api", "live", "auth") else GUESS
+    says_key = _KEY_WORDS.intersection(prefixes) or (prefixes and re.fullmatch(".?.k", prefixes[0]))
+    if says_key and len(body) >= _SHORTEST and "/" not in token:
+        return None if _UUID.search(token) and prefixes[0] not in ("sk", "key", "secret") else GUESS
     return GUESS if is_random and _stands_alone(text.plain, start, end) else None
 
 
@@ -139,9 +158,10 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
         return True
 
 
-def _is_base64(run: str) -> bool:
-    steps = run.split("/")
-    return "_" not in run and "-" not in run and _is_random(run) and not any(map(_is_word, steps))
+def _is_varied(token: str) -> bool:
+    """Whether a vendor's prefix is followed by a key, and not by the rest of a name."""
+    has_both_cases = not (token[6:].islower() or token[6:].isupper())
+    return _is_opaque(token) or (has_both_cases and _share_in_words(token[6:]) < 0.5)
 
 
 def _is_word(piece: str) -> bool:

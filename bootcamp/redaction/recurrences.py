@@ -37,6 +37,14 @@ _ISO_DATE = re.compile(r"(\d{4})-(0[1-9]|1[0-2])-(\d\d)")
 _WORD = re.compile(r"[a-z0-9]+")
 _FOUND_ANYWHERE = ("email", "private_key", "jwt", "custom")
 _PERSONAL = ("name", "address", "birth_date")
+# Source code puts variables and types after `secret =`, and uses them again throughout.
+_IDENTIFIER = (
+    r"[\w./-]*(?:[a-z]{3}[_./][a-z]{2}|[A-Z]{3}_[A-Z]{3}|[A-Z][a-z]{2,}[A-Z][a-z]{2})[a-zA-Z_./-]*"
+)
+_NAMES_IN_CODE = {
+    "password": re.compile(r"[a-z\d]+(?:[_.][a-z]+)+|(?i:[a-z_]*password[a-z_]*)"),
+    **dict.fromkeys(("secret", "api_key"), re.compile(rf"[A-Za-z][a-z -]{{0,19}}|{_IDENTIFIER}")),
+}
 _LONGEST = 300
 _PART_OF_A_FIGURE = re.compile(r"(?<=[$€£])|(?<=\d[.,:/-])|(?<=[a-z]-)|\d+(?:[.,:/]\d|-\d\d\b|_)")
 
@@ -55,6 +63,8 @@ class KnownSecrets:
         if value in self._seen or kind in _FOUND_ANYWHERE or len(value) > _LONGEST:
             return
         self._seen.add(value)
+        if kind in _NAMES_IN_CODE and _NAMES_IN_CODE[kind].fullmatch(value):
+            return
         value = value.strip().lower()
         for spelling in _spellings(kind, value):
             self._index(kind, spelling, max(_WORD.findall(spelling), key=len, default=""))

@@ -52,11 +52,11 @@ def totals(trace: Iterable[Event], subject: str = ANY_TRACE) -> Totals:
         orphans += is_orphan(events[position], depth)
     while above:
         span = span.close_into(above.pop())
-    counts = len(calls(events, "llm_call")), len(calls(events, "tool_call"))
+    model_calls, tool_calls = len(calls(events, "llm_call")), len(calls(events, "tool_call"))
     errors = sum(bool(event.get("error")) for event in events)
     read, written, cost = (same + new for same, new in zip(span.same, span.new, strict=True))
     usage = round(read), round(written), round(cost, _DECIMALS)
-    return Totals(1, len(events), orphans, *counts, *usage, errors)
+    return Totals(1, len(events), orphans, model_calls, tool_calls, *usage, errors)
 
 
 def calls(trace: Iterable[Event], kind: str) -> list[Event]:

@@ -136,3 +136,10 @@ def test_ordinary_code_raises_under_one_alarm_in_a_thousand_lines():
 def test_fingerprints_are_those_that_stored_cassettes_hold():
     request = [*map(str, fake_secrets(0)), {"first_name": "Ann", "cookie": "chocolate chip"}]
     assert fingerprint(request)[:2] == ("4bd0cfc3032989e0a916ff8c", "03")
+
+
+def test_a_password_recurs_but_a_variable_does_not():
+    said = ["Password: opensesame", "I typed opensesame", 'SECRET = "credential"', "a credential"]
+    assert masked(redact(said)) == masked(
+        ["Password: #", "I typed #", 'SECRET = "#"', "a credential"]
+    )
