@@ -51,7 +51,7 @@ def scorecard_html(card: Scorecard) -> Markup:
     table = Markup('<table style="table-layout:auto;margin:0;font-size:inherit">{}</table>').format(
         Markup().join(map(_row, card.results))
     )
-    summary = _box(_GREEN if card.passed and not card.in_doubt else _GREY, [heading, table])
+    summary = _box(_GREEN if card.passed else _GREY, [heading, table])
     problems = [_box(_AMBER, [prose_html(problem.message)]) for problem in card.problems]
     details = [result_html(result) for result in card.results if result.broken or result.doubt]
     return Markup().join([summary, *details, *problems])

@@ -92,15 +92,12 @@ class Scorecard:
 
     @property
     def passed(self) -> bool:
-        return all(result.status == "passed" for result in self.results if result.required)
+        """Whether every required exercise passed, with no doubt about any of them."""
+        return all(r.status == "passed" and not r.doubt for r in self.results if r.required)
 
     @property
     def grader_failed(self) -> bool:
         return any(result.status == "grader_error" for result in self.results)
-
-    @property
-    def in_doubt(self) -> bool:
-        return any(result.doubt for result in self.results)
 
     def weighted(self, weights: Mapping[str, float]) -> Scorecard:
         """The same verdicts, with each exercise worth its weight, or 1."""

@@ -83,8 +83,9 @@ def scorecard_text(card: Scorecard) -> str:
     if card.problems:
         parts.append("\n".join(["Problems", *(f"  {p.message}" for p in card.problems)]))
     width = max((len(result.title) for result in card.results), default=0)
+    status_width = max([len("not attempted"), *(len(status_words(r)) for r in card.results)])
     rows = (
-        f"  {r.id}  {r.title:<{width}}  {status_words(r):<{14 if card.in_doubt else 13}}  "
+        f"  {r.id}  {r.title:<{width}}  {status_words(r):<{status_width}}  "
         + (points(r.score, r.max_score) if r.required else "homework")
         for r in card.results
     )

@@ -235,7 +235,7 @@ def test_an_answer_that_only_resembles_a_short_function_is_not_held(name, answer
 
 def test_a_scorecard_says_that_the_mark_waits_and_keeps_the_evidence_back():
     card = Scorecard("ch08", (reviewed(PATCH, HONEST),))
-    assert card.score is None
+    assert (card.score, card.passed) == (None, False)
     assert Scorecard.from_stored(card.to_stored()) == card
     for shown in (repr(card), card._repr_html_()):
         assert "to be reviewed" in shown
