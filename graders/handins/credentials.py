@@ -1,9 +1,12 @@
 """Stopping a real credential from leaving in a hand-in."""
 
+import json
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
+from itertools import count
 from typing import Any
 
 from bootcamp.redaction import Finding, find_secrets
@@ -15,6 +18,7 @@ SHORTEST_DRAWN_RUN = 6
 
 # How a verdict or a scorecard starts. Their example inputs hold made-up secrets on purpose.
 _VERDICT = re.compile(r"ch\d+-e\d+: ")
+_LONG_WORD = re.compile(r"(?<!\\)[\w.~+/=@-]{20,}")
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "application/pdf")
 _PLACEHOLDER = re.compile(r"[\[<][A-Za-z_ -]{1,20}[:=] ?[0-9a-f]{4,64}[\]>]")
 _LONGEST_PLACEHOLDER = 90
@@ -26,13 +30,15 @@ def exposed(chapter: Chapter, notebook: Notebook) -> list[str]:
     if chapter.starter.is_file():
         cells = read_notebook(chapter.starter, chapter.settings.limits).cells
         starter = "\n".join(cell.source for cell in cells)
+    outputs = (o for raw in raw_cells(notebook.document) for o in _outputs(raw) if _is_verdict(o))
+    made_up = "\n".join([starter, *_texts(list(outputs))])
     examples = cache(lambda: _Examples(chapter))  # few notebooks need the rules loaded
     found = (
         f"{place} ({kind.replace('_', ' ')})"
         for place, part in _parts(notebook)
         for text in _texts(part)
         for kind, secret in _credentials(text)
-        if secret not in starter and secret not in examples()
+        if secret not in made_up and secret not in examples()
     )
     return list(dict.fromkeys(found))
 
@@ -47,21 +53,24 @@ class _Examples:
 
         self._inputs: list[str] = []
         self._runs: set[str] = set()
+        self._numbers = defaultdict[str, int](count(0, 0x9E3779).__next__)
         for exercise in chapter.exercises():
             for rule in exercise.rules if exercise.parameters else ():
                 draw = exercise.draw(f"{PUBLIC_SEED}/{exercise.id}/{rule.name}")
                 self._watch(draw)
-                with suppress(Exception):  # the rule breaks, as this answer is not a right one
-                    rule.test(Answer(exercise, LocalSource(self._echo)), draw)
+                with suppress(Exception):  # the rule may break, as this is no right answer
+                    rule.test(Answer(exercise, LocalSource(self._stand_in)), draw)
 
     def __contains__(self, secret: str) -> bool:
-        return any(secret in given for given in self._inputs) or any(
-            run in secret for run in self._runs
+        return any(run in secret for run in self._runs) or any(
+            secret in one for one in self._inputs
         )
 
-    def _echo(self, *given: object) -> object:
-        self._inputs.append(repr(given))
-        return given[0]
+    def _stand_in(self, *given: object) -> object:
+        """An answer that hides long words, which gets further through a rule than none would."""
+        self._inputs.append(text := json.dumps(given, default=repr))
+        hidden = _LONG_WORD.sub(lambda word: f"[{self._numbers[word[0]] % 16**6:06x}]", text)
+        return json.loads(hidden)[0]
 
     def _watch(self, draw: Any) -> None:
         """Note the letters that are drawn, too: a broken rule does not send all its inputs."""
@@ -102,11 +111,15 @@ def _has_a_keys_shape(value: str) -> bool:
 def _parts(notebook: Notebook) -> Iterator[tuple[str, Any]]:
     for cell, raw in zip(notebook.cells, raw_cells(notebook.document), strict=True):
         yield f"cell {cell.number}", [cell.source, raw.get("metadata"), raw.get("attachments")]
-        outputs = raw.get("outputs")
-        for output in outputs if isinstance(outputs, list) else [outputs]:
+        for output in _outputs(raw):
             if not _is_verdict(output):
                 yield f"the output of cell {cell.number}", output
     yield "the notebook's metadata or saved widgets", notebook.document.get("metadata")
+
+
+def _outputs(cell: dict[str, Any]) -> list[Any]:
+    outputs = cell.get("outputs")
+    return outputs if isinstance(outputs, list) else [outputs]
 
 
 def _is_verdict(output: Any) -> bool:

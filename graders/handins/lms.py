@@ -34,13 +34,15 @@ _CANVAS = re.compile(
     r"(?P<id>[1-9]\d*)_(?:(?P<file>[1-9]\d*)_|(?:text|link)\.html$)"
 )
 _CANVAS_GROUP = re.compile(r"(?P<name>[^\s.A-Z]+?_\d\d?)_(?P<late>)(?P<id>\d+)_(?P<file>\d{4,})_")
-# What people put where Canvas puts two ids: a date, a date and a time, or a course and its year.
+# What people put where Canvas puts two ids: a date, a date and a time, a course and its year,
+# or their student number and an attempt's.
 _DATE = re.compile(
     r"(?:19|20)\d\d_(?:1[0-2]|\d)_|[0-3]?\d_[0-3]?\d_20\d\d"
-    r"|20[0-3]\d[01]\d[0-3]\d_\d{1,6}_|\d+_20[0-3]\d_"
+    r"|20[0-3]\d[01]\d[0-3]\d_\d{1,6}_|\d+_20[0-3]\d_|\d{5,}_\d\d?_"
 )
 _MOODLE = re.compile(r"(?P<name>.+?)_(?P<id>\d+)_assignsubmission_(?P<kind>onlinetext)?")
 _BLACKBOARD = re.compile(r"(?P<head>.+?)_attempt_(?P<at>\d{4}(?:-\d\d){5})(?P<rest>_.*|\.txt)?")
+_BLACKBOARD_TITLE = re.compile(r"^(?:.* [^_]*|.*?\d|[^_]*)_")
 _BRIGHTSPACE = re.compile(
     r"(?P<id>\d+)-\d+ - (?P<name>.+?) ?- "
     r"(?P<at>(?:[^\W\d_]+\.? \d\d?|\d\d?\.? [^\W\d_]+\.?),? \d{4}.*?|\d{4}-\d\d-\d\d.*?)(?: - .*)?"
@@ -133,7 +135,8 @@ def blackboard(names: Collection[str], read: ReadText) -> dict[str, Label]:
             titles.append(shared)
     for head in heads - senders.keys():
         title = next((title for title in titles if head.startswith(title)), "")
-        user = head.removeprefix(title) if title else head.rpartition("_")[2]
+        # Failing that, a title ends with its last word or number.
+        user = head.removeprefix(title) if title else _BLACKBOARD_TITLE.sub("", head)
         senders[head] = Sender(user, "blackboard", user)
     return {
         name: Label(

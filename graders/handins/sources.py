@@ -9,7 +9,7 @@ from bootcamp.errors import InputError
 from graders.course.chapters import Course
 from graders.handins import git
 from graders.handins.entries import MB, Entry, Parts, file_entry, folder_entries, storable
-from graders.handins.layouts import Clues
+from graders.handins.folders import Clues
 from graders.handins.lms import READERS
 from graders.handins.names import CLASS_FOLDER
 from graders.handins.zips import with_zips_opened, zip_entries

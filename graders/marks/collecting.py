@@ -15,11 +15,12 @@ from graders.gradebook.store import Gradebook
 from graders.handins.finding import Finder, Unplaced
 from graders.handins.git import GitError, without_login
 from graders.handins.sources import open_source
+from graders.marks.claims import owner_value
 from graders.marks.directory import Directory, as_sender
 from graders.marks.final import Supposing, read_marks
 from graders.marks.records import Mark
 from graders.marks.roster import RosterFile, succeed
-from graders.marks.students import Register, owner_value
+from graders.marks.students import Register
 
 AS_IT_WAS = "The roster changed after this was collected."
 

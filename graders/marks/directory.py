@@ -89,7 +89,11 @@ class Directory:
             return self._keys.get(Key(lms, known_as), [])
         if lms == "moodle":  # a group may have the number of a participant
             found = self._keys.get(Key(lms, known_as), [])
-            return found and (_named(found, sender.name) or _anonymous(found, sender.name))
+            return found and (
+                _named(found, sender.name)
+                or _prefixed(found, sender.name)
+                or _anonymous(found, sender.name)
+            )
         if lms in ("", "blackboard", "gradescope"):
             ids = [known_as, *map(comparable, sender.aliases if lms == "gradescope" else ())]
             return next(filter(None, map(self._handles.get, ids)), [])
@@ -154,6 +158,11 @@ def _starts(member: Member) -> set[str]:
 
 def _named(members: Sequence[Member], name: str) -> list[Member]:
     return [member for member in members if spelling(name) in spellings(member.name)]
+
+
+def _prefixed(members: Sequence[Member], name: str) -> list[Member]:
+    """Moodle may put a student's group, and a hyphen, before their name."""
+    return [m for n, sign in enumerate(name) if sign == "-" for m in _named(members, name[n + 1 :])]
 
 
 def _same_person(members: Sequence[Member], sender: Sender) -> list[Member]:

@@ -10,9 +10,10 @@ from datetime import datetime
 from bootcamp.errors import InputError
 from graders.gradebook.records import ON_TIME, Attempt, Decision, Kind
 from graders.handins.names import Sender
+from graders.marks.claims import owner_value
 from graders.marks.directory import ON_THE_ROSTER
 from graders.marks.records import WAYS_OUT, Hold, Mark
-from graders.marks.students import Student, find_student, owner_value
+from graders.marks.students import Student, find_student
 
 OF_OWNERS = ("unknown", "ambiguous", "disputed")
 

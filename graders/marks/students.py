@@ -1,20 +1,20 @@
 """Whose each attempt is. Two senders are one student only on evidence, and a doubt is kept as one.
 
-First each attempt gets the senders that it stands for: the instructor's word, or else the name
-that it came under. Then each sender is looked up on the roster, or becomes a student of their own.
+`claims` gives the senders that each attempt stands for. Each of those is then looked up on the
+roster, or becomes a student of their own.
 """
 
 import difflib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from bootcamp.errors import InputError
 from graders.gradebook.records import Attempt, Decision, Member
-from graders.handins.layouts import without_ordinary_words
 from graders.handins.names import Sender, folded, spelling, spellings
+from graders.marks.claims import Claim, Claims
 from graders.marks.directory import ON_THE_ROSTER, Directory, Fit, as_sender, is_in_section
 from graders.marks.roster import HANDLES, comparable, handles
 
@@ -50,23 +50,10 @@ class Ownership(NamedTuple):
     set_aside: bool = False
 
 
-class _Claim(NamedTuple):
-    """The senders that an attempt stands for, and `rivals`, if it may be theirs instead."""
-
-    senders: Sequence[Sender]
-    doubt: str = ""
-    rivals: Sequence[Sender] = ()
-
-
 class _Doubt(NamedTuple):
     kind: str
     reason: str
     members: Sequence[Member] = ()
-
-
-def owner_value(senders: Iterable[Sender], *, sure: bool = True) -> dict[str, Any]:
-    """The value of an "owner" decision."""
-    return {"to": [[s.name, s.lms, s.lms_id, s.section, s.aliases] for s in senders], "sure": sure}
 
 
 class Register:
@@ -76,22 +63,16 @@ class Register:
         self, attempts: Sequence[Attempt], decisions: Sequence[Decision], roster: Sequence[Member]
     ) -> None:
         self.directory = Directory(roster)
-        self._rulings = {
-            (d.sender.key, d.chapter, d.work): d for d in decisions if d.kind == "owner"
-        }
-        self._vouched: set[Sender] = set()
-        self._receipts_of_files = Counter(
-            receipt
-            for receipt, _ in {(folded(a.receipt.student), _bare(a)) for a in attempts if a.weak}
-        )
-        claims = [self._claim(attempt) for attempt in attempts]
+        stands_for = Claims(attempts, decisions, self.directory)
+        self._vouched = stands_for.vouched
+        claims = [stands_for.of_attempt(attempt) for attempt in attempts]
         self._work: dict[Sender, list[Attempt]] = defaultdict(list)
         for attempt, claim in zip(attempts, claims, strict=True):
             for sender in claim.senders or [attempt.sender]:
                 self._work[sender].append(attempt)
         worked = {(a.sender, a.chapter, a.work): a for a in attempts} if decisions else {}
         about = {n: worked.get((d.sender, d.chapter, d.work)) for n, d in enumerate(decisions)}
-        filed = {n: self._filed(d) for n, d in enumerate(decisions) if not about[n]}
+        filed = {n: stands_for.of_decision(d) for n, d in enumerate(decisions) if not about[n]}
         for n, senders in filed.items():
             for sender in senders if decisions[n].kind != "owner" else ():
                 self._work.setdefault(sender, [])
@@ -121,7 +102,7 @@ class Register:
                 found.append(self._enrolled[fit.members[0]])
         return list(dict.fromkeys(found))
 
-    def _owners(self, attempt: Attempt, claim: _Claim) -> Ownership:
+    def _owners(self, attempt: Attempt, claim: Claim) -> Ownership:
         if not claim.senders:
             return Ownership(self._places[attempt.sender].students, set_aside=True)
         if len(claim.senders) == 1 and not claim.doubt:
@@ -129,71 +110,6 @@ class Register:
         students = self._of(claim.senders)
         others = [one for one in self._of(claim.rivals) if one not in students]
         return Ownership(students, "disputed" if claim.doubt else "", claim.doubt, others)
-
-    # The senders that an attempt stands for
-
-    def _claim(self, attempt: Attempt) -> _Claim:
-        if ruling := self._ruling(attempt.sender, attempt.chapter or "", attempt.work):
-            senders = self._ruled(ruling)
-            if ruling.value["sure"]:
-                return _Claim(senders)
-            doubt = "It could be the work of a student who has since left the roster."
-            return _Claim(senders[:1], doubt, senders[1:])
-        return self._by_file(attempt) if attempt.weak else _Claim([attempt.sender])
-
-    def _ruling(self, sender: Sender, chapter: str, work: str) -> Decision | None:
-        if not self._rulings:
-            return None
-        key = sender.key
-        found = map(self._rulings.get, [(key, chapter, work), (key, "", "")])
-        return max((d for d in found if d and d.value), key=lambda d: d.at, default=None)
-
-    def _ruled(self, ruling: Decision) -> list[Sender]:
-        senders = [Sender(*fields[:4], tuple(fields[4])) for fields in ruling.value["to"]]  # type: ignore[call-arg]
-        self._vouched.update(senders)
-        # The student to whom it was given may since have been linked to another.
-        later = [self._ruling(sender, "", "") for sender in senders]
-        return [
-            found
-            for sender, link in zip(senders, later, strict=True)
-            for found in (self._ruled(link) if link and link.at > ruling.at else [sender])
-        ]
-
-    def _filed(self, decision: Decision) -> list[Sender]:
-        """A decision goes with its sender's work, if that was given to somebody afterwards."""
-        ruling = self._ruling(decision.sender, "", "")
-        if not ruling and decision.sender.lms != ON_THE_ROSTER:
-            ruling = self._moved.get((decision.sender.key, decision.chapter))
-            ruling = ruling if ruling and ruling.at > decision.at else None
-        return (ruling and ruling.value["sure"] and self._ruled(ruling)) or [decision.sender]
-
-    @cached_property
-    def _moved(self) -> dict[tuple[str, str], Decision]:
-        return {key[:2]: ruling for key, ruling in self._rulings.items() if ruling.value}
-
-    def _by_file(self, attempt: Attempt) -> _Claim:
-        """A file's name and its receipt are both the student's word, so they must agree."""
-        named, stamped, knows = attempt.sender, attempt.receipt.student, self.directory.knows
-        bare = replace(named, name=without_ordinary_words(named.name))
-        if not knows(named.name) and bare.name and knows(bare.name):
-            named = bare
-        if not stamped or folded(stamped) == folded(named.name):
-            return _Claim([named])
-        claimed = Sender(stamped, section=named.section)
-        by_name, by_receipt = (self.directory.fit(one).members for one in (named, claimed))
-        if by_name and by_receipt:
-            if {*by_receipt} <= {*by_name}:
-                return _Claim([claimed])
-        elif by_name:  # the roster has no GitHub names
-            if self._receipts_of_files[folded(stamped)] == 1 or spelling(stamped) in spellings(
-                bare.name
-            ):
-                return _Claim([named])
-        elif by_receipt or not bare.name or spelling(stamped) in spellings(bare.name):
-            return _Claim([claimed])
-        return _Claim([named], f"{attempt.origin} carries the receipt of {stamped}.", [claimed])
-
-    # The student that a sender is
 
     def _placed(self) -> dict[Sender, Ownership]:
         fits = {sender: self._fit(sender) for sender in self._work}
@@ -375,10 +291,6 @@ def find_student(students: Sequence[Student], typed: str) -> Student:
         f"Did you mean {_listed(close)}?" if close else "To add a class: uv run bootcamp roster CSV"
     )
     raise InputError(f"There is no student {typed!r}. {advice}")
-
-
-def _bare(attempt: Attempt) -> str:
-    return spelling(without_ordinary_words(attempt.sender.name))
 
 
 def _named_apart(found: Iterable[Student]) -> list[Student]:

@@ -9,8 +9,9 @@ from graders.gradebook import queries, store
 from graders.gradebook.records import Attempt, in_force
 from graders.gradebook.store import Gradebook
 from graders.handins.finding import HandIn
+from graders.handins.folders import Clues
 from graders.handins.git import is_url
-from graders.handins.layouts import Clues, Layout
+from graders.handins.layouts import Layout
 from graders.marks.directory import Directory
 from graders.marks.final import read_marks
 from graders.marks.lateness import Deadlines, read_deadlines

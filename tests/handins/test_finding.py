@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from support.classroom import found_in, notebook, of_cells, write_files, zipped
 
 from graders.handins.finding import NO_SENDER
-from graders.handins.layouts import Clues, Layout
+from graders.handins.folders import Clues
+from graders.handins.layouts import Layout
 from graders.handins.names import Sender
 from graders.handins.receipt import Receipt, receipt_of
 
