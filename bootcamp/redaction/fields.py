@@ -45,7 +45,7 @@ _A_NUMBER = r"(?=(?:[A-Z -]{0,6}\d){5})[A-Z0-9]++(?:[ .-](?:\d[A-Z0-9]*+|[A-D]\b
 _RULES = (
     _Rule(
         "name",
-        r"(first|last|middle|given|family|maiden|sur|nick|fore|legal|my)names?|^[fl]name|nameoncard",
+        r"(first|last|middle|given|family|maiden|sur|nick|fore|legal|my)names?|nameoncard",
         _A_NAME,
         r"(?!.*\.[a-z])[^\W\d_][^_/<{(=\d]*$",
     ),
@@ -183,6 +183,8 @@ def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator
         and rule.kind == "name"
     ):
         return  # such as a tool's name, which is not worth looking around
+    if rule.beside and link["sign"] == "=" and not _compiled(_FULL_NAME).match(plain, start + 1):
+        return  # one word is too little to go on in code, where anything has a `name=`
     is_pair = bool(link["pair"])
     if rule.beside and (link["said"] or not _is_beside(text.lowered, word, rule.beside, is_pair)):
         return
@@ -232,7 +234,9 @@ def _is_told(text: str, kind: str, link: re.Match[str], value: re.Match[str]) ->
     """Whether a value that has no quotes is data, and not code or the rest of a sentence."""
     first = value[0].lower().split()[0]
     if kind == "name":
-        is_linked = link["sign"] or link[0].startswith(" is")
+        # A docstring's `first_name: The name to use` goes on, and so does `name: Alias = 1`.
+        goes_on = re.match(" [a-z=|]", text[value.end() : value.end() + 2]) and " " not in value[0]
+        is_linked = (link["sign"] and not goes_on) or link[0].startswith(" is")
         is_a_type = value[0].isupper() or re.search("[a-z]{3}[A-Z]", value[0])
         return bool(is_linked) and first not in TRACE_WORDS and not is_a_type
     if kind == "card" and text.endswith("ending", 0, link.start()):
@@ -241,6 +245,8 @@ def _is_told(text: str, kind: str, link: re.Match[str], value: re.Match[str]) ->
         return True
     if first in TRACE_WORDS or first in ORDINARY_WORDS or _NOT_A_PASSWORD.fullmatch(value[0]):
         return False
+    if re.fullmatch("(?:[A-Z][a-z]+){2,}", value[0]) and text.endswith("password", 0, link.start()):
+        return False  # a type, as in `password: SecretBytes`
     if not value[0].replace("-", "").isalpha():
         return any(map(str.isalpha, value[0])) and "=" not in value[0]
     if len(first) < 6:  # too like a word or a type, unless it ends a line such as "Password: admin"

@@ -11,7 +11,7 @@ TRACE_WORDS = frozenset(
     developer error example false function generation guest human id input key kind llm message
     model name none null object optional output parent password prompt request required response
     result role secret span string system test text token tool trace true type unknown usage user
-    value workflow any mapped field dict list int str bool bytes union annotated final
+    value workflow any mapped field dict list int str bool bytes union annotated final the path
     """.split()
 )
 """Words that give a trace its structure. Replacing one everywhere would make it unreadable."""
@@ -42,8 +42,10 @@ _IDENTIFIER = (
     r"[\w./-]*(?:[a-z]{3}[_./][a-z]{2}|[A-Z]{3}_[A-Z]{3}|[A-Z][a-z]{2,}[A-Z][a-z]{2})[a-zA-Z_./-]*"
 )
 _NAMES_IN_CODE = {
-    "password": re.compile(r"[a-z\d]+(?:[_.][a-z]+)+|(?i:[a-z_]*password[a-z_]*)"),
-    **dict.fromkeys(("secret", "api_key"), re.compile(rf"[A-Za-z][a-z -]{{0,19}}|{_IDENTIFIER}")),
+    "password": re.compile(r"[a-z\d]+(?:[_.][a-z]+)+|(?i:[a-z_]*(?:password|string)[a-z_?]*)"),
+    **dict.fromkeys(
+        ("secret", "api_key"), re.compile(rf"[A-Za-z][a-z ?-]{{0,19}}|[A-Z_]+|{_IDENTIFIER}")
+    ),
 }
 _LONGEST = 300
 _PART_OF_A_FIGURE = re.compile(r"(?<=[$€£])|(?<=\d[.,:/-])|(?<=[a-z]-)|\d+(?:[.,:/]\d|-\d\d\b|_)")

@@ -35,14 +35,14 @@ def has_failed(trace: Trace) -> bool:
 def conversation(trace: Trace) -> list[Event]:
     """The run's steps in order: what the user and the model said, and each tool's exchange.
 
-    Wrappers and other spans are left out. Spans hold the user's words only inside each model call's
-    prompt, so these are brought out as `request` and `instruction` events, each once.
+    Wrappers, other spans and a scorer's calls are left out. Spans hold the user's words only inside
+    prompts, so these are brought out as `request` and `instruction` events, each once.
     """
     counted = {id(call) for kind in ("llm_call", "tool_call") for call in calls(trace, kind)}
     has_requests = bool(trace.of_kind("request"))
     steps: list[Event] = []
     heard: set[tuple[str, str, int]] = set()
-    for event in trace:
+    for event in (event for event in trace if not event.get("scorer")):
         if not has_requests and isinstance(event.get("prompt"), list):
             steps += _newly_said(event["prompt"], heard)
         if id(event) in counted or event.get("kind") not in (

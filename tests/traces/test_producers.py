@@ -154,3 +154,15 @@ def test_agentrx_keeps_every_messages_index():
     for run, given in zip(runs, json.loads(path.read_bytes()), strict=True):
         kept = {event.get(key) for event in run for key in ("index", "result_index")} - {None}
         assert kept == {message["index"] for message in given["traj"]}
+
+
+def test_inspects_edited_reply_counts_once_and_its_scorer_is_no_part_of_the_conversation(tmp_path):
+    sample = json.loads((SAMPLES / "inspect.json").read_bytes())["samples"][0]
+    sample["messages"][-1]["content"] = "edited, as the react agent does"
+    scorer = next(e["id"] for e in sample["events"] if e.get("type") == "scorer")
+    *_, last = (event for event in sample["events"] if event["event"] == "model")
+    sample["events"].append(last | {"span_id": scorer})
+    (run,) = read_traces(saved(tmp_path, sample))
+    kinds = [step["kind"] for step in conversation(run)]
+    assert kinds == ["request", "llm_call", "tool_call", "tool_call", "llm_call"]
+    assert totals(run).llm_calls == 3

@@ -227,7 +227,8 @@ def _call(call: dict[str, Any]) -> dict[str, Any]:
 def _result(part: dict[str, Any]) -> Message:
     """A tool's message. One that failed has `error`."""
     content = first_of(part, "response", "result", "output", "content")
-    if isinstance(content, list) and content and all(_type(p) and _text(p) for p in content):
+    parts = content if isinstance(content, list) else []  # of a message, or else a tool's own data
+    if parts and all(re.search("text$|image", _type(p)) and _text(p) for p in parts):
         content = "\n".join(map(_text, content))
     text = "" if content is None else as_text(content)
     message = {"role": "tool", "tool_call_id": first_of(part, *_CALL_IDS), "content": text}

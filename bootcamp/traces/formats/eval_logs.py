@@ -124,25 +124,44 @@ def _inspect_events(sample: dict[str, Any]) -> list[Event]:
         used = [usage_of(usage) for usage in (sample.get("model_usage") or {}).values()]
         add_usage(trace, {key: sum(u.get(key, 0) for u in used) for one in used for key in one})
         return list(trace)
+    replies = [message for message in sample["messages"] if message["role"] == "assistant"]
+    for event, reply in zip(trace.of_kind("llm_call"), replies, strict=True):
+        if reply.get("source") != "generate":  # such as an example in the prompt
+            event["kind"] = "message"
     unmatched: defaultdict[str, deque[Event]] = defaultdict(deque)
     for event in trace:
         unmatched[_likeness(event)].append(event)
     others = []
-    for event in (_inspect_call(e) for e in logged if e["event"] in ("model", "tool")):
-        if same := unmatched[_likeness(event)]:
+    for event in _logged_calls(logged):
+        if not event.get("scorer") and (same := unmatched[_likeness(event)]):
             same.popleft().update(event)
         else:
             others.append(event)
-    for event in (event for same in unmatched.values() for event in same):
-        if event["kind"] == "llm_call":  # an example in the prompt, which no model wrote
+    # An agent may edit a reply, as `react` does its last. That is the latest call not yet matched.
+    spare = [n for n, e in enumerate(others) if e["kind"] == "llm_call" and not e.get("scorer")]
+    for event in reversed([event for same in unmatched.values() for event in same]):
+        if event["kind"] == "llm_call" and spare:
+            event.update(others.pop(spare.pop()))
+        elif event["kind"] == "llm_call":
             event["kind"] = "message"
     return [*trace, *others]
 
 
+def _logged_calls(logged: Iterable[dict[str, Any]]) -> Iterator[Event]:
+    scoring: set[str] = set()
+    for entry in logged:
+        if entry["event"] in ("model", "tool"):
+            event = _inspect_call(entry)
+            by_scorer = {"detail": f"(scorer) {event['detail']}", "scorer": True}
+            yield event | by_scorer if entry.get("span_id") in scoring else event
+        elif entry["event"] == "span_begin" and (
+            entry.get("type") == "scorers" or entry.get("parent_id") in scoring
+        ):
+            scoring.add(entry["id"])
+
+
 def _likeness(event: Event) -> str:
-    return as_text(
-        [event["kind"], event.get("response"), event.get("tool_calls"), event.get("tool")]
-    )
+    return as_text([event.get(key) for key in ("kind", "response", "tool_calls", "tool")])
 
 
 def _inspect_call(logged: dict[str, Any]) -> Event:
