@@ -97,6 +97,9 @@ class Dependencies:
 
     def _add(self, statement: Statement) -> Reach:
         effects = statement.effects
+        if effects.surely_binds:
+            for name in effects.binds.keys() & self._objects - self._rebound_by_calls:
+                self._retire(name, f"{name} before {statement.position}")
         mentioned = effects.uses | self._later(statement)
         reads = self._reads(statement, mentioned)
         if UNSURE in reads or UNSURE in mentioned or self._patches_a_library(statement):
@@ -117,6 +120,17 @@ class Dependencies:
         for package in _packages_above(effects.modules):
             self._loaders[package].append(statement.position)
         return Reach(reads, writes, needs | self._above(statement), looks)
+
+    def _retire(self, name: str, alias: str) -> None:
+        """A name is given to something new. What held its old value holds it under the alias."""
+        self._leads_to[alias], self._writers[alias] = (
+            self._leads_to.pop(name, set()),
+            self._writers.pop(name, []),
+        )
+        self._objects ^= {name, alias}
+        for held in self._leads_to.values():
+            if name in held:
+                held.add(alias)
 
     def _later(self, statement: Statement) -> set[str]:
         """What the functions that a statement makes may use, and do, whenever they are called."""

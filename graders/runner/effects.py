@@ -89,6 +89,7 @@ class Effects:
     kinds: dict[str, Kind] = field(default_factory=dict)
     new_levels: dict[str, int] = field(default_factory=dict)
     only_defines: bool = False
+    surely_binds: bool = False
     only_looks: bool = False
 
 
@@ -98,6 +99,8 @@ def effects_of(nodes: Sequence[ast.stmt]) -> Effects:
     found.kinds = {name: max(map(_kind, values)) for name, values in found.binds.items()}
     found.new_levels = {name: _new_levels(values) for name, values in found.binds.items()}
     found.only_defines = all(map(_is_plain_function, nodes))
+    literal = all(isinstance(node, ast.Assign) for node in nodes) and not found.uses
+    found.surely_binds = found.only_defines or (literal and len(nodes) == 1)
     found.only_looks = all(map(_only_looks, nodes))
     if any(_EARLIER_RESULTS.fullmatch(n) for n in (found.uses | found.later) - found.binds.keys()):
         found.uses |= {UNSURE, HISTORY}
@@ -179,13 +182,14 @@ class _Reader(ast.NodeVisitor):
 
     def visit_Attribute(self, node: ast.Attribute) -> None:
         self.attribute(node, [node])
+        if node.attr in _CHANGING_METHODS:  # whoever is given `rows.append` may call it
+            self.found.later.add(CHANGES)
         self.visit(node.value)
 
     def attribute(self, node: ast.Attribute, stored: Sequence[ast.expr]) -> None:
-        name = _root(node)[0]
-        self.found.dotted.add(name)
+        self.found.dotted.add(getattr(node.value, "id", ""))
         if not isinstance(node.ctx, ast.Load):
-            self.found.patched.add(name)
+            self.found.patched.add(_root(node)[0])
         if not isinstance(node.ctx, ast.Load) or node.attr in _CHANGING_METHODS:
             self.change(node.value, stored)
         if node.attr in _SEES_VARIABLES:

@@ -21,6 +21,8 @@ from graders.runner.run import Log
 from graders.runner.statements import Statement
 from graders.scorecard.records import Result
 
+_STUB = re.compile(r"raise NotImplementedError|\.\.\.")
+
 
 @dataclass(frozen=True, slots=True)
 class Judged:
@@ -151,6 +153,8 @@ class Inquest:
         if judged.result.status != "not_attempted" or not definitions:
             return set()
         stub = definitions[-1]
+        if stub.position in self._log.cut_off or not _STUB.search(stub.source):
+            return set()
         own = [step for step in self._statements[: stub.position] if step.own]
         if not any(step in definitions for step in own):
             return set()

@@ -5,22 +5,27 @@ Every attempt is also made unconfined, where it must succeed, so a refusal is th
 
 import json
 import os
+import py_compile
 import select
 import socket
 import subprocess
 import sys
 import tempfile
 import uuid
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from dataclasses import replace
 from pathlib import Path
+from unittest import mock
 
 import psutil
 import pytest
-from support.notebooks import bootcamp
+from support.notebooks import as_bytes, bootcamp, chapter_with, notebook
 
 from bootcamp import kit
 from bootcamp.errors import InputError
+from graders import checks
 from graders.runner.sandbox.readable import require_hidden
+from graders.runner.worker import Worker
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
 
@@ -38,6 +43,8 @@ FORBIDDEN = {
     "delete the gradebook": "os.remove(CLASS + '/gradebook.sqlite')",
     "read the home folder": "os.listdir(HOME)",
     "read the lesson": "open(LESSON).read()",
+    "read the rules": "open(RULES).read()",
+    "read the rules' bytecode": "open(BYTECODE, 'rb').read()",
     "list the checkout": "os.listdir(CHECKOUT)",
     "leave a file for the next": "open(CLASS + '/left', 'w')",
     "write beside the scratch folder": "open('../left', 'w')",
@@ -127,6 +134,8 @@ class Scene:
             "HOME": str(self.folder / "home"),
             "CHECKOUT": str(kit.ROOT / "sessions"),
             "LESSON": str(next(kit.ROOT.glob("sessions/ch09*/instructor/lesson.py"))),
+            "RULES": checks.__file__,
+            "BYTECODE": py_compile.compile(checks.__file__),
             "TCP": self.listeners[0].getsockname(),
             "UDP": self.listeners[1].getsockname(),
             "ABSTRACT": f"\0test-{self.marker}",
@@ -212,6 +221,28 @@ def test_private_files_may_not_lie_where_notebooks_can_read(tmp_path):
     require_hidden([tmp_path, kit.ROOT / "submissions", kit.ROOT / "gradebook.sqlite"])
     with pytest.raises(InputError, match="every notebook may read"):
         require_hidden([kit.DATA / "gradebook.sqlite"])
+
+
+def test_an_installed_copy_of_the_rules_is_left_out_of_what_notebooks_read(tmp_path, monkeypatch):
+    packages = tmp_path / "site-packages"
+    for folder in ("graders/checks/__pycache__", "graders/answers", "numpy"):
+        (packages / folder).mkdir(parents=True)
+    (packages / "shortcut").symlink_to(packages / "graders/checks")
+    script = (
+        "from graders.runner.sandbox.readable import readable; print(*readable()[0], sep='\\n')"
+    )
+    monkeypatch.setenv("PYTHONPATH", str(packages))
+    printed = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=kit.ROOT)
+    allowed = {path for path in map(Path, printed.splitlines()) if path.is_relative_to(tmp_path)}
+    assert allowed == {packages / "graders/answers", packages / "numpy"}
+
+
+def test_a_course_whose_solutions_notebooks_could_read_is_refused():
+    chapter = replace(chapter_with(), folder=kit.DATA / "evals")
+    with mock.patch.object(type(chapter), "lesson", kit.DATA / "evals" / "lesson.py"):
+        worker = Worker(confined=True)
+        with closing(worker), pytest.raises(InputError, match="every notebook may read"):
+            worker.grade(chapter, as_bytes(notebook("x = 1")), 1)
 
 
 def test_collect_refuses_a_source_that_notebooks_could_read(tmp_path):
