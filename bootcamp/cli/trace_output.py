@@ -4,11 +4,11 @@ import re
 import shutil
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
+from typing import Any
 
 from bootcamp.errors import InputError
-from bootcamp.redaction import NOT_LOOKED_FOR, Redactor
 from bootcamp.text import printable
 from bootcamp.traces import Event, Trace
 from bootcamp.traces.formats.records import LARGEST, read_documents
@@ -22,19 +22,16 @@ from graders.course.files import write_whole
 _CONTROLS = re.compile("[\x7f-\x9f]")
 _BATCH = 64 * 1024  # one search over many short lines is much quicker than one for each
 _DEEPEST_INDENT = 12
-_without_credentials = Redactor(emails=False)  # a terminal gets shared, in class and in pictures
 
 
-def trace_lines(trace: Trace, full: bool) -> Iterator[str]:
+def trace_lines(trace: Trace, full: bool, mask: Callable[[Any], Any]) -> Iterator[str]:
     """A heading, the goal, a line for each event under its parent, and a line for each gap."""
     width = max(40, shutil.get_terminal_size((120, 0)).columns)
     timed = any(event.get("duration_ms") for event in trace)
     facts = {"Goal": goal(trace), "Reason": passed(trace) is False and trace.meta.get("reason")}
     rows = [f"{name}: {text}" for name, text in facts.items() if text]
     rows += (_row(trace[position], depth, timed) for position, depth in walk(trace.events))
-    heading, rows, gaps = _without_credentials(
-        [_heading(trace, totals(trace)), rows, describe_gaps(trace)]
-    )
+    heading, rows, gaps = mask([_heading(trace, totals(trace)), rows, describe_gaps(trace)])
     yield printable(heading)
     for row in map(printable, rows):
         yield row if full or len(row) <= width else row[: width - 3] + "..."
@@ -91,11 +88,14 @@ def write_out(pieces: Iterable[str], output: Path | None) -> None:
     sys.stdout.buffer.flush()
 
 
-def write_redacted(file: Path, redactor: Redactor, output: Path | None) -> str:
+def write_redacted(file: Path, key: str | None, patterns: list[str], output: Path | None) -> str:
     """Write the clean file, and return what was replaced and what was not looked for.
 
     The lines before a broken one still go to standard output, before the error is raised.
     """
+    from bootcamp.redaction import NOT_LOOKED_FOR, Redactor
+
+    redactor = Redactor(key, patterns=patterns)
     kinds: Counter[str] = Counter()
     batches, broken = _batches(file)
 

@@ -39,14 +39,16 @@ def show(
     """Print each trace as a tree, and say which spans are missing."""
     from bootcamp.cli.trace_output import trace_lines
     from bootcamp.errors import InputError
+    from bootcamp.redaction import Redactor
     from bootcamp.traces.formats import read_traces
     from bootcamp.traces.runs import has_failed
 
+    mask = Redactor(emails=False)  # a terminal gets shared, in class and in pictures
     matched = shown = 0
     for run in read_traces(file):
         matched += (is_match := only in (None, run.id))
         if is_match and (not failed or has_failed(run)):
-            print("\n" * bool(shown) + "\n".join(trace_lines(run, full)))
+            print("\n" * bool(shown) + "\n".join(trace_lines(run, full, mask)))
             shown += 1
     if not matched:
         raise InputError(f"{file} has no trace {only!r}. Leave out --id to see them all.")
@@ -104,6 +106,5 @@ def redact(
 ) -> None:
     """Write the same file with its credentials and personal data replaced."""
     from bootcamp.cli.trace_output import write_redacted
-    from bootcamp.redaction import Redactor
 
-    typer.echo(write_redacted(file, Redactor(key, patterns=pattern or ()), output), err=True)
+    typer.echo(write_redacted(file, key, pattern or [], output), err=True)

@@ -219,6 +219,7 @@ FRAGMENTS = [
     *("-----BEGIN " + "PRIVATE KEY-----", "-----END " + "PRIVATE KEY-----", "abcdefgh" * 3),
     *('password": ', "password='", "password=", "password': ", 'password="'),
     *("%22", "%5C", "%3A", "x22", "--password ", "<password>", "</", "curl -u a:"),
+    *('first_name": "', "first_name", "zip", "78750", "address", "1 Elm Rd", "4242" * 4, "dob: "),
     *"\"'\\:=,{}[] \n@n1é",
 ]
 texts = st.lists(st.sampled_from(FRAGMENTS), max_size=8).map("".join)

@@ -7,14 +7,14 @@
 """
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import chain, groupby
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from bootcamp.errors import InputError
-from bootcamp.redaction import Redactor
 from bootcamp.traces.events import Event, Trace
 from bootcamp.traces.formats.records import Record, TraceStream, read_as
 
@@ -33,14 +33,25 @@ _TYPES: dict[str, tuple[tuple[type, ...], str]] = {
         ((int, float), "a number"),
     ),
 }
-_ONE_KEY_FOR_THIS_PROCESS = Redactor()
+
+
+@cache
+def _one_redactor() -> Callable[[str], str]:
+    """One key for the whole process. It is made late, since reading a trace has no use for it."""
+    from bootcamp.redaction import Redactor
+
+    return Redactor()
+
+
+def _redacted(text: str) -> str:
+    return _one_redactor()(text)
 
 
 def write_traces(
     traces: Iterable[Trace],
     path: str | PathLike[str],
     *,
-    redactor: Redactor | None = _ONE_KEY_FOR_THIS_PROCESS,
+    redactor: Callable[[str], str] | None = _redacted,
     append: bool = False,
 ) -> None:
     """Save traces, redacted before anything reaches the disk unless `redactor` is None."""
