@@ -190,7 +190,7 @@ def _collect(
     sources: list[str], gradebook: Path, how: Grading, roster: Path | None = None, layout: str = ""
 ) -> None:
     from graders.gradebook import store
-    from graders.marks import collecting, text
+    from graders.marks import collecting, enrolment, text
     from graders.marks.final import read_marks
     from graders.marks.roster import read_roster
     from graders.runner.sandbox.readable import require_hidden
@@ -201,7 +201,7 @@ def _collect(
     file = read_roster(roster) if roster else None
     with store.writing(gradebook, create=True) as book:
         if file:
-            left = collecting.enrol(book, file, with_times=False)
+            left = enrolment.enrol(book, file, with_times=False)
             typer.echo(text.enrolment_text(len(file.members), left) + "\n")
         intakes = collecting.take_in(book, course, sources, layout, file)
         outcome = collecting.grade(book, course, intakes, how)
@@ -216,7 +216,7 @@ def _preview(sources: list[str], gradebook: Path, roster: Path | None, layout: s
     from tempfile import TemporaryDirectory
 
     from graders.gradebook import store
-    from graders.marks import collecting, text
+    from graders.marks import collecting, enrolment, text
     from graders.marks.final import read_marks
     from graders.marks.roster import read_roster
 
@@ -225,7 +225,7 @@ def _preview(sources: list[str], gradebook: Path, roster: Path | None, layout: s
         path = gradebook if gradebook.exists() else Path(scratch, gradebook.name)
         with store.writing(path, create=True) as book, book.transaction(keep=False):
             if file:
-                collecting.enrol(book, file, with_times=False)
+                enrolment.enrol(book, file, with_times=False)
             outcome = collecting.Outcome(collecting.take_in(book, course, sources, layout, file))
             typer.echo(text.dry_run_text(outcome, read_marks(book, course)))
 

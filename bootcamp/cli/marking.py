@@ -45,7 +45,7 @@ def roster(
 ) -> None:
     """Set who is in the class, and list who is missing, unknown or ambiguous."""
     from graders.gradebook import queries, store
-    from graders.marks import collecting, text
+    from graders.marks import enrolment, text
     from graders.marks import held as holds
     from graders.marks.final import read_class, read_marks
     from graders.marks.roster import read_roster
@@ -54,7 +54,7 @@ def roster(
     if file:
         read = read_roster(file)
         with store.writing(gradebook, create=True) as book:
-            left = collecting.enrol(book, read)
+            left = enrolment.enrol(book, read)
     if link:
         with store.writing(gradebook) as book:
             students, marks = read_class(book, course)
@@ -224,7 +224,7 @@ def export(
     from bootcamp.text import printable
     from graders.gradebook import store
     from graders.marks import export as tables
-    from graders.marks.collecting import roster_path, supposing
+    from graders.marks.enrolment import roster_path, supposing
     from graders.marks.final import read_marks
     from graders.marks.roster import read_roster
 

@@ -1,18 +1,22 @@
 """Every query on the gradebook's tables."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from graders.gradebook.records import Attempt, Collection, Decision, Key, Member, SheetTime, Work
 from graders.gradebook.store import Gradebook
 from graders.handins.contents import Edit
-from graders.handins.finding import HandIn
 from graders.handins.names import Sender
 from graders.handins.receipt import Receipt
 from graders.scorecard.records import Result, Scorecard
+
+if TYPE_CHECKING:
+    from graders.handins.finding import HandIn
 
 # Attempts
 
@@ -26,7 +30,7 @@ def add_attempt(book: Gradebook, handin: HandIn, file: str) -> int:
         book.db.execute("INSERT OR IGNORE INTO files VALUES (?, ?)", (file, handin.content))
     sent = handin.sent.astimezone(UTC) if handin.sent and handin.sent.tzinfo else handin.sent
     same = ("late", "origin", "work", "cause", "untouched", "by_git", "weak", "within")
-    row = {name: getattr(handin, name) for name in same} | {
+    row: dict[str, Any] = {name: getattr(handin, name) for name in same} | {
         "student": _student(book, handin.sender),
         "chapter": handin.chapter or "",
         "digest": file,
@@ -122,7 +126,7 @@ def read_attempts(book: Gradebook, weights: Mapping[str, float]) -> list[Attempt
             *(r[0], senders[r[1]], r[2] or None, r[3], r[4], r[5], r[6], bool(r[7])),
             *(_receipt(r[8]), collections[r[9]], bool(r[10])),
             *(r[11] and datetime.fromisoformat(r[11]), bool(r[12]), bool(r[13])),
-            *(r[14], r[15], r[16], r[17] and weigh(r[2], r[17])),
+            *(r[14], r[15], r[16], weigh(r[2], r[17]) if r[17] else None),
         )
         for r in rows
         if r[9]
@@ -299,6 +303,7 @@ def write_setting(book: Gradebook, name: str, value: object) -> None:
     book.db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", (name, json.dumps(value)))
 
 
+_decode = json.JSONDecoder().raw_decode  # twice as quick as `loads`, on so short a text
 _SENDER = "name, lms, lms_id, section, aliases"
 _DECISION = f"{_SENDER}, chapter, kind, value, question, reason, made_at, work"
 
@@ -329,7 +334,7 @@ def _sender_row(sender: Sender) -> tuple[str, ...]:
 
 def _receipt(stored: str) -> Receipt:
     """It was checked when it was stored."""
-    said = json.loads(stored)
+    said = _decode(stored)[0]
     at = said["submitted_at"] and datetime.fromisoformat(said["submitted_at"])
     return Receipt(said["student"], at, said["score"], said["weights"], said.get("cells", ""))
 

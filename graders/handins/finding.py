@@ -75,7 +75,7 @@ class Finder:
     ) -> None:
         self._source, self._limits = source, course.settings.limits
         self._largest, self._recogniser = largest_notebook(course), Recogniser(course)
-        paths, notes = {}, {}
+        paths, notes = dict[Parts, None](), {}
         for entry in source.entries():
             paths[entry.parts] = None
             if entry.open and entry.parts and lms.is_note(entry.parts[-1]):
@@ -103,7 +103,7 @@ class Finder:
             yield Unplaced(stray.origin, stray.cause) if stray.sender.key in heard_from else stray
 
     def _receipts(self) -> dict[Parts, str]:
-        names = {}
+        names: dict[Parts, str] = {}
         for entry in self._source.entries():
             if entry.has_suffix(".ipynb"):
                 with suppress(InputError):

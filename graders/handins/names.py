@@ -37,6 +37,7 @@ class Sender:
         return "\n".join([self.lms, folded(self.lms_id), name, folded(self.section)])
 
 
+@lru_cache(maxsize=2**16)
 def folded(name: str) -> str:
     """A name without the differences that letter case and macOS's file system make."""
     return unicodedata.normalize("NFKC", name).casefold()
@@ -55,6 +56,7 @@ def words(name: str) -> tuple[str, ...]:
     return tuple("".join(kept).translate(_LETTERS_WITH_STROKES).split())
 
 
+@lru_cache(maxsize=2**14)
 def spelling(name: str) -> str:
     """A name's letters and digits alone."""
     return "".join(words(name)) or folded(name)

@@ -100,11 +100,11 @@ class Directory:
         return []
 
     def _by_name(self, sender: Sender) -> list[Member]:
-        lms, name = (
-            sender.lms,
-            sender.aliases[0] if sender.lms == "blackboard" and sender.aliases else sender.name,
-        )
+        lms = sender.lms
+        name = sender.aliases[0] if lms == "blackboard" and sender.aliases else sender.name
         found = self._names.get(spelling(name), [])
+        if lms == "moodle" and len(found) < 2:
+            return found
         if lms == ON_THE_ROSTER:
             return [
                 member

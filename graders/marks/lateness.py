@@ -67,7 +67,8 @@ class Deadlines:
     def lateness(self, due: datetime | None, sent: datetime, evidence: str) -> Lateness:
         """The late penalty: a share of the score for each day begun."""
         days = days_late(due, sent) if due and sent > due else 0
-        return Lateness(days > 0, days, min(100, days * self.percent_per_day) / 100, sent, evidence)
+        penalty = min(100, days * self.percent_per_day) / 100 if days else 0
+        return Lateness(days > 0, days, penalty, sent, evidence)
 
     def extended(self, chapter: str | None, extension: Decision | None) -> datetime | None:
         """One student's deadline. The whole class may since have been given longer."""
@@ -89,6 +90,9 @@ class Timekeeper:
         sheet_times: Iterable[SheetTime],
     ) -> None:
         self.deadlines, self._senders_in = deadlines, cache(partial(queries.senders_in, book))
+        # Many attempts share a deadline and a collection.
+        self._by_collection = cache(partial(deadlines.lateness, evidence="a collection"))
+        self._flat = Lateness(True, None, deadlines.percent_flat / 100, None, "Canvas")
         self._was_read = cache(self._shared_places)
         self._collections: dict[str, list[Collection]] = defaultdict(list)
         for collection in queries.read_collections(book):
@@ -118,7 +122,7 @@ class Timekeeper:
         """The strongest decides: the LMS, a collection before the deadline, then the student."""
         at, seen = partial(self.deadlines.lateness, due), attempt.collected.at
         flag = self._canvas_flag(attempt)
-        flat = Lateness(True, None, self.deadlines.percent_flat / 100, None, "Canvas")
+        flat = self._flat
         if not due and flag and not extended:
             return _sure(flat)
         if flag is False:
@@ -133,7 +137,7 @@ class Timekeeper:
             self._claimed(attempt, due),
             self.deadlines.due.get(attempt.chapter or ""),
         )
-        if not due or not (latest := at(seen, "a collection")).late:
+        if not due or not (latest := self._by_collection(due, seen)).late:
             is_sure = claimed.least.sent and not claimed.doubt
             return claimed if is_sure else _sure(at(seen, "a collection"))
         if flag and due == deadline and not claimed.least.late:
@@ -232,7 +236,8 @@ class Timekeeper:
     def _missed(self, attempt: Attempt, due: datetime) -> Collection | None:
         """An earlier collection of the same place, made after the work was due, that lacked it."""
         first = attempt.collected
-        earlier = self._collections[first.source]
+        if len(earlier := self._collections[first.source]) == 1:
+            return None
         for one in earlier[bisect_right(earlier, due, key=lambda collection: collection.at) :]:
             if one.at >= first.at:
                 break
@@ -284,7 +289,8 @@ def days_late(due: datetime, sent: datetime) -> int:
 
     A deadline of 17:00 lasts until 17:00:59.
     """
-    sent = sent.astimezone(UTC).replace(second=0, microsecond=0)
+    sent = sent.astimezone(UTC)
+    sent = sent.replace(second=0, microsecond=0) if sent.second or sent.microsecond else sent
     if sent <= due:
         return 0
     days = max(1, (sent - due).days)

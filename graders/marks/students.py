@@ -88,7 +88,7 @@ class Register:
         self.decided: list[tuple[Decision, Sequence[Student]]] = [
             (
                 decision,
-                self.owners[attempt.id].students if (attempt := about[n]) else self._of(filed[n]),
+                self.owners[one.id].students if (one := about[n]) else self._of(filed[n]),
             )
             for n, decision in enumerate(decisions)
         ]
@@ -178,7 +178,8 @@ class Register:
                 return _Doubt(
                     "unknown", "The export's submission_metadata.yml does not say whose it is."
                 )
-            close = [] if sender.lms else self.directory.could_go_by(sender.name)[:MOST_NAMED]
+            close = [] if sender.lms else self.directory.could_go_by(sender.name)
+            close = [member for member in close if (member,) not in claims][:MOST_NAMED]
             maybe = f" It could be {_either(close)}." if close else ""
             return _Doubt("unknown", f"Nobody on the roster has this name or id.{maybe}", close)
         first = fit.members[0]
@@ -212,6 +213,9 @@ class Register:
         if len(senders) < 2:
             return []
         members = fits[senders[0]].members
+        chapters = [attempt.chapter for sender in senders for attempt in self._work[sender]]
+        if len({*chapters}) == len(chapters) and all(one.lms == "moodle" for one in senders):
+            return []
         found = [
             s
             for s in self._clashing(senders, fits[senders[0]].is_group)

@@ -1,18 +1,21 @@
 """What the instructor's commands print. Every name, path and comment in it stays plain text."""
 
+from __future__ import annotations
+
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import datetime, tzinfo
-
-from rich.cells import cell_len
+from typing import TYPE_CHECKING
 
 from bootcamp.text import counted, printable
 from graders.gradebook.records import ON_TIME, WAIVED, Decision
-from graders.marks.collecting import Change, Outcome
 from graders.marks.held import OF_OWNERS, waiting
 from graders.marks.lateness import shown_time
 from graders.marks.records import WAYS_OUT, Mark, Working
 from graders.scorecard.text import points
+
+if TYPE_CHECKING:
+    from graders.marks.collecting import Change, Outcome
 
 WIDEST_COLUMN = 44
 MOST_EXTRAS_LISTED = 20
@@ -200,6 +203,8 @@ def enrolment_text(count: int, left: Sequence[str]) -> str:
 
 def table(rows: Sequence[Sequence[str]]) -> str:
     """Aligned columns. Rich's own table takes seconds over a large class."""
+    from rich.cells import cell_len
+
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [min(WIDEST_COLUMN, max(map(cell_len, c))) for c in zip(*cells, strict=True)]
     padded = ([c + " " * (w - cell_len(c)) for c, w in zip(r, widths, strict=True)] for r in cells)

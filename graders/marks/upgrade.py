@@ -8,10 +8,7 @@ from graders.course.chapters import Course
 from graders.gradebook import queries, store
 from graders.gradebook.records import Attempt, in_force
 from graders.gradebook.store import Gradebook
-from graders.handins.finding import HandIn
 from graders.handins.folders import Clues
-from graders.handins.git import is_url
-from graders.handins.layouts import Layout
 from graders.marks.directory import Directory
 from graders.marks.final import read_marks
 from graders.marks.lateness import Deadlines, read_deadlines
@@ -38,6 +35,10 @@ def upgrade(path: Path, course: Course) -> str:
 
 def _read_again(book: Gradebook, course: Course) -> None:
     """Work out each source's layout from the paths that were stored."""
+    from graders.handins.finding import HandIn
+    from graders.handins.git import is_url
+    from graders.handins.layouts import Layout
+
     sources: dict[str, list[Attempt]] = defaultdict(list)
     for attempt in queries.read_attempts(book, {}):
         sources[attempt.collected.source].append(attempt)
@@ -100,7 +101,10 @@ def _differences(
                 "Written points count for the text that they were given for."
                 * bool(now.best and now.best.written),
             ]
-        shown = _shown(score, was), "held" if now and now.holds else _shown(now and now.score, now)
+        shown = (
+            _shown(score, was),
+            "held" if now and now.holds else _shown(now.score if now else None, now),
+        )
         yield f"{' '.join(key)}: was {shown[0]}, is {shown[1]}. {' '.join(filter(None, why))}"
 
 

@@ -18,7 +18,7 @@ from graders.gradebook import queries
 from graders.gradebook.records import Member
 from graders.gradebook.store import Gradebook
 from graders.handins.names import CHAPTER_WORD, folded, spelling
-from graders.marks.collecting import roster_path
+from graders.marks.enrolment import roster_path
 from graders.marks.final import Supposing, read_marks
 from graders.marks.records import Mark
 from graders.marks.roster import (

@@ -15,7 +15,7 @@ from zoneinfo import ZoneInfo
 from support.classroom import RIGHT, WRONG, git, notebook, write_files, zipped
 
 from graders.gradebook import queries
-from graders.marks import collecting
+from graders.marks import collecting, enrolment
 from graders.marks.final import read_marks
 from graders.marks.roster import read_roster
 from graders.scorecard.records import Result, Scorecard
@@ -143,7 +143,7 @@ def collected(book, course, *sources, roster=None, layout=""):
     """As `collect` does it, but a notebook's verdict is read from its text and no kernel runs."""
     file = read_roster(roster) if roster else None
     if file:
-        collecting.enrol(book, file, with_times=False)
+        enrolment.enrol(book, file, with_times=False)
     intakes = collecting.take_in(book, course, [str(one) for one in sources], layout, file)
     rules, cards = dict.fromkeys(DUE, "rules"), []
     for work in queries.outstanding(book, rules):

@@ -9,8 +9,8 @@ from graders.gradebook.intake import record
 from graders.gradebook.queries import add_decisions
 from graders.handins.finding import HandIn
 from graders.handins.names import Sender
-from graders.marks.collecting import enrol
 from graders.marks.decisions import StudentChapter
+from graders.marks.enrolment import enrol
 from graders.marks.final import read_marks
 from graders.marks.roster import read_roster
 from graders.scorecard.records import Problem, Result, Scorecard, Verdict
