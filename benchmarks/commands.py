@@ -91,7 +91,7 @@ def timings(course: Path, scale: int) -> Iterator[tuple[str, str, float]]:
     yield timed(f"demo --students {12 * scale} --into {course}/demo", "12 students", CHECKOUT)
     for line in ("package gradescope ch09", "package classroom50 ch09", "package actions grading"):
         yield timed(line)
-    yield timed("new ch16")
+    yield timed("new ch20")
     yield timed("build --check", folder=CHECKOUT)
     yield timed(f"audit ch09 --seeds {10 * scale}", "ch09, 10 seeds", CHECKOUT)
     write_agent_files(course, scale)

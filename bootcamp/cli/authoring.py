@@ -38,7 +38,7 @@ def init(
 
 
 @commands.command()
-def new(chapter: Annotated[str, typer.Argument(help="Such as ch16, or ch16-its-topic.")]) -> None:
+def new(chapter: Annotated[str, typer.Argument(help="Such as ch20, or ch20-its-topic.")]) -> None:
     """Start a chapter, with a sample exercise that already passes the audit."""
     from graders.authoring.scaffold import new_chapter
     from graders.course.chapters import working_course

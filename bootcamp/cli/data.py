@@ -1,17 +1,19 @@
-"""Fetching the field trips' data."""
+"""Fetching the course's public data."""
 
 from typing import Annotated
 
 import typer
 
 commands = typer.Typer()
-data = typer.Typer(help="Get the public data that the field trips use.", no_args_is_help=True)
+data = typer.Typer(help="Get the public data that the chapters use.", no_args_is_help=True)
 commands.add_typer(data, name="data")
 
 
 @data.command()
 def fetch(
-    name: Annotated[str, typer.Argument(help="tau-bench, llmbar, tempo-trace or oil-prices.")],
+    name: Annotated[
+        str, typer.Argument(help="agentrx, tau-bench, llmbar, tempo-trace or oil-prices.")
+    ],
 ) -> None:
     """Download a data set and verify it.
 

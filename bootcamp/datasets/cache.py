@@ -2,11 +2,16 @@
 
 import hashlib
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from bootcamp.datasets.catalogue import dataset
+
+CARRIED = "datasets"
+"""The folder in which a class folder, or a platform's package, carries its sets."""
 
 
 def cache_folder() -> Path:
@@ -21,15 +26,33 @@ def cache_folder() -> Path:
 def folder(name: str) -> Path | None:
     """A set's folder, laid out like its repository. None if a file is absent or altered.
 
-    A cache that cannot be read counts as absent, since graded notebooks run confined.
+    It is looked for in the cache, and then in the class folder that holds the current folder or
+    the running Python's `.venv`.
     """
-    files = dataset(name).files
-    place = cache_folder() / name
-    try:
-        intact = all(_sha256(place / path) == digest for path, digest in files.items())
-    except OSError:
-        return None
-    return place if intact else None
+    here = Path.cwd()
+    homes = (here, *here.parents, Path(sys.prefix).parent)
+    places = [cache_folder() / name, *(home / CARRIED / name for home in homes)]
+    return next((place for place in places if _is_intact(place, name)), None)
+
+
+def carried_files(names: Iterable[str]) -> dict[str, bytes]:
+    """Those of the sets that have been fetched, as files for a class folder, by their paths."""
+    files = {
+        f"{CARRIED}/{name}/{path}": (place / path).read_bytes()
+        for name in names
+        if (place := folder(name))
+        for path in dataset(name).files
+    }
+    # On Windows, git would change the line ends, and so the SHA-256.
+    return files and files | {f"{CARRIED}/.gitattributes": b"* -text\n"}
+
+
+def how_to_fetch(name: str) -> str:
+    """What to tell the reader of a notebook who does not have a set."""
+    return (
+        f"To get it, run this in a terminal:\n    uv run bootcamp data fetch {name}\n"
+        f'or this in a new cell:\n    from bootcamp.datasets import fetch; fetch("{name}")'
+    )
 
 
 def field_trip(name: str, show: Callable[[Path], Any]) -> Any:
@@ -40,13 +63,25 @@ def field_trip(name: str, show: Callable[[Path], Any]) -> Any:
     if place := folder(name):
         return show(place)
     return note(
-        "This field trip needs real data. No mark depends on it. To get it, run this in a "
-        f"terminal:\n    uv run bootcamp data fetch {name}\n"
-        "or this in a new cell:\n"
-        f'    from bootcamp.datasets import fetch; fetch("{name}")\nThen run this cell again.',
+        f"This field trip needs real data. No mark depends on it. {how_to_fetch(name)}\n"
+        "Then run this cell again.",
         style.GREY,
     )
 
 
-def _sha256(path: Path) -> str:
+def _is_intact(place: Path, name: str) -> bool:
+    """A copy that cannot be read counts as absent, since graded notebooks run confined."""
+    try:
+        for path, digest in dataset(name).files.items():
+            found = (place / path).stat()
+            if _sha256(place / path, found.st_size, found.st_mtime_ns, found.st_ino) != digest:
+                return False
+    except OSError:
+        return False
+    return True
+
+
+@lru_cache(maxsize=256)
+def _sha256(path: Path, *_version: int) -> str:
+    """The grader asks for every hand-in, so a file is read again only when it has changed."""
     return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -15,9 +15,9 @@ _TEMPLATES = Path(__file__).with_name("templates")
 
 
 def new_chapter(course: Course, name: str) -> list[Path]:
-    """Write the chapter called `ch16` or `ch16-its-topic`, and return the files to edit."""
+    """Write the chapter called `ch20` or `ch20-its-topic`, and return the files to edit."""
     if not (identifier := chapter_id(name)):
-        raise InputError(f"{name!r} is not a chapter's name. Use ch16, or ch16-its-topic.")
+        raise InputError(f"{name!r} is not a chapter's name. Use ch20, or ch20-its-topic.")
     for taken in [*course.chapters(), *Course(kit.ROOT, course.settings).chapters()]:
         if taken.id == identifier:
             raise InputError(f"{identifier} is taken, by {taken.folder.name}.")

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from bootcamp import kit
+from bootcamp import datasets, kit
 from bootcamp.errors import InputError
 from graders.authoring.lesson import is_built, notebook_bytes
 from graders.classroom import wheel
@@ -30,7 +30,10 @@ def init_course(folder: Path, names: Sequence[str], author: Course) -> Iterator[
     """Write the kit's chapters and any that `author` has added, saying what happened to each."""
     folder = folder.resolve()
     own = [c for c in author.chapters() if c.lesson.is_file() and author.root != folder]
-    offered = {c.id: c for c in [*Course(kit.ROOT, author.settings).chapters(), *own]}
+    # A course may have written its own chapter under a number that the kit has used since.
+    taken = {path.stem for path in (folder / "checks").glob("ch*")}
+    kits = [c for c in Course(kit.ROOT, author.settings).chapters() if c.id not in taken]
+    offered = {c.id: c for c in [*kits, *own]}
     chosen = [pick_chapter(list(offered.values()), name) for name in names] or offered.values()
     _require_ours(folder)
     present = {chapter.id: chapter for chapter in Course(folder, author.settings).chapters()}
@@ -45,12 +48,26 @@ def init_course(folder: Path, names: Sequence[str], author: Course) -> Iterator[
             source, folder=folder / "sessions" / source.folder.name
         )
         yield f"{name}: {_write_chapter(source, target)}"
+    yield from _carry_data(folder, [offered[name] for name in due])
 
 
 def from_template(name: str, version: str) -> str:
     """One of a course folder's own files, for this version of the packed kit."""
     template = (_TEMPLATES / f"{name.lstrip('.')}.txt").read_text(encoding="utf-8")
     return template.replace("{version}", version).replace("{tested}", kit.TESTED_UNTIL)
+
+
+def _carry_data(folder: Path, chapters: Sequence[Chapter]) -> Iterator[str]:
+    """Copy in each fetched set that a lesson names."""
+    for name in datasets.DATASETS:
+        if not any(name in chapter.starter.read_text(encoding="utf-8") for chapter in chapters):
+            continue
+        files = datasets.carried_files([name])
+        for path, content in files.items():
+            if not (folder / path).is_file() or (folder / path).read_bytes() != content:
+                write_whole(folder / path, content)
+        if files:
+            yield f"{name}: its data is in the folder, so students need not fetch it"
 
 
 def _require_ours(folder: Path) -> None:

@@ -127,13 +127,13 @@ def test_init_leaves_another_project_alone(tmp_path):
 
 
 def test_a_new_chapter_on_another_subject_is_audited_checked_and_handed_out(folder, tmp_path):
-    assert bootcamp("new", "ch16-medians", cwd=folder).returncode == 0
-    assert "ch16-e1: clean" in bootcamp("audit", "ch16", cwd=folder).stdout
-    assert bootcamp("new", "ch16", cwd=folder).returncode == 2
+    assert bootcamp("new", "ch20-medians", cwd=folder).returncode == 0
+    assert "ch20-e1: clean" in bootcamp("audit", "ch20", cwd=folder).stdout
+    assert bootcamp("new", "ch20", cwd=folder).returncode == 2
 
-    assert "ch16: added" in bootcamp("init", tmp_path / "b", "--chapters", "16", cwd=folder).stdout
+    assert "ch20: added" in bootcamp("init", tmp_path / "b", "--chapters", "20", cwd=folder).stdout
     assert not list(tmp_path.glob("b/**/instructor"))
-    assert "not attempted" in bootcamp("check", "ch16", cwd=tmp_path / "b").stdout
+    assert "not attempted" in bootcamp("check", "ch20", cwd=tmp_path / "b").stdout
 
 
 def test_class_folders_pin_packages_as_the_kit_does():

@@ -6,11 +6,13 @@ import sys
 
 import pytest
 from support.mirror import QuietHandler, fetched, serving
+from support.notebooks import COURSE
 from typer.testing import CliRunner
 
 from bootcamp import datasets
 from bootcamp.cli.app import app
 from bootcamp.errors import InputError
+from graders.classroom.init import init_course
 
 FILES = {"LICENSE": b"Free to use.", "deep/er/rows.csv": b"a,b\n1,2\n"}
 
@@ -38,7 +40,7 @@ def published(tmp_path, cache, monkeypatch):
 
 
 def test_the_command_fetches_and_gives_credit(published, cache):
-    assert "`bootcamp data fetch toy`" in repr(datasets.field_trip("toy", str))
+    assert "uv run bootcamp data fetch toy" in repr(datasets.field_trip("toy", str))
     result = CliRunner().invoke(app, ["data", "fetch", "toy"])
     assert result.exit_code == 0
     assert "By the toy project. Source: https://github.com/owner/toy" in result.stdout
@@ -118,4 +120,20 @@ def test_looking_imports_no_downloader_and_writes_nothing(cache):
 @pytest.mark.parametrize("name", list(datasets.DATASETS))
 def test_the_pins_match_the_public_files(name, cache):
     assert fetched(name, cache) == datasets.folder(name)
-    assert (cache / name / "LICENSE").is_file()
+    assert any((cache / name).glob("LICENSE*"))
+
+
+def test_init_carries_what_its_chapters_use_and_students_find_it(cache, tmp_path, monkeypatch):
+    for name in ("oil-prices", "tempo-trace"):
+        fetched(name, cache)
+    said = list(init_course(tmp_path / "class", ["ch15"], COURSE))
+    assert said[-1].startswith("oil-prices: its data is in the folder")
+
+    monkeypatch.setenv("BOOTCAMP_DATA_DIR", str(tmp_path / "a-students-empty-cache"))
+    monkeypatch.chdir(next((tmp_path / "class/sessions").iterdir()))
+    carried = tmp_path / "class/datasets"
+    assert datasets.folder("oil-prices") == carried / "oil-prices"
+    assert datasets.folder("tempo-trace") is None
+    assert (carried / ".gitattributes").read_text() == "* -text\n"
+    (carried / "oil-prices/LICENSE").write_text("Edited.")
+    assert datasets.folder("oil-prices") is None
