@@ -90,7 +90,7 @@ def audit(
     chapters, only = _lessons(chapter), ""
     if chapter and (named := re.search(r"-e\d+$", chapter.lower())):
         only = chapters[0].exercise(chapters[0].id + named[0]).id
-    clean = True
+    chapters, clean = _with_data(chapters), True
     for report in audit_specimens(chapters, seeds, only) if seeds else ():
         tried = f"{report.right} right and {report.wrong} wrong specimens, {seeds} seed"
         clean &= _report(report.exercise, tried + "s" * (seeds > 1), report.faults)
@@ -107,6 +107,20 @@ def audit(
             if fate.kind == "never differs":
                 _detail("never differs", fate.change)
     raise typer.Exit(0 if clean else 1)
+
+
+def _with_data(chapters: list[Chapter]) -> list[Chapter]:
+    """The chapters that can be judged here. Having none left is an error."""
+    from bootcamp.errors import InputError
+    from graders.rules import missing_data
+
+    lacks = {chapter.id: missing_data(chapter.exercises()) for chapter in chapters}
+    if all(lacks.values()):
+        raise InputError("\n".join(lacks.values()))
+    for name, why in lacks.items():
+        if why:
+            typer.echo(f"{name}: skipped. {why}")
+    return [chapter for chapter in chapters if not lacks[chapter.id]]
 
 
 def _report(exercise: str, tried: str, faults: dict[str, str]) -> bool:

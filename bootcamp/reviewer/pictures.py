@@ -25,7 +25,8 @@ _PROSE = "white-space:pre-wrap;overflow-wrap:anywhere"
 _CODE = f"{style.MONO};overflow-wrap:anywhere;font-size:12px"
 _STEP = Markup(
     '<div class="{}" style="border-left:3px solid {};background:{};padding:4px 10px;'
-    'line-height:1.45;border-radius:0 4px 4px 0"><b style="font-size:12px;opacity:.75">{}</b>{}</div>'
+    'line-height:1.45;border-radius:0 4px 4px 0">'
+    '<b style="font-size:12px;opacity:.75">{}</b>{}</div>'
 )
 _FOLD = Markup(
     '<details><summary style="cursor:pointer;display:list-item;opacity:.8;{}">{}</summary>{}'

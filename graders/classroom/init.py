@@ -21,6 +21,7 @@ from graders.course.notebooks import read_notebook
 from graders.course.settings import read_settings
 from graders.course.working_copy import is_edited, keep_starter, origin, stamped
 from graders.lean import skip_unused_formats
+from graders.rules import missing_data
 
 _TEMPLATES = Path(__file__).with_name("templates")
 _PACKED_VERSION = re.compile(r"(?:(?<=bootcamp-)|(?<===))[\d.]+\+k[0-9a-f]{10}")
@@ -58,7 +59,7 @@ def from_template(name: str, version: str) -> str:
 
 
 def _carry_data(folder: Path, chapters: Sequence[Chapter]) -> Iterator[str]:
-    """Copy in each fetched set that a lesson names."""
+    """Copy in each fetched set that a lesson names, and say if marks need one that is missing."""
     for name in datasets.DATASETS:
         if not any(name in chapter.starter.read_text(encoding="utf-8") for chapter in chapters):
             continue
@@ -68,6 +69,9 @@ def _carry_data(folder: Path, chapters: Sequence[Chapter]) -> Iterator[str]:
                 write_whole(folder / path, content)
         if files:
             yield f"{name}: its data is in the folder, so students need not fetch it"
+    for chapter in chapters:
+        if why := missing_data(chapter.exercises()):
+            yield f"{why}\n  Then run this command again, or else each student must fetch it."
 
 
 def _require_ours(folder: Path) -> None:

@@ -4,9 +4,11 @@ A kernel cannot edit a cell. So the notes are in a file beside the notebook and 
 they become a written answer here: at `submit`, and again at `collect` for a notebook sent as saved.
 """
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from bootcamp.errors import InputError
 from graders.course.notebooks import Notebook, raw_cells
 from graders.handins.receipt import kit_metadata
 
@@ -30,8 +32,11 @@ def with_notes(notebook: Notebook, folder: Path | None = None) -> Notebook:
     from bootcamp.reviewer import labels
 
     cell, raw = homes[0], raws[homes[0].number - 1]
+    in_file = []
+    with suppress(InputError):  # the outputs hold what a damaged file held, and a deadline is near
+        in_file = labels.read_labels(folder / FILE) if folder else []
     found = labels.merged(
-        labels.read_labels(folder / FILE) if folder else (),
+        in_file,
         labels.labels_under(kit_metadata(raw)),
         labels.copies_in(notebook.document, FILE),
     ).values()

@@ -11,7 +11,7 @@ from graders.rules.compare import (
     same_groups,
     same_items,
 )
-from graders.rules.exercise import Draw, Exercise
+from graders.rules.exercise import Draw, Exercise, missing_data
 
 __all__ = [
     "Answer",
@@ -23,6 +23,7 @@ __all__ = [
     "first_difference",
     "identical",
     "is_number",
+    "missing_data",
     "same",
     "same_groups",
     "same_items",

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
 
@@ -37,6 +37,7 @@ class Exercise:
     `variable` is the starter's name for the answer. `parameters` names a function's arguments,
     and is empty when the answer is data. `forbids` lists the kit's functions, classes or modules
     that would do the work. `written` is the key, in a data answer, of text for the instructor.
+    `dataset` names a public data set that the rules read.
     """
 
     id: str
@@ -48,6 +49,7 @@ class Exercise:
     forbids: Sequence[object] = ()
     draw: type[Draw] = Draw
     written: str = ""
+    dataset: str = ""
     rules: list[Rule] = field(default_factory=list, init=False)
 
     def rule(self, needs: Rule | Sequence[Rule] = ()) -> Callable[[Test], Rule]:
@@ -61,3 +63,17 @@ class Exercise:
             return self.rules[-1]
 
         return add
+
+
+def missing_data(exercises: Iterable[Exercise]) -> str:
+    """Why these exercises cannot be judged on this machine, or nothing if they can."""
+    for exercise in exercises:
+        if exercise.dataset:
+            from bootcamp.datasets import folder
+
+            if not folder(exercise.dataset):
+                return (
+                    f"{exercise.id} needs the {exercise.dataset} data, which is not here. "
+                    f"To get it, run: uv run bootcamp data fetch {exercise.dataset}"
+                )
+    return ""

@@ -8,7 +8,7 @@ from typing import Any
 from bootcamp.text import spelled_out
 from graders.rules.answer import Answer, Source, Unfinished, Unusable, Unwritten, read_value
 from graders.rules.broken import RuleBroken
-from graders.rules.exercise import Exercise, Rule
+from graders.rules.exercise import Exercise, Rule, missing_data
 from graders.scorecard.records import Result, Status, Verdict
 
 LONGEST_WRITTEN_ANSWER = 10_000
@@ -27,6 +27,9 @@ def judge(
 
     With `first_failure`, no rule is tried after one has broken.
     """
+    if why := missing_data([exercise]):
+        promise = "The rules have their data. Without it there is no mark, and never a 0."
+        return result_of(exercise, "grader_error", (Verdict("data", promise, "broken", why=why),))
     try:
         subject = _subject(exercise, source)
         verdicts = _verdicts(exercise, subject, seed, rules or exercise.rules, first_failure)
