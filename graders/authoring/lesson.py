@@ -20,6 +20,25 @@ _SOLUTION = re.compile(
     re.MULTILINE | re.DOTALL,
 )
 _MARKER = re.compile(r"^\s*#\s*(SOLUTION|STARTER|END)\b", re.MULTILINE)
+_IMPORT_OF_THE_KIT = re.compile(r"^from graders import [\w, ]+$", re.MULTILINE)
+# This runs where the kit is missing, so it has to be in the notebook itself.
+_INSTALL_IF_MISSING = r"""try:
+    \g<0>
+except ImportError:  # In Colab or on a JupyterHub, the kit has to be installed first.
+    import sys
+    from pathlib import Path
+
+    wheels = [*Path().glob("bootcamp*.whl"), *Path().glob("../../kit/bootcamp*.whl")]
+    if not wheels:
+        raise SystemExit(
+            "The kit is missing. In Colab, upload the .whl file from your course's kit folder, "
+            "and run this cell again. On a laptop, close Jupyter and run: uv run bootcamp start"
+        ) from None
+    sys.path.insert(0, str(max(wheels, key=lambda wheel: wheel.stat().st_mtime).resolve()))
+    from bootcamp.kit import install
+
+    install()
+    \g<0>"""
 _METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
     "language_info": {"name": "python"},
@@ -43,6 +62,8 @@ def lesson_notebook(chapter: Chapter, *, solved: bool = False) -> dict[str, Any]
     if not chapter.lesson.is_file():
         raise InputError(f"{chapter.id} has no instructor/lesson.py in this course folder.")
     lesson = jupytext.reads(chapter.lesson.read_text(encoding="utf-8"), fmt="py:percent")
+    if first := next((cell for cell in lesson.cells if cell.cell_type == "code"), None):
+        first.source = _IMPORT_OF_THE_KIT.sub(_INSTALL_IF_MISSING, first.source, count=1)
     seen: Counter[str] = Counter()
     cells = [_cell(chapter.id, cell, seen, solved) for cell in lesson.cells]
     metadata = {"bootcamp": {"chapter": chapter.id}, **_METADATA}

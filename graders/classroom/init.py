@@ -11,7 +11,7 @@ from typing import Any
 
 from bootcamp import datasets, kit
 from bootcamp.errors import InputError
-from graders.authoring.lesson import is_built, notebook_bytes
+from graders.authoring.lesson import is_built, notebook_bytes, skip_unused_formats
 from graders.classroom import wheel
 from graders.classroom.merge import CONFLICT, merged, merged_text
 from graders.course.chapters import Chapter, Course, pick_chapter
@@ -20,7 +20,6 @@ from graders.course.health import bundled_wheel
 from graders.course.notebooks import read_notebook
 from graders.course.settings import read_settings
 from graders.course.working_copy import is_edited, keep_starter, origin, stamped
-from graders.lean import skip_unused_formats
 from graders.rules import missing_data
 
 _TEMPLATES = Path(__file__).with_name("templates")

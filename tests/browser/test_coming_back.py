@@ -1,8 +1,10 @@
 """In real JupyterLab: a restarted kernel, a reopened notebook, and a correction in between."""
 
+import json
+
 import pytest
 from support import lab
-from support.notebooks import COURSE, lesson, save
+from support.notebooks import COURSE, code, lesson, position, save
 
 from bootcamp.views.widgets import RUN_AGAIN
 from graders.classroom.init import init_course
@@ -78,3 +80,26 @@ def test_start_puts_the_chapter_on_its_tab(session):
         page.goto(link)
         label = page.locator("#jp-main-dock-panel .lm-TabBar-tabLabel", has_text="notebook.ipynb")
         assert label.evaluate("e => getComputedStyle(e, '::before').content") == '"ch15 "'
+
+
+def test_a_student_hands_in_from_the_notebook_but_only_what_is_saved(session):
+    page, folder, url_of = session
+    list(init_course(folder, ["ch09"], COURSE))
+    chapter = find_course(folder).chapter("ch09")
+    document = lesson()
+    answers = [document["cells"][position(document, name)] for name in ("ch09-e1", "ch09-e2")]
+    document["cells"] = [document["cells"][1], *answers, code("# to be typed")]
+    save(document, chapter.notebook)
+    lab.open_notebook(page, url_of(chapter.notebook.relative_to(folder).as_posix()))
+    page.locator(".jp-CodeCell .cm-content").last.fill('submit("ch09", github="ada")')
+    handin = folder / "submissions/ada/ch09.ipynb"
+
+    lab.command(page, "notebook:run-all-cells")
+    page.get_by_text("Save it (Ctrl+S)").wait_for()
+    assert not handin.exists()
+
+    lab.command(page, "docmanager:save")
+    lab.command(page, "notebook:run-all-cells")
+    page.get_by_text("One step is left").wait_for()
+    assert json.loads(handin.read_bytes())["metadata"]["bootcamp"]["receipt"]["score"] == 2
+    lab.photograph(page, "handed-in")

@@ -9,10 +9,7 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-try:
-    from graders import check, hint, preflight, review
-except ImportError:
-    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
+from graders import check, hint, preflight, review, submit
 
 preflight("ch07")
 
@@ -436,6 +433,13 @@ review("ch07")
 # **One open question:**
 #
 # **My plan:**
+
+# %% [markdown]
+# **Hand it in**, now or after the homework. Remove the `#` below, and put in your GitHub user name.
+# Save the notebook, then run the cell. Put the `#` back afterwards, or Run All hands in again.
+
+# %%
+# submit("ch07", github="YOUR-NAME")
 
 # %% [markdown]
 # ## Homework: mean reciprocal rank

@@ -10,10 +10,7 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-try:
-    from graders import check, hint, preflight, review
-except ImportError:
-    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
+from graders import check, hint, preflight, review, submit
 
 preflight("ch08")
 
@@ -453,6 +450,13 @@ review("ch08")
 # **One open question:**
 #
 # **My plan:**
+
+# %% [markdown]
+# **Hand it in**, now or after the homework. Remove the `#` below, and put in your GitHub user name.
+# Save the notebook, then run the cell. Put the `#` back afterwards, or Run All hands in again.
+
+# %%
+# submit("ch08", github="YOUR-NAME")
 
 # %% [markdown]
 # ## Homework: find where two runs part

@@ -9,10 +9,7 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-try:
-    from graders import check, hint, preflight, review
-except ImportError:
-    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
+from graders import check, hint, preflight, review, submit
 
 preflight("ch10")
 
@@ -549,6 +546,13 @@ review("ch10")
 # **One open question:**
 #
 # **What I will try on my own agent:**
+
+# %% [markdown]
+# **Hand it in**, now or after the homework. Remove the `#` below, and put in your GitHub user name.
+# Save the notebook, then run the cell. Put the `#` back afterwards, or Run All hands in again.
+
+# %%
+# submit("ch10", github="YOUR-NAME")
 
 # %% [markdown]
 # ## Homework

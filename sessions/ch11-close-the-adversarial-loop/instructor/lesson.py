@@ -10,10 +10,7 @@
 # program that stands in for one.
 
 # %%
-try:
-    from graders import check, hint, preflight, review
-except ImportError:
-    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
+from graders import check, hint, preflight, review, submit
 
 preflight("ch11")
 
@@ -448,6 +445,13 @@ review("ch11")
 # **One open question:**
 #
 # **What I will try on my own agent:**
+
+# %% [markdown]
+# **Hand it in**, now or after the homework. Remove the `#` below, and put in your GitHub user name.
+# Save the notebook, then run the cell. Put the `#` back afterwards, or Run All hands in again.
+
+# %%
+# submit("ch11", github="YOUR-NAME")
 
 # %% [markdown]
 # ## Homework

@@ -12,10 +12,7 @@
 # Run each cell with **Shift+Enter**. Everything works offline, and no real model is called.
 
 # %%
-try:
-    from graders import check, hint, preflight, review
-except ImportError:
-    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
+from graders import check, hint, preflight, review, submit
 
 preflight("ch13")
 
@@ -518,6 +515,13 @@ review("ch13")
 # **One open question:**
 #
 # **My plan** (an eval that I use, and the constant policy that I would try on it):
+
+# %% [markdown]
+# **Hand it in**, now or after the homework. Remove the `#` below, and put in your GitHub user name.
+# Save the notebook, then run the cell. Put the `#` back afterwards, or Run All hands in again.
+
+# %%
+# submit("ch13", github="YOUR-NAME")
 
 # %% [markdown]
 # ## Homework

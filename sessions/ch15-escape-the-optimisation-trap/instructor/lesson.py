@@ -13,10 +13,7 @@
 # Run each cell with **Shift+Enter**.
 
 # %%
-try:
-    from graders import check, hint, preflight, review
-except ImportError:
-    raise SystemExit("Wrong Python. Close Jupyter and run: uv run bootcamp start") from None
+from graders import check, hint, preflight, review, submit
 
 preflight("ch15")
 
@@ -686,6 +683,13 @@ review("ch15")
 # **One open question:**
 #
 # **My plan:**
+
+# %% [markdown]
+# **Hand it in**, now or after the homework. Remove the `#` below, and put in your GitHub user name.
+# Save the notebook, then run the cell. Put the `#` back afterwards, or Run All hands in again.
+
+# %%
+# submit("ch15", github="YOUR-NAME")
 
 # %% [markdown]
 # ## Homework
