@@ -38,6 +38,9 @@ class Exercise:
     and is empty when the answer is data. `forbids` lists the kit's functions, classes or modules
     that would do the work. `written` is the key, in a data answer, of text for the instructor.
     `dataset` names a public data set that the rules read.
+
+    If every exercise of a chapter is `standalone`, the grader runs only the statements that the
+    answers name, and not the student's other cells, which may call a real model.
     """
 
     id: str
@@ -50,6 +53,7 @@ class Exercise:
     draw: type[Draw] = Draw
     written: str = ""
     dataset: str = ""
+    standalone: bool = False
     rules: list[Rule] = field(default_factory=list, init=False)
 
     def rule(self, needs: Rule | Sequence[Rule] = ()) -> Callable[[Test], Rule]:
