@@ -38,7 +38,7 @@ _LAYOUTS += "canvas, moodle, blackboard, brightspace or gradescope"
 _WAYS_TO_CONFINE = {
     "win32": """\
 The shortest way is WSL, the Linux that Windows provides:
-  1. In PowerShell, as administrator: wsl --install (or wsl --update, if you have it).
+  1. In PowerShell, as administrator: wsl --install, and restart. If you have it: wsl --update
   2. Open Ubuntu, install uv there, and copy the class's folder, without .venv, to your home.
   3. Run the same command in that copy.
 Or have GitHub run it: uv run bootcamp package actions ../grading""",

@@ -53,7 +53,8 @@ GRADESCOPE_METADATA = "submission_metadata.yml"
 # The first letters of each month in English, German, French and Spanish.
 _MONTHS = """jan|ene feb|fev mar apr|avr|abr may|mai jun|juin jul|juil aug|aou|ago sep oct|okt nov
 dec|dez|dic""".split()
-_YEAR_FIRST = re.compile(r"(\d{4})-(\d\d)-(\d\d)[ T]")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?),?[ T]")
+_IN_NUMBERS = re.compile(r"(\d\d?)([./-])(\d\d?)\2(\d{4})\b")
 _YEAR_LAST = re.compile(r"(.*?)\b(\d{4})\b")
 _TIME_OF_DAY = re.compile(
     r"(\d\d?)[:._h-]? ?(\d\d)(?:[:._-]\d\d)?(?!\d)\s*(?:([ap])\.?\s?m)?", re.I
@@ -189,17 +190,26 @@ def is_note(name: str) -> bool:
 def local_time(text: str) -> datetime | None:
     """A time as an LMS writes it for people: `Friday, 26 March 2027, 4:58 PM`, and the like.
 
-    None if the month is a number that does not follow the year, as 03/04 has two readings.
+    None if it cannot be read, or has two readings, as 03/04/2027 has.
     """
     if date := _YEAR_FIRST.search(text):
         year, month, day = date.groups()
+    elif date := _IN_NUMBERS.match(text):
+        first, sign, second, year = date.groups()
+        if sign != "." and int(first) != int(second) and max(int(first), int(second)) <= 12:
+            return None
+        day, month = (second, first) if int(second) > 12 else (first, second)
     elif date := _YEAR_LAST.match(text):
         parts = words(date[1])
         months = [n for w in parts for n, start in enumerate(_MONTHS, 1) if re.match(start, w)]
         days = [part for part in parts if part.isdecimal()]
         if not months or len(days) != 1:
             return None
-        year, month, day = date[2], months[-1], days[0]  # mardi and martes come before the month
+        year, month, day = (
+            date[2],
+            str(months[-1]),
+            days[0],
+        )  # mardi and martes come before the month
     if not date or not (clock := _TIME_OF_DAY.search(text, date.end())):
         return None
     hour = int(clock[1]) % 12 + 12 * (clock[3] in "pP") if clock[3] else clock[1]

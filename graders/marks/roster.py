@@ -39,7 +39,7 @@ _HEADINGS = {
     "section": "sections",
     "End-of-Line Indicator": "",
     "last modified (submission)": "Zuletzt geändert (Abgabe)|Dernière modification (travail remis)|"
-    "Última modificación (entrega)",
+    "Última modificación (entrega)|Last modified（submission）",
     "grade": "Bewertung|Note|Calificación",
     "maximum grade": "Bestwertung|Note maximale|Calificación máxima",
     "feedback comments": "Feedback als Kommentar|Feedback par commentaires|"

@@ -39,9 +39,11 @@ DOWNLOADS = {
     "brightspace": "Brightspace grade export (Grades, Export)",
 }
 
-_TITLE = re.compile(r"(.*?)\s*(?:\(\d+\)|Points\sGrade\b.*)", re.IGNORECASE)
+_TITLE = re.compile(r"(.*?)\s*(?:\(\d+\)|Points[\s_]*Grade.*)", re.IGNORECASE)
 _CANVAS_OWN = re.compile(r"(current|final|override) (score|points|grade)", re.IGNORECASE)
-_POINTS_GRADE = re.compile(r"Points\sGrade\b(?:.*?MaxPoints:\s*([\d.,]*\d))?", re.IGNORECASE)
+_POINTS_GRADE = re.compile(
+    r"Points[\s_]*Grade(?:.*?Max[\s_]*Points[\W_]*([\d.,]*\d))?", re.IGNORECASE
+)
 _LEFT_ALONE = {"EX": "is excused", "N/A": "is not given this assignment"}
 _MOODLE_IMPORTS = ("id", "grade", "feedback comments")
 

@@ -109,7 +109,14 @@ def test_a_local_time_with_two_readings(book, course, settings, at, score):
     [
         *("Wednesday, 26 March 2025, 12:05 PM", "Wednesday, March 26, 2025, 12:05 pm"),
         *("Mittwoch, 26. März 2025, 12:05", "mercredi 26 mars 2025, 12:05", "2025-03-26T12:05:59"),
-        *("miércoles, 26 de marzo de 2025, 12:05", "Mar 26, 2025 1205 PM", "26 March, 2025 12_05"),
+        *(
+            "miércoles, 26 de marzo de 2025, 12:05",
+            "Mar 26, 2025 1205 PM",
+            "26/03/2025 12:05",
+            "3/26/2025 12:05",
+            "26.03.2025 12:05",
+            "26 March, 2025 12_05",
+        ),
     ],
 )
 def test_times_as_an_lms_writes_them(text):

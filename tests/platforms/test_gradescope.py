@@ -7,7 +7,9 @@ import subprocess
 import sys
 import tempfile
 import zipfile
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from support.classroom import WRONG, configured, notebook, run_in, write_files, zipped
@@ -117,6 +119,23 @@ def test_a_crashed_rule_leaves_no_mark_at_all(course, root):
     run, results = autograde(root)
     assert (run.returncode, results) == (1, None)
     assert "No mark was given" in run.stderr and "ch71-e1" in run.stderr
+
+
+def test_a_result_in_doubt_is_no_mark_and_its_evidence_stays_private(course, root, monkeypatch):
+    def doubting(self, chapter, content, seed):
+        graded = grade(self, chapter, content, seed)
+        if b"# odd" in content:
+            results = tuple(replace(one, doubt="Evidence.") for one in graded.scorecard.results)
+            return SimpleNamespace(scorecard=replace(graded.scorecard, results=results))
+        return graded
+
+    grade = Worker.grade
+    monkeypatch.setattr(Worker, "grade", doubting)
+    write_files(root, {"a.ipynb": notebook(note="# odd"), "b.ipynb": notebook(WRONG)})
+    with pytest.raises(SystemExit, match="ch71-e1 is for the instructor") as stopped:
+        grade_submission(course, "ch71", root)
+    assert "Evidence" not in str(stopped.value)
+    assert grade_submission(course, "ch71", write_files(root, {"c.ipynb": notebook()})).score == 1
 
 
 @pytest.mark.parametrize(
