@@ -1,4 +1,4 @@
-"""The instructor's commands for marks: the roster, what is held, decisions, exports and reports."""
+"""The instructor's commands for marks: the roster, what is held, decisions and exports."""
 
 from __future__ import annotations
 
@@ -27,11 +27,6 @@ class Format(StrEnum):
     canvas = "canvas"
     moodle = "moodle"
     brightspace = "brightspace"
-
-
-class Part(StrEnum):
-    the_class = "class"
-    students = "students"
 
 
 @commands.command()
@@ -253,30 +248,6 @@ def export(
         tables.write_export(output, (codecs.BOM_UTF8 if form is Format.csv else b"") + content)
     if notes:
         typer.echo("\n".join(map(printable, notes)), err=True)
-
-
-@commands.command()
-def report(
-    chapters: Annotated[
-        list[str] | None, typer.Argument(help="Chapters, such as ch09. Default: all.")
-    ] = None,
-    gradebook: GradebookPath = GRADEBOOK,
-    output: Annotated[
-        Path | None, typer.Option(help="A folder. Default: reports/ beside the gradebook.")
-    ] = None,
-    only: Annotated[Part | None, typer.Option(help="Write just this part.")] = None,
-) -> None:
-    """Write the class report, and a page of feedback for each student, as HTML."""
-    from graders.reports.class_page import write_class_page
-    from graders.reports.roll import read_roll
-    from graders.reports.student_pages import write_student_pages
-
-    roll = read_roll(gradebook, instructors_course(gradebook), chapters or [])
-    folder = output or gradebook.parent / "reports"
-    if only is not Part.students:
-        typer.echo(f"The class report, for you alone: {write_class_page(roll, folder)}")
-    if only is not Part.the_class:
-        typer.echo(f"A page to send to each student: {write_student_pages(roll, folder)}")
 
 
 def _decide(

@@ -1,1 +1,1 @@
-"""`bootcamp report`: a page for each student, and the class's error analysis for the instructor."""
+"""`bootcamp report`: the class report, and two pages for each student."""

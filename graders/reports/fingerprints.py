@@ -63,8 +63,9 @@ def _stretches(source: str, shared: Collection[int]) -> list[list[int]]:
 
 @lru_cache(maxsize=2**16)
 def _read_line(quotes: str, line: str) -> tuple[tuple[str, ...], str]:
-    """Its plain tokens, and the quotes of a docstring that is open after it, as `quotes` before.
+    """A line's tokens, and the quotes of any docstring that is still open at its end.
 
+    `quotes` are those of a docstring that is open at its start.
     A class writes the same lines again and again, so each is read once.
     """
     tokens = _tokens(text := f"{quotes}\n{line}\n")

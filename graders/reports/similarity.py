@@ -13,6 +13,7 @@ from graders.reports.fingerprints import fingerprints
 FEWEST_SHARED = 20
 LEAST_OVERLAP = 0.5
 CANDIDATES = 3
+TOO_FEW_TO_BE_COMMON = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class Group:
 
 
 def similar_groups(answers: Mapping[str, str], starter: Set[int]) -> list[Group]:
-    """From each student's source, and the fingerprints of the code that all were given."""
+    """The groups among each student's `answers`. The `starter`'s fingerprints do not count."""
     students = list(answers)
     distinct = {text: array("q", set(fingerprints(text)) - starter) for text in {*answers.values()}}
     own = [distinct[source] for source in answers.values()]
@@ -40,8 +41,8 @@ def similar_groups(answers: Mapping[str, str], starter: Set[int]) -> list[Group]
 
 
 def most_who_can_share(answers: int) -> int:
-    """Code that more students have is common: 10 of 30, 34 of 300, and never half of them."""
-    return min((answers - 1) // 2, math.isqrt(4 * answers))
+    """How many students can have some code before it counts as common: 10 of 30, 34 of 300."""
+    return max(TOO_FEW_TO_BE_COMMON, min((answers - 1) // 2, math.isqrt(4 * answers)))
 
 
 def _close_pairs(students: Sequence[str], uncommon: Sequence[Sequence[int]]) -> Iterator[Group]:

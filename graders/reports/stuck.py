@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from graders.marks.records import Mark
 from graders.reports.chapters import ChapterStudy
@@ -21,7 +22,7 @@ class Stuck:
 
 
 def recent_chapters(chapters: Sequence[ChapterStudy]) -> list[ChapterStudy]:
-    """Newest first. A few early hand-ins do not make a chapter the class's current one."""
+    """The last few chapters, newest first. One with only a few early hand-ins is left out."""
     busiest = max((chapter.handed_in for chapter in chapters), default=0)
     return [c for c in reversed(chapters) if 2 * c.handed_in >= busiest > 0][:RECENT_CHAPTERS]
 
@@ -54,10 +55,11 @@ def _required(chapter: ChapterStudy) -> int:
 
 
 def _is_set_aside(mark: Mark | None) -> bool:
-    """The instructor has dealt with it, or the grader has yet to."""
+    """Whether a chapter says nothing yet: it is overridden, ungraded, held, or not yet due."""
     if not mark:
         return False
-    awaited = mark.raw_score is None and (mark.counted or mark.extension or mark.holds)
+    is_extended = mark.extension and (not mark.due or mark.due > datetime.now(UTC))
+    awaited = mark.raw_score is None and (mark.counted or is_extended or mark.holds)
     return mark.override is not None or bool(awaited)
 
 

@@ -1,51 +1,60 @@
-"""A page of feedback for each student. The template is given nothing that is private."""
+"""Two pages for each student: the one to send to them, and the instructor's own."""
 
 import hashlib
+import os
 import re
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Mapping
+from functools import cache, partial
 from pathlib import Path
 
-from graders.course.files import write_whole
 from graders.gradebook import store
-from graders.gradebook.queries import read_scorecard
 from graders.handins.names import folded
-from graders.marks.final import ruled_on
+from graders.marks.pictures.mark import MarkPictures
+from graders.marks.pictures.rendering import render
 from graders.marks.records import Mark
-from graders.reports.rendering import render
 from graders.reports.roll import Roll
-from graders.scorecard.records import Scorecard
 
-_PAGE_NAME = re.compile(r"[\w-]+-[0-9a-f]{16}\.html")
+TO_SEND, PRIVATE = "students", "instructor"
 
-
-@dataclass(frozen=True, slots=True)
-class Feedback:
-    """All that a student may see of one mark. `notes` say how it differs from the scorecard's."""
-
-    id: str
-    title: str
-    status: str
-    score: float | None
-    max_score: float | None
-    notes: list[str]
-    comment: str
-    card: Scorecard | None
+_PAGE_NAME = re.compile(r"[\w-]+-[0-9a-f]{16}(\.private)?\.html")
 
 
-def write_student_pages(roll: Roll, folder: Path) -> Path:
-    """Pages left from an earlier report are removed, so that nobody is sent an old mark."""
-    pages = folder / "students"
-    for old in pages.glob("*.html"):
-        if _PAGE_NAME.fullmatch(old.name):
-            old.unlink()
+def write_student_pages(
+    roll: Roll, folder: Path, *, to_send: bool = True, private: bool = True
+) -> dict[tuple[str, str], list[str]]:
+    """Write the pages, and return who has an answer that waits, by chapter and question.
+
+    An answer that is worth nothing waits only if someone's answer to that question is marked.
+    """
+    for name in [TO_SEND] * to_send + [PRIVATE] * private:
+        _clear(folder / name)
+    titles = {chapter.id: chapter.title for chapter in roll.chapters}
+    unmarked, begun = defaultdict(list), set()
     with store.reading(roll.gradebook) as book:
+        pictures = MarkPictures(book, roll.course)
         for student, marks in roll.students.items():
-            chapters = [_feedback(book, roll, mark) for mark in marks.values()]
-            page = render("student.html", student=student, chapters=chapters)
-            write_whole(pages / page_name(student), page, store.OWNER_ONLY)
-    return pages
+            drawn = [(m, pictures.picture(m, with_private=private)) for m in marks.values()]
+            page = partial(render, __package__, "student.html", student=student)
+            if to_send:
+                sections = [_section(mark, titles, one.public) for mark, one in drawn]
+                _write(
+                    folder / TO_SEND / page_name(student), page(sections=sections, private=False)
+                )
+            if private:
+                sections = [_section(mark, titles, one.private) for mark, one in drawn]
+                _write(folder / private_path(student), page(sections=sections, private=True))
+            for mark, one in drawn:
+                for question, versions in one.written.items():
+                    key = mark.chapter or "", question
+                    if any(version.worth or version.is_marked for version in versions):
+                        begun.add(key)
+                    if any(not (version.is_marked or version.is_draft) for version in versions):
+                        unmarked[key].append(student)
+    return {key: students for key, students in sorted(unmarked.items()) if key in begun}
 
 
+@cache
 def page_name(student: str) -> str:
     """The same in every report. The digest tells apart names that a disk would take for one."""
     readable = "-".join(re.findall(r"\w+", folded(student)))[:40] or "student"
@@ -53,27 +62,27 @@ def page_name(student: str) -> str:
     return f"{readable}-{digest[:16]}.html"
 
 
-def _feedback(book: store.Gradebook, roll: Roll, mark: Mark) -> Feedback:
-    title = next((c.title for c in roll.chapters if c.id == mark.chapter), "An unknown chapter")
-    weights = roll.course.settings.weights
-    card = None
-    # Work that may be another student's is not shown.
-    if (best := mark.best) and not best.ownership.kind:
-        card = ruled_on(read_scorecard(book, best.attempt, weights), best.attempt, mark.history)
-    notes = list(filter(None, _notes(mark)))
-    marked = mark.status, mark.score, mark.max_score
-    return Feedback(mark.chapter or "", title, *marked, notes, mark.comment, card)
+def private_path(student: str) -> str:
+    """Where the instructor's page is. Its name differs too, so that it is not sent by mistake."""
+    return f"{PRIVATE}/{page_name(student).removesuffix('.html')}.private.html"
 
 
-def _notes(mark: Mark) -> list[str]:
-    if mark.override is not None:
-        return ["Your instructor set this mark."]
-    if not mark.counted:
-        return []
-    count = len(mark.attempts)
-    return [
-        "" if mark.outline else mark.counted.cause,
-        f"The best of your {count} attempts counts." if count > 1 and mark.chapter else "",
-        f"Written answers: {mark.written_points:+g}." if mark.written_points else "",
-        "" if mark.holds else str(mark.lateness),
-    ]
+def _section(mark: Mark, titles: Mapping[str, str], body: str) -> tuple[str, str, str, str]:
+    """The page's template gets no `Mark`, so it cannot show what is private in one."""
+    standing = {"open": "not marked yet", "not_handed_in": "not handed in"}.get(mark.status)
+    title = titles.get(mark.chapter or "", "A file of no known chapter")
+    return mark.chapter or "other", title, standing or f"{mark.score:g}/{mark.max_score:g}", body
+
+
+def _clear(pages: Path) -> None:
+    """Remove an earlier report's pages, so that nobody is sent an old mark."""
+    pages.mkdir(0o700, parents=True, exist_ok=True)
+    for old in pages.glob("*.html"):
+        if _PAGE_NAME.fullmatch(old.name):
+            old.unlink()
+
+
+def _write(path: Path, page: str) -> None:
+    """Without waiting for the disk, as `write_whole` does: a page can always be made again."""
+    with open(path, "xb", opener=partial(os.open, mode=store.OWNER_ONLY)) as file:
+        file.write(page.encode(errors="backslashreplace"))

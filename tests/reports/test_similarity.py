@@ -1,12 +1,13 @@
 import random
 import re
+from dataclasses import replace
 
 import pytest
 from support.classroom import edits_in, of_cells
 
-from graders.course.notebooks import Cell
+from graders.course.notebooks import Cell, read_notebook
+from graders.marks.pictures.code import LONGEST_ANSWER, MOST_OWN_CELLS, OTHER_CELLS, AnswerFinder
 from graders.reports import similarity
-from graders.reports.answers import LONGEST_ANSWER, MOST_OWN_CELLS, AnswerFinder
 from graders.reports.fingerprints import TOKENS_IN_A_FINGERPRINT, _tokens, fingerprints, highlighted
 from graders.reports.similarity import similar_groups
 
@@ -77,9 +78,15 @@ def test_starter_code_is_ignored_even_when_renamed():
     assert groups_among(answers, starter=ORIGINAL) == []
 
 
-@pytest.mark.parametrize("half", [2, 3, 6, 15, 150])
+@pytest.mark.parametrize("half", [4, 6, 15, 150])
 def test_what_half_of_the_class_shares_is_ignored(half):
     assert groups_among({f"same-{n}": ORIGINAL for n in range(half)}, others=half) == []
+
+
+@pytest.mark.parametrize(("copies", "others"), [(2, 0), (2, 1), (2, 2), (3, 1), (3, 3)])
+def test_a_copy_is_found_when_few_have_answered(copies, others):
+    same = {f"same-{n}": ORIGINAL for n in range(copies)}
+    assert groups_among(same, others=others) == [set(same)]
 
 
 def test_a_copy_is_found_underneath_what_everyone_shares():
@@ -145,6 +152,27 @@ def test_an_answer_is_found_without_cell_ids_along_with_its_helper(course):
     ]
     answers = AnswerFinder(course.chapter("ch71")).answers(edits_in(of_cells(*cells)))
     assert answers == {"ch71-e1": f"{cells[1]}\n\n{cells[2]}"}
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["def double(n):\n  return mine(n)", "def mine(n):\n  return n * TWO", "TWO = 2"],
+        ["def double(n):\n  pass", "def double(n):\n  return n * 2"],
+        ["def mine(n):\n  return n * 2", 'check("ch71-e1", mine)'],
+    ],
+)
+def test_a_solution_below_the_answers_cell_is_part_of_the_answer(course, cells):
+    finder, edits = AnswerFinder(course.chapter("ch71")), edits_in(of_cells(*cells, "print(1)"))
+    solution = "\n\n".join(cell for cell in cells if not cell.startswith("check"))
+    assert finder.answers(edits) == {"ch71-e1": solution}
+    assert finder.answers(edits, whole=True)[OTHER_CELLS].endswith("print(1)")
+
+
+def test_a_solution_typed_into_one_of_the_lessons_cells_is_found(course):
+    last = read_notebook(course.chapter("ch71").starter, course.settings.limits).cells[-1]
+    typed = replace(last, source=f"double = lambda n: n * 2\n{last.source}")
+    assert AnswerFinder(course.chapter("ch71")).answers([typed]) == {"ch71-e1": typed.source}
 
 
 def test_only_so_much_of_a_huge_notebook_is_read(course):

@@ -1,0 +1,1 @@
+"""A mark as HTML, with the work behind it. The reports and the desk both show it."""

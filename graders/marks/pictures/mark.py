@@ -1,0 +1,100 @@
+"""One mark as HTML: the part that a student may read, and the instructor's additions to it."""
+
+from functools import cache
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from graders.course.chapters import Course
+from graders.gradebook.queries import read_edits, read_scorecard
+from graders.gradebook.records import in_force
+from graders.gradebook.store import Gradebook
+from graders.marks.final import ruled_on
+from graders.marks.lateness import read_deadlines, shown_time
+from graders.marks.pictures.attempts import entries
+from graders.marks.pictures.code import OTHER_CELLS, AnswerFinder
+from graders.marks.pictures.rendering import render
+from graders.marks.pictures.steps import steps
+from graders.marks.pictures.versions import Version, versions
+from graders.marks.records import WAYS_OUT, Mark, Working
+from graders.marks.text import decision_text
+from graders.marks.written import WrittenAnswers, questions
+
+
+class Picture(NamedTuple):
+    """`public` is for the student, and `private` for the instructor alone.
+
+    `written` holds the versions of each written answer, by question.
+    """
+
+    public: Markup
+    private: Markup
+    written: dict[str, list[Version]]
+
+
+class MarkPictures:
+    """Draws the marks of one open gradebook."""
+
+    def __init__(self, book: Gradebook, course: Course) -> None:
+        self._book, self._weights = book, course.settings.weights
+        self._zone, self._answers = read_deadlines(course).zone, WrittenAnswers(book, course)
+        self._finder = cache(lambda name: AnswerFinder(course.chapter(name)))
+        self._questions = cache(lambda name: questions(course.chapter(name)))
+
+    def picture(self, mark: Mark, *, with_private: bool = True) -> Picture:
+        best, chapter = mark.best, mark.chapter
+        code, written = {}, {}
+        if best and chapter:
+            code = self._finder(chapter).answers(read_edits(self._book, best.attempt), whole=True)
+            written = {
+                name: versions(self._book, self._answers, mark, question)
+                for name, question in self._questions(chapter).items()
+            }
+        work = self._work(mark, best, code, written)
+        # Work that may be another student's is not shown to this one.
+        public = self._work(mark, None, {}, {}) if best and best.ownership.kind else work
+        private = self._private(mark, work, code) if with_private else Markup()
+        return Picture(public, private, written)
+
+    def _work(
+        self,
+        mark: Mark,
+        best: Working | None,
+        code: dict[str, str],
+        written: dict[str, list[Version]],
+    ) -> Markup:
+        card = best and read_scorecard(self._book, best.attempt, self._weights)
+        comment = in_force(mark.history, "comment").get("")
+        return render(
+            __package__,
+            "work.html",
+            steps=list(steps(mark, best, self._zone)),
+            total=(mark.score, mark.max_score) if mark.status == "marked" else None,
+            comment=comment.value if comment else "",
+            card=ruled_on(card, best.attempt, mark.history) if best else None,
+            code=code,
+            written=written,
+        )
+
+    def _private(self, mark: Mark, work: Markup, code: dict[str, str]) -> Markup:
+        return render(
+            __package__,
+            "private.html",
+            work=work,
+            holds=mark.holds,
+            flags=[flag.message for flag in mark.flags if flag.kind not in (*WAYS_OUT, "late")],
+            doubts=_other_doubts(mark),
+            other_code=code.get(OTHER_CELLS),
+            attempts=list(entries(self._book, mark, self._zone)),
+            decisions=[
+                (shown_time(d.at, self._zone), d.question, decision_text(d, self._zone), d.reason)
+                for d in mark.history
+            ],
+        )
+
+
+def _other_doubts(mark: Mark) -> list[tuple[str, str]]:
+    """The doubts about results that do not hold the mark: settled ones, and those on homework."""
+    outline, held = mark.counted and mark.counted.outline, [hold.about for hold in mark.holds]
+    results = outline.results if outline else ()
+    return [(one.id, one.doubt) for one in results if one.doubt and one.id not in held]
