@@ -88,6 +88,10 @@ class Dependencies:
             return set(range(len(self.statements)))
         return {n for name in self._reached({variable}) for n in self._writers.get(name, ())}
 
+    def changes_an_object(self, position: int) -> bool:
+        """Whether a statement may change a value that was there before it."""
+        return bool(self.reaches[position].writes - self.statements[position].effects.binds.keys())
+
     def _reached(self, names: set[str]) -> set[str]:
         found, new = set(names), names
         while new:

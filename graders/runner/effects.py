@@ -373,7 +373,7 @@ def _is_new(value: ast.AST | None) -> bool:
     match value:
         case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
             return name in _MAKE_NEW_VALUES
-        case ast.Assign(_, ast.Constant()):
+        case ast.Assign(_, ast.Constant()) | ast.Subscript(_, ast.Slice()):
             return True
     made = (ast.List, ast.Dict, ast.Set, ast.Constant, ast.JoinedStr, ast.BinOp, ast.AugAssign)
     return isinstance(value, made + _COMPREHENSIONS)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 
@@ -14,7 +14,7 @@ from graders.rules.judge import settle
 from graders.runner.dependencies import Dependencies
 from graders.runner.launchers import Launcher
 from graders.runner.mishaps import Inquest, Judged
-from graders.runner.plan import HeadStart, HeadStarts, needed
+from graders.runner.plan import HeadStart, HeadStarts, is_unproven, needed
 from graders.runner.run import KernelSource, Run
 from graders.runner.statements import Statement, statements_of
 from graders.runner.transcripts import Transcripts
@@ -50,6 +50,8 @@ class Grader:
     ) -> None:
         self._name, self._exercises, self._starter = name, exercises, starter
         self._limits, self._launcher = limits, launcher
+        self._lesson = statements_of(starter, starter)
+        self._lesson_sources = {statement.source for statement in self._lesson}
         self._transcripts = Transcripts()
         self._head_starts: HeadStarts | None = None
         self._last_log: tuple[dict[str, float], list[str]] | None = None
@@ -91,8 +93,7 @@ class Grader:
             (seconds, loaded), self._last_log = self._last_log, None
             self._launcher.preload(loaded)
             if not self._head_starts:
-                starter = statements_of(self._starter, self._starter)
-                self._head_starts = HeadStarts(starter, self._launcher)
+                self._head_starts = HeadStarts(self._lesson, self._launcher)
             self._head_starts.note(seconds)
 
     def _grade(
@@ -100,18 +101,16 @@ class Grader:
     ) -> tuple[Graded, set[str]]:
         """With the passes that have not been seen to hold under the secret seed."""
         self.get_ready()
-        statements = statements_of(cells, self._starter)
-        steps, head_start = (statements, HeadStart()) if everything else self._plan(statements)
-        left_out = sorted(set(statements) - set(steps), key=lambda step: step.position)
-        run = Run(cells, self._launcher, self._limits, left_out, head_start)
-        with closing(run):
-            first = _Judging(run, self._exercises, self._transcripts, seed)
-            judged = first.through(steps)
-            log = run.log.copy()
-            if log.misplanned and not everything:
-                run.close()
-                return self._grade(cells, seed, secret_seed, everything=True)
-            confirmed = set() if secret_seed is None else first.passing(judged, secret_seed)
+        dependencies = Dependencies(statements := statements_of(cells, self._starter))
+        for steps, head_start in self._plans(dependencies, everything):
+            left_out = list(set(statements).difference(steps))
+            with closing(Run(cells, self._launcher, self._limits, left_out, head_start)) as run:
+                first = _Judging(run, self._exercises, self._transcripts, seed)
+                judged, log = first.through(steps), run.log.copy()
+                if log.misplanned or is_unproven(dependencies, steps, {*log.errors, *log.harmful}):
+                    continue
+                confirmed = set() if secret_seed is None else first.passing(judged, secret_seed)
+                break
         self._last_log = log.seconds, log.loaded
         inquest = Inquest(cells, statements, steps, log, self._launcher.confined)
         disturbed = run.log.disturbed
@@ -127,11 +126,18 @@ class Grader:
         graded = Graded(Scorecard(self._name, final, problems), disturbed, inquest.suspect)
         return graded, {result.id for result in final if result.status == "passed"} - confirmed
 
-    def _plan(self, statements: Sequence[Statement]) -> tuple[list[Statement], HeadStart]:
-        dependencies = Dependencies(statements)
-        steps = needed(dependencies, (exercise.variable for exercise in self._exercises))
-        found = self._head_starts.find(dependencies, steps) if self._head_starts else HeadStart()
-        return steps, found
+    def _plans(
+        self, dependencies: Dependencies, everything: bool
+    ) -> Iterator[tuple[Sequence[Statement], HeadStart]]:
+        """What to run, in the order to try it. The last plan leaves nothing out, so cannot fail."""
+        variables = {exercise.id: exercise.variable for exercise in self._exercises}
+        tried = None
+        for lesson in () if everything else (self._lesson_sources, None):
+            if (steps := needed(dependencies, variables, lesson)) != tried:
+                shared = self._head_starts
+                yield steps, shared.find(dependencies, steps) if shared else HeadStart()
+            tried = steps
+        yield dependencies.statements, HeadStart()
 
 
 class _Judging:

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
-from graders.runner.dependencies import CHECKS, SHARED_STATE, Dependencies
+from graders.runner.dependencies import CHECKS, SHARED_STATE, Dependencies, by_name
 from graders.runner.effects import HISTORY, OUTSIDE, UNSURE
 from graders.runner.launchers import Launcher
 from graders.runner.statements import Statement
@@ -16,16 +16,56 @@ _WORTH_PREPARING_SECONDS = 0.05
 _MOST_HEAD_STARTS = 12
 
 
-def needed(dependencies: Dependencies, variables: Iterable[str]) -> list[Statement]:
-    """All but the lesson's own statements that no answer, check or edited cell depends on."""
+def needed(
+    dependencies: Dependencies, variables: Mapping[str, str], lesson: Container[str] | None = None
+) -> list[Statement]:
+    """All but the lesson's own statements that no answer, check or edited cell depends on.
+
+    `variables` has each exercise's variable, by the exercise's id.
+
+    Given the `lesson`'s statements, the plan is hopeful. Two kinds of statement in a student's
+    cells then get only what they name: those that just look at a value, and those that are still
+    the lesson's. They run only to show their errors, so `is_unproven` must be asked if one fails.
+    """
     statements = dependencies.statements
     if not dependencies.sure:
         return list(statements)
-    wanted = {position for name in variables for position in dependencies.writers_of(name)}
+    wanted = set[int]().union(*(_for_answer(dependencies, *each) for each in variables.items()))
+    hoped: set[int] = set()
     for statement, reach in zip(statements, dependencies.reaches, strict=True):
-        if statement.own or OUTSIDE in reach.reads or CHECKS in reach.reads:
+        if OUTSIDE in reach.reads or CHECKS in reach.reads:
             wanted.add(statement.position)
-    return [statements[position] for position in sorted(dependencies.needed_by(wanted))]
+        elif statement.own and lesson is not None and (reach.looks or statement.source in lesson):
+            hoped.add(statement.position)
+        elif statement.own:
+            wanted.add(statement.position)
+    positions = dependencies.needed_by(wanted)
+    # After the student's own change to a value, the lesson's statements may well fail on it.
+    changed = {s.position for s in statements if s.own and s.source not in (lesson or ())}
+    for position in sorted(hoped - positions):
+        effects = statements[position].effects
+        full = dependencies.needed_by([position])
+        if any(dependencies.changes_an_object(n) for n in full & changed):
+            positions |= full
+        else:
+            positions |= {position} | by_name(statements[:position], effects.uses | effects.later)
+    return [statements[position] for position in sorted(positions)]
+
+
+def is_unproven(dependencies: Dependencies, steps: Sequence[Statement], failed: set[int]) -> bool:
+    """Whether any of the failed statements ran without something that it may depend on."""
+    return not dependencies.needed_by(failed) <= {step.position for step in steps}
+
+
+def _for_answer(dependencies: Dependencies, exercise: str, variable: str) -> set[int]:
+    """Once an answer has been checked, only a plain change to it can earn it a second look."""
+    statements, writers = dependencies.statements, dependencies.writers_of(variable)
+    checks = [
+        s.position for s in statements if exercise in s.effects.checks and not s.effects.later
+    ]
+    if later := {position for position in writers if checks and position > checks[-1]}:
+        return writers - (later - by_name(statements, [variable]))
+    return writers
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,31 +92,35 @@ class HeadStarts:
     def note(self, seconds: dict[str, float]) -> None:
         """Learn from a run how long its statements took."""
         for source in seconds.keys() & self._in_lesson.keys():
-            if seconds[source] > _SLOW_SECONDS:
+            if seconds[source] > _SLOW_SECONDS or source in self._slow:
                 self._slow[source] = seconds[source]
-            else:
-                self._slow.pop(source, None)
 
-    def find(self, dependencies: Dependencies, steps: Sequence[Statement]) -> HeadStart:
+    def find(self, notebook: Dependencies, steps: Sequence[Statement]) -> HeadStart:
         """The best head start for a notebook, prepared now if none comes close."""
+        slow = {step.source: self._slow[step.source] for step in steps if step.source in self._slow}
+        if not slow:
+            return HeadStart()
+
+        def saving(ends: frozenset[str]) -> float:
+            return sum(slow.get(source, 0) for source in self._lesson_up_to(ends)) if ends else 0
+
+        known = (s for s in notebook.statements if s.source in self._slow)
         usable = {
-            step.source: positions
-            for step in steps
-            if step.source in self._slow and (positions := self._shared(dependencies, steps, step))
+            end.source: found for end in known if (found := self._shared(notebook, steps, end))
         }
         ready = [ends for ends, name in self._prepared.items() if name and ends <= usable.keys()]
-        best, every = max(ready, key=self._seconds, default=frozenset()), frozenset(usable)
-        gain = self._seconds(every) - self._seconds(best)
-        if gain > max(_WORTH_PREPARING_SECONDS, self._seconds(best) / 2):
-            if every not in self._prepared and len(self._prepared) < _MOST_HEAD_STARTS:
-                self._prepare(every)
-            best = every if self._prepared.get(every) else best
+        best = max(ready, key=saving, default=frozenset())
+        # Preparing costs nothing extra if this notebook would have run all of it anyway.
+        running = {step.position for step in steps}
+        free = frozenset(source for source in usable if usable[source] <= running)
+        if saving(free) > saving(best) + max(_WORTH_PREPARING_SECONDS, saving(best) / 2):
+            if free not in self._prepared and len(self._prepared) < _MOST_HEAD_STARTS:
+                self._prepare(free)
+            best = free if self._prepared.get(free) else best
         positions = frozenset[int]().union(*(usable[source] for source in best))
-        same = _sources(dependencies, positions) == self._lesson_up_to(best)
-        return HeadStart(self._prepared[best], positions) if best and same else HeadStart()
-
-    def _seconds(self, sources: frozenset[str]) -> float:
-        return sum(self._slow.get(source, 0) for source in sources)
+        if saving(best) and _sources(notebook, positions) == self._lesson_up_to(best):
+            return HeadStart(self._prepared[best], positions)
+        return HeadStart()
 
     def _lesson_up_to(self, ends: Iterable[str]) -> list[str]:
         return _sources(
@@ -100,8 +144,9 @@ class HeadStarts:
         if any(HISTORY in reach.reads for reach in notebook.reaches):
             return set()
         written_later, bound_later = set[str](), set[str]()
-        for step in reversed([step for step in steps if step.position <= end.position]):
-            reach = notebook.reaches[step.position]
+        ahead = positions | {step.position for step in steps if step.position < end.position}
+        for position in sorted(ahead, reverse=True):
+            step, reach = notebook.statements[position], notebook.reaches[position]
             if OUTSIDE in reach.reads or UNSURE in reach.reads:
                 return set()
             if step.position not in positions:

@@ -120,8 +120,10 @@ def test_what_is_left_out_of_a_tangled_lesson_changes_no_answer_and_no_error():
         cells = [Cell(n, "code", text, "") for n, text in enumerate(prelude + sources, 1)]
         lessons = [c for c in cells if c.source in prelude or draw.random() < 0.8]
         statements = statements_of(cells, lessons)
-        steps = needed(Dependencies(statements), ["answer"])
+        steps = needed(Dependencies(statements), {"e1": "answer"})
         assert outcome(steps) == outcome(statements), "\n---\n".join([str(seed), *sources])
+        hopeful = needed(Dependencies(statements), {"e1": "answer"}, lesson={*sources[::2]})
+        assert outcome(hopeful)[0] == outcome(statements)[0], seed
         left_out += len(statements) - len(steps)
     assert left_out > 3000 * WIDTH
 
