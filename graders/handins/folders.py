@@ -176,9 +176,11 @@ class Node:
             if not self.children or self.clues.chosen not in ("", kind):
                 continue
             rest = [node for name, node in self.children.items() if name not in labels]
-            if kind == "canvas":  # a download's own name may look like one of Canvas's
-                rest = [node for node in rest if not node.holds_download_of_several]
             found = reader([node.name for node in rest], self._note)
+            if kind == "canvas" and len(found) < 3:  # a download's own name may look like Canvas's
+                found = {
+                    n: found[n] for n in found if not self.children[n].holds_download_of_several
+                }
             if kind == "canvas" and not self.clues.chosen:
                 people = {label.senders[0].name for label in found.values()}
                 is_own = all(is_ordinary(p) or "_" in p or p == folded(self.name) for p in people)

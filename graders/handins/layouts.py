@@ -33,6 +33,8 @@ LAYOUTS = {
     "gradescope": "a Gradescope export",
 }
 
+MOST_PLACES_OF_ONE_STUDENT = 20
+
 
 class Place(NamedTuple):
     """Whose a file is, by where it lies. With no `senders`, only a receipt can say.
@@ -245,6 +247,8 @@ def _hold_students(nodes: Sequence[Node], likely: bool) -> bool:
     """
     if 2 * sum(bool(node.named) for node in nodes) <= len(nodes):
         return len(nodes) == 1 and _has_receipts_of_others(nodes[0])
+    if len(nodes) == 1 and len(nodes[0].named) > MOST_PLACES_OF_ONE_STUDENT and likely:
+        return True  # which saves reading every receipt
     # One file in each of several folders says nothing against them, whatever it is called.
     inside = [
         (node, one)

@@ -168,7 +168,7 @@ def gradescope(names: Collection[str], read: ReadText) -> dict[str, Label]:
         listed = about.get("submitters")
         people = map(_submitter, listed if isinstance(listed, list) else ())
         senders = tuple(filter(None, people)) or (Sender(folder, "unnamed", folder),)
-        labels[folder] = Label(senders, _ruby_time(str(about.get("created_at"))))
+        labels[folder] = Label(senders, _ruby_time(_text(about.get("created_at"))))
     return labels
 
 
@@ -236,10 +236,14 @@ def _ruby_time(text: str) -> datetime | None:
 
 def _submitter(listed: object) -> Sender | None:
     fields = _fields(listed)
-    name, email, number = (str(fields.get(key) or "").strip() for key in ("name", "email", "sid"))
+    name, email, number = (_text(fields.get(key)) for key in ("name", "email", "sid"))
     if not (known_as := email or number or name):
         return None
     return Sender(name or known_as, "gradescope", known_as, aliases=(number,) if number else ())
+
+
+def _text(value: object) -> str:
+    return value.strip() if isinstance(value, str) else ""
 
 
 def _fields(value: object) -> dict[str, Any]:

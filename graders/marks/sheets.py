@@ -71,7 +71,7 @@ class Sheet:
             for row in self.rows.values():
                 cell = row[column]
                 # A lone dash is Moodle's "never".
-                if (looks_like_formula(cell) and cell != "-") or _CONTROL.search(cell):
+                if (looks_like_formula(cell) and cell.strip() != "-") or _CONTROL.search(cell):
                     row[column] = inert(cell)
 
     def to_bytes(self) -> bytes:
