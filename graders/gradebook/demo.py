@@ -13,6 +13,7 @@ from graders.authoring.specimens import Specimen, read_specimens
 from graders.course.chapters import Chapter
 from graders.handins.names import CLASS_FOLDER
 from graders.handins.receipt import Receipt, stamped
+from graders.rules import missing_data
 
 CHANCE_OF_RIGHT = 0.65
 CHANCE_OF_SKIPPING = 0.1
@@ -77,6 +78,8 @@ def _material(chapter: Chapter) -> tuple[dict[str, Any], dict[str, list[Specimen
             f"The demo builds its class from the specimens in {chapter.folder.name}/instructor/, "
             "which a class's folder leaves out. Run it in a clone of the kit's repository."
         )
+    if why := missing_data(chapter.exercises()):
+        raise InputError(why)
     specimens = {e.id: read_specimens(chapter, e) for e in chapter.exercises()}
     return lesson_notebook(chapter), specimens
 

@@ -14,6 +14,7 @@ from graders.handins.contents import Edit, Recogniser, edits_of
 from graders.handins.entries import MB, Entry, Parts
 from graders.handins.layouts import Layout, Place
 from graders.handins.names import CHAPTER_WORD, CLASS_FOLDER, Sender
+from graders.handins.notes import with_notes
 from graders.handins.receipt import Receipt, receipt_of, work_digest
 from graders.handins.sources import Source, largest_notebook
 from graders.handins.zips import DAMAGE
@@ -125,9 +126,8 @@ class Finder:
         content, chapters = None, []
         try:
             content = self._read(entry)
-            chapters = self._recogniser.checked_in(
-                notebook := parse_notebook(content, self._limits, "It")
-            )
+            notebook = with_notes(parse_notebook(content, self._limits, "It"))
+            chapters = self._recogniser.checked_in(notebook)
             found = self._readable(entry, place, content, notebook)
         except InputError as error:
             found = self._unreadable(entry, place, content, str(error))

@@ -160,7 +160,7 @@ def _is_one_students(top: Node) -> bool:
         return not _hold_students([top], likely=False)
     if top.is_ordinary or top.is_section or CLASS_FOLDER in top.children:
         return False
-    likely = len(named) > (1 if clues.stands_alone or top.named_folders else 2)
+    likely = len(named) > (1 if clues.stands_alone else 2)
     if _hold_students([top], likely):
         return False
     if folded(top.whole) in top.claims or (
@@ -170,11 +170,10 @@ def _is_one_students(top: Node) -> bool:
     # `notebook (1).ipynb` beside `notebook.ipynb` is how downloads from several people look.
     if len(top.claims) > 1 or any(child.is_numbered_copy for child in top.children.values()):
         return False
-    if clues.stands_alone or (top.name.endswith(".git") and top.named_folders):
+    if clues.stands_alone or top.named_folders:
         return not top.claims and not named
-    return not any(one.is_known for one in named) and not (
-        top.name.endswith(".git") and len(named) > 1
-    )
+    is_shared_repository = top.name.endswith(".git") and len(named) > 1
+    return not is_shared_repository and not any(one.is_known for one in named)
 
 
 def _holders(parent: Node, folders: Sequence[Node]) -> list[Node]:

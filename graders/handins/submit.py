@@ -13,6 +13,7 @@ from graders.handins.contents import Recogniser
 from graders.handins.credentials import exposed
 from graders.handins.git import course_remote, push_file, without_login
 from graders.handins.names import CLASS_FOLDER, GITHUB_NAME, plain_github, spelling
+from graders.handins.notes import with_notes
 from graders.handins.receipt import Receipt, stamped
 from graders.scorecard.records import Scorecard
 
@@ -37,7 +38,8 @@ def hand_in(
     placeholder for a name, another chapter's notebook or a credential raises `InputError`.
     """
     student, name = github_name(github), saved_as.name if saved_as else "This notebook"
-    notebook = parse_notebook(content, chapter.settings.limits, name)
+    beside = saved_as.parent if saved_as else Path.cwd()
+    notebook = with_notes(parse_notebook(content, chapter.settings.limits, name), beside)
     # `collect` goes by content, so another chapter's notebook would not count for this one.
     found = Recogniser(course).chapter(notebook, [])
     if found and chapter.id not in (found, *notebook.chapters()):
@@ -134,7 +136,7 @@ def _holds_other_work(
     path: Path, notebook: Notebook, chapter: Chapter, recogniser: Recogniser
 ) -> bool:
     try:
-        other = read_notebook(path, chapter.settings.limits)
+        other = with_notes(read_notebook(path, chapter.settings.limits), path.parent)
     except InputError:
         return False
     return (

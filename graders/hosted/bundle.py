@@ -2,14 +2,15 @@
 
 import json
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from pathlib import Path
 
+from bootcamp.datasets import carried_files
 from bootcamp.errors import InputError
 from graders.classroom import wheel
 from graders.classroom.init import from_template
-from graders.course.chapters import Course
+from graders.course.chapters import Chapter, Course
 from graders.course.files import visible_files, write_whole
 from graders.course.health import bundled_wheel
 
@@ -18,8 +19,11 @@ _INSTALLER = "install.sh"
 _WHOLLY_OURS = (wheel.FOLDER, "checks", "sessions")
 
 
-def course_files(course: Course) -> dict[str, bytes]:
-    """Nothing from `instructor/`, no edited notebook, and no setting that could name a student."""
+def course_files(course: Course, graded: Iterable[Chapter]) -> dict[str, bytes]:
+    """Nothing from `instructor/`, no edited notebook, and no setting that could name a student.
+
+    The data that the `graded` chapters' rules read goes too, if it has been fetched.
+    """
     packed = wheel.pack_kit()
     project = from_template("pyproject.toml", packed.version)
     project += _table("limits", asdict(course.settings.limits))
@@ -34,7 +38,8 @@ def course_files(course: Course) -> dict[str, bytes]:
     starters = [chapter.starter for chapter in course.chapters() if chapter.starter.is_file()]
     for path in [*starters, *visible_files(course.root / "checks")]:
         files[path.relative_to(course.root).as_posix()] = path.read_bytes()
-    return files
+    needed = {e.dataset for chapter in graded for e in chapter.exercises() if e.dataset}
+    return files | carried_files(sorted(needed))
 
 
 def template(name: str, **values: str) -> bytes:

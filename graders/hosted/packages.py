@@ -9,6 +9,7 @@ from graders.classroom.wheel import zipped
 from graders.course.chapters import Chapter, Course
 from graders.course.files import write_whole
 from graders.hosted.bundle import course_files, template, write_folder
+from graders.rules import missing_data
 
 GRADER_MB = 256
 """What a container must keep back for the grader, and for a notebook's overshoot."""
@@ -16,12 +17,13 @@ GRADER_MB = 256
 
 def write_gradescope(course: Course, chapter: Chapter, output: Path, container_mb: int) -> None:
     """The notebook's memory is capped so that it cannot take the grader down with it."""
-    chapter.exercises()  # missing rules should stop the instructor now, not a student later
+    _require_gradable(chapter)
     if output.suffix.lower() != ".zip":
         raise InputError(f"Gradescope takes a zip, so {output} must end in .zip.")
     limits = course.settings.limits
     fitted = replace(limits, memory_mb=min(limits.memory_mb, container_mb - GRADER_MB))
-    files = course_files(replace(course, settings=replace(course.settings, limits=fitted)))
+    course = replace(course, settings=replace(course.settings, limits=fitted))
+    files = course_files(course, [chapter])
     scripts = {
         name: template(name, chapter=shlex.quote(chapter.id))
         for name in ("setup.sh", "run_autograder")
@@ -30,6 +32,7 @@ def write_gradescope(course: Course, chapter: Chapter, output: Path, container_m
 
 
 def write_classroom50(course: Course, chapter: Chapter, folder: Path) -> None:
+    _require_gradable(chapter)
     for exercise in chapter.exercises():
         if exercise.required and (weight := course.settings.weights.get(exercise.id, 1)) % 1:
             raise InputError(
@@ -37,7 +40,7 @@ def write_classroom50(course: Course, chapter: Chapter, folder: Path) -> None:
                 "Scale [tool.bootcamp.weights] up to whole numbers."
             )
     entry = template("autograder.py", chapter=repr(chapter.id))
-    write_folder(folder, course_files(course) | {"autograder.py": entry})
+    write_folder(folder, course_files(course, [chapter]) | {"autograder.py": entry})
 
 
 def write_actions(course: Course, folder: Path) -> None:
@@ -47,4 +50,10 @@ def write_actions(course: Course, folder: Path) -> None:
         ".gitignore": template("gitignore"),
         "inbox/.gitkeep": b"",
     }
-    write_folder(folder, course_files(course) | files)
+    write_folder(folder, course_files(course, course.chapters()) | files)
+
+
+def _require_gradable(chapter: Chapter) -> None:
+    """Missing rules or data should stop the instructor now, not a student later."""
+    if why := missing_data(chapter.exercises()):
+        raise InputError(why)

@@ -9,6 +9,7 @@ from bootcamp.text import printable
 from graders.course.chapters import Chapter, Course
 from graders.handins.finding import NOT_A_NOTEBOOK, Finder, HandIn, Unplaced
 from graders.handins.sources import one_students_folder
+from graders.rules import missing_data
 from graders.runner.launchers import CannotStart
 from graders.runner.worker import Worker, unreadable
 from graders.scorecard.records import Problem, Scorecard
@@ -23,6 +24,11 @@ def grade_submission(course: Course, name: str, folder: Path) -> Scorecard:
     mark, but both report an autograder that failed. Students may read that report.
     """
     chapter = course.chapter(name)
+    if why := missing_data(chapter.exercises()):
+        raise SystemExit(
+            f"No mark was given, and the student is not at fault. {why}\n"
+            "Then the instructor writes the package again."
+        )
     try:
         with closing(Worker(confined=True, disposable=True)) as worker:
             card = _best(_scorecards(course, chapter, folder, worker))

@@ -18,6 +18,7 @@ from graders.marks.enrolment import pair
 from graders.marks.final import read_marks
 from graders.marks.records import Mark
 from graders.marks.roster import RosterFile
+from graders.rules import missing_data
 
 
 class Change(NamedTuple):
@@ -32,6 +33,7 @@ class Outcome:
     intakes: list[Intake]
     ran: int = 0
     changes: list[Change] = field(default_factory=list)
+    missing_data: list[str] = field(default_factory=list)
 
     @property
     def found(self) -> int:
@@ -74,7 +76,8 @@ def grade(book: Gradebook, course: Course, intakes: list[Intake], how: Grading) 
     before = read_marks(book, course) if queries.has_older_grades(book, rules) else []
     ran = grade_outstanding(book, course, rules, how)
     marked = [mark for mark in before if mark.score is not None]
-    return Outcome(intakes, ran, _switch_to(book, course, rules, marked))
+    lacks = [missing_data(course.chapter(name).exercises()) for name in rules] if ran else []
+    return Outcome(intakes, ran, _switch_to(book, course, rules, marked), [*filter(None, lacks)])
 
 
 def regrade(

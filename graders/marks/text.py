@@ -53,7 +53,9 @@ def collection_text(outcome: Outcome, marks: Sequence[Mark]) -> str:
         listed("To look at", flags),
     ]
     return _joined(
-        *sections, roster_text(marks), changed, class_table(marks), held_summary(marks), summary
+        *(*sections, roster_text(marks), changed, class_table(marks), held_summary(marks)),
+        *(f"{why}\nThen collect again. Nobody has lost a mark." for why in outcome.missing_data),
+        summary,
     )
 
 
