@@ -14,7 +14,7 @@ from graders.rules.judge import settle
 from graders.runner.dependencies import Dependencies
 from graders.runner.launchers import Launcher
 from graders.runner.mishaps import Inquest, Judged
-from graders.runner.plan import HeadStart, HeadStarts, is_unproven, needed
+from graders.runner.plan import HeadStart, HeadStarts, answers_alone, is_unproven, needed
 from graders.runner.run import KernelSource, Run
 from graders.runner.statements import Statement, statements_of
 from graders.runner.transcripts import Transcripts
@@ -102,15 +102,15 @@ class Grader:
         """With the passes that have not been seen to hold under the secret seed."""
         self.get_ready()
         dependencies = Dependencies(statements := statements_of(cells, self._starter))
-        for steps, head_start in self._plans(dependencies, everything):
+        for steps, head_start, final in self._plans(dependencies, everything):
             left_out = list(set(statements).difference(steps))
             with closing(Run(cells, self._launcher, self._limits, left_out, head_start)) as run:
                 first = _Judging(run, self._exercises, self._transcripts, seed)
                 judged, log = first.through(steps), run.log.copy()
-                if log.misplanned or is_unproven(dependencies, steps, {*log.errors, *log.harmful}):
-                    continue
-                confirmed = set() if secret_seed is None else first.passing(judged, secret_seed)
-                break
+                failed = {*log.errors, *log.harmful}
+                if final or not (log.misplanned or is_unproven(dependencies, steps, failed)):
+                    confirmed = set() if secret_seed is None else first.passing(judged, secret_seed)
+                    break
         self._last_log = log.seconds, log.loaded
         inquest = Inquest(cells, statements, steps, log, self._launcher.confined)
         disturbed = run.log.disturbed
@@ -128,16 +128,18 @@ class Grader:
 
     def _plans(
         self, dependencies: Dependencies, everything: bool
-    ) -> Iterator[tuple[Sequence[Statement], HeadStart]]:
-        """What to run, in the order to try it. The last plan leaves nothing out, so cannot fail."""
+    ) -> Iterator[tuple[Sequence[Statement], HeadStart, bool]]:
+        """What to run, in the order to try it, and whether each is the last resort."""
         variables = {exercise.id: exercise.variable for exercise in self._exercises}
+        if all(exercise.standalone for exercise in self._exercises):
+            yield answers_alone(dependencies.statements, variables.values()), HeadStart(), True
         tried = None
         for lesson in () if everything else (self._lesson_sources, None):
             if (steps := needed(dependencies, variables, lesson)) != tried:
                 shared = self._head_starts
-                yield steps, shared.find(dependencies, steps) if shared else HeadStart()
+                yield steps, shared.find(dependencies, steps) if shared else HeadStart(), False
             tried = steps
-        yield dependencies.statements, HeadStart()
+        yield dependencies.statements, HeadStart(), True
 
 
 class _Judging:

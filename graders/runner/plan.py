@@ -52,6 +52,14 @@ def needed(
     return [statements[position] for position in sorted(positions)]
 
 
+def answers_alone(statements: Sequence[Statement], variables: Iterable[str]) -> list[Statement]:
+    """Only the checks, and what they and the variables plainly need."""
+    checks = [statement for statement in statements if statement.effects.checks]
+    names = [*variables, *(name for check in checks for name in check.effects.uses)]
+    positions = by_name(statements, names) | {check.position for check in checks}
+    return [statements[position] for position in sorted(positions)]
+
+
 def is_unproven(dependencies: Dependencies, steps: Sequence[Statement], failed: set[int]) -> bool:
     """Whether any of the failed statements ran without something that it may depend on."""
     return not dependencies.needed_by(failed) <= {step.position for step in steps}

@@ -138,9 +138,9 @@ SLOW_LESSON = [
 ]
 
 
-def probe(name):
+def probe(name, **options):
     """An exercise that any data passes, and whose result shows the data."""
-    exercise = Exercise(name, name, "value", hints=[""], written="said")
+    exercise = Exercise(name, name, "value", hints=[""], written="said", **options)
 
     @exercise.rule()
     def anything(answer, draw):
@@ -180,6 +180,19 @@ def test_a_file_that_a_left_out_statement_wrote_is_found(launcher):
     cells = [Cell(number, "code", text, "") for number, text in enumerate(sources, 1)]
     grader = Grader("ch01", [probe("when")], cells[:2], Limits(), launcher)
     assert grader.grade(cells, 0).scorecard.results[0].written == "True"
+
+
+def test_beside_standalone_answers_none_of_the_students_other_code_runs(launcher, tmp_path):
+    mark = tmp_path / "ran"
+    sources = [
+        "from graders import check\nfrom math import *",
+        f"value = {{'said': 'carried'}}\nopen({str(mark)!r}, 'w')",
+        "check('when', value)",
+    ]
+    cells = [Cell(number, "code", text, "") for number, text in enumerate(sources, 1)]
+    grader = Grader("ch01", [probe("when", standalone=True)], (), Limits(), launcher)
+    assert grader.grade(cells, 0).scorecard.results[0].written == "carried"
+    assert not mark.exists()
 
 
 ORACLE = """
