@@ -67,7 +67,8 @@ def _of_kit(course: Course, chapters: Sequence[Chapter]) -> Iterator[Ailment]:
         chapter.id: chapter.starter for chapter in Course(kit.ROOT, course.settings).chapters()
     }
     for chapter in chapters:
-        if chapter.id in current and _text(chapter.starter) != _text(current[chapter.id]):
+        is_the_kits = chapter.id in current and not any(chapter.own_checks.glob(f"{chapter.id}*"))
+        if is_the_kits and _text(chapter.starter) != _text(current[chapter.id]):
             problem = f"{chapter.id} is stale: the kit holds another version of its lesson."
         elif _lost_a_correction(chapter):
             problem = f"{chapter.id} is stale: an older copy was saved over the corrected lesson."

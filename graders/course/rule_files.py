@@ -14,7 +14,8 @@ from graders.rules import Exercise
 def load_exercises(chapter: str, own_checks: Path) -> list[Exercise]:
     """Every exercise that the chapter's module defines, in the order of their ids."""
     if own_checks.is_dir() and str(own_checks) not in checks.__path__:
-        checks.__path__.append(str(own_checks))
+        # First, so that a chapter which the kit adds later never takes over an author's own.
+        checks.__path__.insert(0, str(own_checks))
     name = f"{checks.__name__}.{chapter}"
     # Bytecode is matched to its source by size and whole seconds, so it can miss a correction.
     was_uncached = sys.dont_write_bytecode
