@@ -1,8 +1,9 @@
 """A term's gradebook for a large made-up class, with the course folder and the LMS's files.
 
 The notebooks go straight into the gradebook without being run. Each answer is a specimen, with its
-real verdicts, below a helper of random lines. Nearly a third of the work is late. The class hands
-in through Moodle, whose numbers change with each chapter: the slowest case.
+real verdicts, below a helper of random lines. Each written cell has a few random sentences.
+Nearly a third of the work is late, and a tenth is handed in twice. The class hands in through
+Moodle, whose numbers change with each chapter: the slowest case.
 """
 
 import json
@@ -31,6 +32,7 @@ from graders.scorecard.records import Result, Scorecard
 
 COURSE = find_course(CHECKOUT)
 CHANCE_OF_COPYING = 0.002
+CHANCE_OF_A_SECOND_ATTEMPT = 0.1
 
 Sheet = list[tuple[str, Result]]
 
@@ -53,6 +55,11 @@ class Material:
         self.chapter, self._exercises = chapter, chapter.exercises()
         self._choices = {e.id: self._judged(e) for e in self._exercises}
         document = json.loads(chapter.starter.read_bytes())
+        self._prompts = {
+            cell["id"]: "".join(cell["source"])
+            for cell in document["cells"]
+            if "written" in cell["metadata"].get("bootcamp", {})
+        }
         code = [cell for cell in document["cells"] if cell["cell_type"] == "code"]
         lines = [_OUTPUT_LINE + "\n"] * (kilobytes * 1000 // len(code) // len(_OUTPUT_LINE))
         for cell in code:
@@ -72,6 +79,10 @@ class Material:
         for edit in edits:
             lines = json.dumps(edit.source.splitlines(keepends=True))
             content = content.replace(f'"<{edit.id}>"'.encode(), lines.encode())
+        edits += tuple(
+            Edit(0, "markdown", f"{prompt} {' '.join(draw.choices(_KEYS, k=50))}.", name)
+            for name, prompt in self._prompts.items()
+        )
         receipt = Receipt("student", datetime(2025, 3, draw.randint(14, 23), tzinfo=UTC))
         chapter = self.chapter.id
         return HandIn(sender, "work.ipynb", chapter, content, work, receipt=receipt, edits=edits)
@@ -106,7 +117,14 @@ def write_term(folder: Path, materials: Sequence[Material], students: int) -> No
             for skill in skills:
                 copies = sheets and draw.random() < CHANCE_OF_COPYING
                 sheets.append(draw.choice(sheets) if copies else material.answers(draw, skill))
-            _store(book, material, sheets, week * students, draw)
+            senders = [
+                Sender(student_name(n), "moodle", str(week * students + n)) for n in range(students)
+            ]
+            for n, skill in enumerate(skills):
+                if draw.random() < CHANCE_OF_A_SECOND_ATTEMPT:
+                    senders.append(senders[n])
+                    sheets.append([*sheets[n][:-2], *material.answers(draw, skill)[-2:]])
+            _store(book, material, senders, sheets, draw)
     shutil.copytree(CHECKOUT / "sessions", folder / "sessions")
     _write_texts(folder, [material.chapter.id for material in materials], range(students))
 
@@ -116,13 +134,14 @@ def student_name(number: int) -> str:
 
 
 def _store(
-    book: store.Gradebook, material: Material, sheets: list[Sheet], first: int, draw: random.Random
+    book: store.Gradebook,
+    material: Material,
+    senders: Sequence[Sender],
+    sheets: Sequence[Sheet],
+    draw: random.Random,
 ) -> None:
     chapter = material.chapter.id
-    handins = (
-        material.handin(Sender(student_name(n), "moodle", str(first + n)), str(n), sheet, draw)
-        for n, sheet in enumerate(sheets)
-    )
+    handins = (material.handin(senders[n], str(n), sheet, draw) for n, sheet in enumerate(sheets))
     intake.record(book, f"{chapter}.zip", handins)
     graded = (
         (work, Scorecard(chapter, tuple(result for _, result in sheets[int(work.digest)])))

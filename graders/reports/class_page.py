@@ -40,7 +40,6 @@ def write_reports(roll: Roll, folder: Path, *, to_send: bool = True) -> Path:
         chapters=chapters,
         recent=recent,
         held=held,
-        held_count=len({id(mark) for holds in held.values() for mark, _ in holds}),
         kinds=WAITING,
         unmarked=unmarked,
         gradebook="" if is_usual else str(roll.gradebook),
@@ -83,7 +82,7 @@ def _cell(mark: Mark) -> Markup:
     signs = "".join([f"<i class={look}>{SIGNS[look][0]}</i>" for look in looks])
     if mark.score is None:
         return Markup(f"{signs} <b>held</b>")
-    is_changed = mark.override is not None or mark.lateness.penalty > 0
+    is_changed = mark.override is not None or bool(mark.lateness.penalty and mark.raw_score)
     return Markup(f"{signs} {round(mark.score, 2):g}{'*' * is_changed}")
 
 

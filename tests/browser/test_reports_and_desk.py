@@ -175,7 +175,9 @@ def test_the_desk_in_jupyterlab(page, course_template, tmp_path):
             photograph(desk, "desk-busy")
         assert stored("Ada Eriksen") == (None, "")
         enter("", "✓ Saved 1 point for Ada Eriksen")
-        enter(">", "Ada Fox")
+        desk.get_by_role("button", name="Next").click()
+        expect(heading).to_contain_text("Ada Fox")
+        expect(line).to_be_focused()
 
         running, go_on = (tmp_path / "running", tmp_path / "go-on")
         wait = f"import os, time\nos.makedirs({str(running)!r}, exist_ok=True)\n"

@@ -66,13 +66,16 @@ def _earned(mark: Mark, best: Working, zone: tzinfo | None) -> Iterator[Step]:
             yield Step("Written", detail, points(one.points, one.worth))
         elif one.points:
             yield Step("Written", f"{one.question}, outside the total", f"{one.points:+g}")
+    lateness = best.timing.least
     if total is None or best.doubts:
+        if lateness.late and lateness.penalty == best.timing.most.penalty:
+            yield Step("Penalty", str(lateness))
         return
     total += mark.written_points
     if (within := min(max(total, 0), mark.max_score or 0)) != total:
         detail = f"A mark lies between 0 and {mark.max_score:g}."
         yield Step("Limit", detail, f"{round(within - total, 9):+g}")
-    if (lateness := best.timing.least).late:
+    if lateness.late:
         lost = round(within * lateness.penalty, 9)
         yield Step("Penalty", str(lateness), f"−{lost:g}" if lost else "0")
 

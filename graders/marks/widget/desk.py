@@ -15,6 +15,8 @@ from graders.marks.widget.marking import Marking
 from graders.marks.widget.settling import Settling
 from graders.marks.widget.sitting import Sitting
 
+MOST_NAMED = 8
+
 # All that is left of a widget in a reopened notebook is an error, so this is shown beside it.
 # The desk's own styles hide it for as long as the desk is alive.
 _ASLEEP = (
@@ -24,6 +26,8 @@ _ASLEEP = (
 
 
 class Desk(ui.Box):  # type: ignore[misc]
+    """The widget that `mark_written` returns. It is drawn again after each action."""
+
     def __init__(self, sitting: Sitting) -> None:
         self._sitting, self._message, self._work = sitting, ui.HTML(), ui.HTML()
         self._again = button(sitting, "Save again", sitting.save)
@@ -32,7 +36,7 @@ class Desk(ui.Box):  # type: ignore[misc]
         self._settling = Settling(sitting, status, self._show_work)
         self._to_mark = button(sitting, "", lambda: self._open(self._marking))
         self._to_settle = button(sitting, "", lambda: self._open(self._settling))
-        self._search = ui.Combobox(placeholder="Find a student", continuous_update=False)
+        self._search = ui.Text(placeholder="Find a student", continuous_update=False)
         on_change(sitting, self._search, self._find)
         tabs = [self._to_mark] * bool(self._marking) + [self._to_settle]
         refresh = button(sitting, "Refresh", lambda: self._open(self._part))
@@ -66,6 +70,9 @@ class Desk(ui.Box):  # type: ignore[misc]
         sitting, self._search.value = self._sitting, ""
         sitting.read()
         partly = [one for one in sitting.students if folded(typed) in folded(one.name)]
+        if len(partly) > 1 and folded(typed) not in [folded(one.name) for one in partly]:
+            names = ", ".join(one.name for one in partly[:MOST_NAMED])
+            raise InputError(f"{len(partly):,} names hold “{typed}”, such as: {names}.")
         name = (partly[0] if len(partly) == 1 else find_student(sitting.students, typed)).name
         own = [mark for mark in sitting.marks if mark.student == name]
         if self._marking and self._part is self._marking:
@@ -89,7 +96,7 @@ class Desk(ui.Box):  # type: ignore[misc]
         if self._marking:
             self._marking.redraw()
         left = sum(queue.left for queue in sitting.queues.values())
-        self._to_mark.description = f"{sitting.chapter.id} written answers · {left:,} to mark"
+        self._to_mark.description = f"Written answers · {left:,}"
         holds = sum(map(len, self._settling.waiting.values()))
         self._to_settle.description = f"Held marks · {holds:,}"
         for tab, part in ((self._to_mark, self._marking), (self._to_settle, self._settling)):

@@ -33,6 +33,8 @@ class Marking:
         self.on_leave: Callable[[], None] = lambda: None
 
         self._question = ui.Dropdown(options=list(sitting.queues), layout={"width": "auto"})
+        holding = {h.about for mark in sitting.marks for h in mark.holds if h.kind == "unmarked"}
+        self._question.value = min(sitting.queues, key=lambda name: name not in holding)
         self._only_unmarked = tick("Only unmarked", True)
         self._together = tick("Identical answers together", True)
         self._line = ui.Text(continuous_update=False, layout={"width": "auto", "flex": "1 1 220px"})
@@ -112,6 +114,7 @@ class Marking:
 
     def _reused(self, number: int) -> None:
         """A click on a comment leaves any points that the answer has."""
+        self._focus()
         entry = self._queue.entry(f"#{number}")
         if self.pile and self.pile[0].version.points is not None:
             entry = Entry(comment=entry.comment)
@@ -186,6 +189,12 @@ class Marking:
         self.pile, self._resume, self._line.value = pile, [], ""
         self._comment.value = pile[0].version.comment if pile else ""
         self.on_leave()
+        self._focus()
+
+    def _focus(self) -> None:
+        """After a click, the next digit would otherwise be one of Jupyter's own shortcuts."""
+        if hasattr(self._line, "focus"):  # from ipywidgets 8
+            self._line.focus()
 
     def _current(self, pile: Sequence[Answer]) -> list[Answer]:
         keys = {answer.key for answer in pile}

@@ -10,7 +10,7 @@ from graders.marks.pictures.versions import Version
 from graders.marks.records import Mark
 from graders.marks.written import Question
 
-_LINE = re.compile(r"(?:([-+]?[\d.,]+)(?:\s+|$))?(?:#(\d{1,6})|(:)?\s*(.*))", re.DOTALL)
+_LINE = re.compile(r"(?:([-+]?[\d.,]+)(?:\s+|$))?(?:#(\d{1,6})$|(:)?\s*(.*))", re.DOTALL)
 
 
 class Answer(NamedTuple):
@@ -87,6 +87,7 @@ class Queue:
             comment, usual = list(self.comments.items())[int(number) - 1]
             return Entry(points or (None if usual is None else str(usual)), comment)
         # In "1 1/2" or "2 / 3", what follows the first number is no comment.
-        if not (colon or points) or (comment and not colon and not any(map(str.isalpha, comment))):
+        is_clear = comment if colon else points and (not comment or any(map(str.isalpha, comment)))
+        if not is_clear:
             raise InputError("Start with the points as one number, or with a colon for a comment.")
         return Entry(points, comment or None)

@@ -33,7 +33,7 @@ class Settling:
         self._list = ui.SelectMultiple(rows=6, layout={"width": "auto"})
         self._reason = ui.Text(placeholder="Your reason, which is private", layout=wide)
         self._time = ui.Text(placeholder="2027-03-26 18:30", layout=wide)
-        self._owner = ui.Combobox(placeholder="Whose is it?", layout=wide)
+        self._owner = ui.Dropdown(layout=wide)
         self._about, self._ways = ui.HTML(), panel("desk-bar", [])
         on_change(sitting, self._kind, lambda _: self.start())
         on_change(sitting, self._list, lambda _: self._show_chosen())
@@ -84,7 +84,9 @@ class Settling:
         ]
         first = [n for n, name in enumerate(names) if student in ("", name)]
         self._list.value = first[:1]
-        self._owner.options = [student.name for student in self._sitting.students]
+        people = [(printable(one.name), one.name) for one in self._sitting.students]
+        self._owner.options = [("Whose is it?", ""), *people]
+        self._owner.value = ""
         controls = self._controls.get(kind or "", [])
         self._ways.children = [*controls, self._reason] if controls else []
         self._chooser.layout.display = None if names else "none"
@@ -125,7 +127,7 @@ class Settling:
         self._sitting.save(Change(f"“{label}” for {who}", decisions, self._after_saving))
 
     def _after_saving(self) -> None:
-        self._reason.value = self._time.value = self._owner.value = ""
+        self._reason.value = self._time.value = ""
         self._sitting.read()
         self.start()
         self._sitting.moved_on()
@@ -143,5 +145,7 @@ class Settling:
     def _give(self, mark: Mark, _hold: Hold, to_nobody: bool = False) -> list[Decision]:
         if not to_nobody and len({hold.attempt.sender for _, hold in self._chosen}) > 1:
             raise InputError("Give work to a student one sender at a time.")
+        if not to_nobody and not self._owner.value:
+            raise InputError("First choose whose it is.")
         owners = [] if to_nobody else [find_student(self._sitting.students, self._owner.value)]
         return held.settle_owner([mark], owners, self._why)
