@@ -14,8 +14,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import graders
-from graders.runner.effects import CHANGES, LAZY, OUTSIDE, STIRRING, STIRS, UNSURE, Kind
+from graders.runner.effects import CHANGES, LAZY, OUTSIDE, STIRRING, STIRS, UNSURE
 from graders.runner.statements import Statement
+from graders.runner.values import Kind
 
 CHECKS = "<hands an answer over>"
 SHARED_STATE = "<a library's random numbers, options or figures>"

@@ -9,9 +9,17 @@ import ast
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from enum import IntEnum
 
 import graders
+from graders.runner.values import (
+    COMPREHENSIONS,
+    Kind,
+    is_new,
+    is_plain_function,
+    kind_of,
+    new_levels,
+    only_looks,
+)
 
 # Traits travel among the names that code uses. No variable can be spelled like one.
 CHANGES = "<changes a value in place>"
@@ -39,30 +47,11 @@ _SEES_VARIABLES = _words(
     get_ipython getattr_static globals locals modules"""
 )
 _EARLIER_RESULTS = re.compile(r"_{1,3}|_\d+|_oh|Out")
-_MAKE_NEW_VALUES = _words(
-    """Counter OrderedDict copy deepcopy defaultdict deque dict findall float int join len list
-    round set sorted split splitlines str sum"""
-)
 _MAGICS_AROUND_CODE = _words("capture pinfo pinfo2 time timeit")
 _MAGICS_WITHOUT_VARIABLES = _words(
     "autoreload cd config env getoutput load_ext ls matplotlib mkdir pip pwd system writefile"
 )
 _MAKE_OBJECTS = _words("bytearray enumerate filter iter map object open reversed type zip")
-_ONLY_LOOK = _words("display help id isinstance len pprint print repr str type")
-_COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
-
-
-class Kind(IntEnum):
-    """How easily a value can change."""
-
-    CONSTANT = 0
-    """Never: a number, a text, a pattern, or a function that keeps nothing between calls."""
-    DATA = 1
-    """Only by code that plainly changes it: lists, dicts and sets of constants."""
-    COMPUTED = 2
-    """Not known from the text. It is data if it was computed from data without any library."""
-    OBJECT = 3
-    """Whenever it is used."""
 
 
 @dataclass(slots=True)
@@ -72,6 +61,8 @@ class Effects:
     `uses` are read as it runs, and `later` by the functions that it makes. `values` are those of
     both that are not merely called. `changed` pairs a name with how deep inside its value
     something is changed; the name is empty where the value has none, as with an argument.
+    `dotted` names have an attribute read, and `patched` ones have one set. `filled` containers
+    are given a value that something else may hold. `checks` are exercises' ids.
     """
 
     binds: dict[str, list[ast.AST | None]] = field(default_factory=dict)
@@ -96,12 +87,12 @@ class Effects:
 def effects_of(nodes: Sequence[ast.stmt]) -> Effects:
     """The effects of statements that stand at the top level of a cell."""
     found = _Reader().read(nodes)
-    found.kinds = {name: max(map(_kind, values)) for name, values in found.binds.items()}
-    found.new_levels = {name: _new_levels(values) for name, values in found.binds.items()}
-    found.only_defines = all(map(_is_plain_function, nodes))
+    found.kinds = {name: max(map(kind_of, values)) for name, values in found.binds.items()}
+    found.new_levels = {name: new_levels(values) for name, values in found.binds.items()}
+    found.only_defines = all(map(is_plain_function, nodes))
     literal = all(isinstance(node, ast.Assign) for node in nodes) and not found.uses
     found.surely_binds = found.only_defines or (literal and len(nodes) == 1)
-    found.only_looks = all(map(_only_looks, nodes))
+    found.only_looks = all(map(only_looks, nodes))
     if any(_EARLIER_RESULTS.fullmatch(n) for n in (found.uses | found.later) - found.binds.keys()):
         found.uses |= {UNSURE, HISTORY}
     found.binds = {name: [] for name in found.binds}  # syntax trees are too large to keep
@@ -126,7 +117,7 @@ class _Reader(ast.NodeVisitor):
     def change(self, container: ast.expr, stored: Sequence[ast.expr] = ()) -> None:
         name, depth = _root(container)
         self.found.changed.add((name, depth))
-        if not depth and not all(map(_is_new, stored)):
+        if not depth and not all(map(is_new, stored)):
             self.found.filled.add(name)
 
     def visit_Constant(self, node: ast.Constant) -> None:
@@ -231,7 +222,7 @@ class _Reader(ast.NodeVisitor):
 
     def magic(self, method: str, texts: list[object]) -> None:
         """IPython has rewritten `%name line` or `!line` as a call with these arguments."""
-        name, line, body, *_ = [*([] if "magic" in method else [method]), *texts, "", "", ""]
+        name, line, body = [*([] if "magic" in method else [method]), *texts, "", "", ""][:3]
         if name in _MAGICS_WITHOUT_VARIABLES and not re.search("[${]", str(line)):
             self.found.uses.add(OUTSIDE)
             return
@@ -284,7 +275,7 @@ class _Reader(ast.NodeVisitor):
             return self.function(node)
         if isinstance(node, ast.GeneratorExp | ast.Yield | ast.YieldFrom):
             self.found.uses.add(LAZY)
-        if isinstance(node, _COMPREHENSIONS):
+        if isinstance(node, COMPREHENSIONS):
             return self.comprehension(node)
         if isinstance(node, ast.ExceptHandler | ast.pattern):
             for name in filter(None, [getattr(node, "name", ""), getattr(node, "rest", "")]):
@@ -345,12 +336,7 @@ class _Reader(ast.NodeVisitor):
 
 
 def _private_levels(scope: Effects, name: str) -> int:
-    return min(_new_levels(scope.binds[name]), 1 if name in scope.filled else 2)
-
-
-def _new_levels(values: list[ast.AST | None]) -> int:
-    """How many levels of containers nothing else holds: 1 for `list(rows)`, 2 for `{"a": []}`."""
-    return all(map(_is_new, values)) and 1 + all(map(_holds_new, values))
+    return min(new_levels(scope.binds[name]), 1 if name in scope.filled else 2)
 
 
 def _root(node: ast.expr) -> tuple[str, int]:
@@ -366,83 +352,3 @@ def _same_length(target: ast.Tuple, value: ast.AST) -> bool:
     if not isinstance(value, ast.Tuple) or len(target.elts) != len(value.elts):
         return False
     return not any(isinstance(part, ast.Starred) for part in (*target.elts, *value.elts))
-
-
-def _is_new(value: ast.AST | None) -> bool:
-    """Whether nothing else can hold this value yet, or it cannot change at all."""
-    match value:
-        case ast.Call(ast.Name(name) | ast.Attribute(_, name)):
-            return name in _MAKE_NEW_VALUES
-        case ast.Assign(_, ast.Constant()) | ast.Subscript(_, ast.Slice()):
-            return True
-    made = (ast.List, ast.Dict, ast.Set, ast.Constant, ast.JoinedStr, ast.BinOp, ast.AugAssign)
-    return isinstance(value, made + _COMPREHENSIONS)
-
-
-def _holds_new(value: ast.AST | None) -> bool:
-    match value:
-        case ast.Dict(_, parts) | ast.List(parts):
-            return all(map(_is_new, parts))
-        case ast.DictComp(_, part) | ast.ListComp(part):
-            return _is_new(part)
-        case ast.Call(maker, [] | [ast.Name("list" | "set" | "dict" | "int" | "float")], []):
-            return getattr(maker, "attr", "") != "copy"
-    return False
-
-
-def _is_plain_function(node: ast.AST) -> bool:
-    return (
-        isinstance(node, ast.FunctionDef)
-        and _kind(node) == Kind.CONSTANT
-        and not any(isinstance(part, ast.Call) for part in ast.walk(node.args))
-    )
-
-
-def _only_looks(node: ast.AST) -> bool:
-    """As `print(x)` does. It changes nothing, and whether it fails depends only on what `x` is."""
-    match node:
-        case ast.Name() | ast.Constant():
-            return True
-        case ast.Expr(part) | ast.Assign([ast.Name()], part) | ast.FormattedValue(part, _, None):
-            return _only_looks(part)
-        case ast.Subscript(ast.Call() as text, ast.Slice(None, ast.Constant(), None)):
-            return _only_looks(text)
-        case ast.Tuple(parts) | ast.JoinedStr(parts):
-            return all(map(_only_looks, parts))
-        case ast.Call(ast.Name(name), parts, []):
-            return name in _ONLY_LOOK and all(map(_only_looks, parts))
-    return False
-
-
-def _kind(value: ast.AST | None) -> Kind:
-    """A name inside counts as constant here. `dependencies.py` adds what it knows of that name."""
-    match value:
-        case ast.Constant() | ast.Name() | ast.alias():
-            return Kind.CONSTANT
-        case ast.FunctionDef(decorator_list=[], args=given) | ast.Lambda(given):
-            defaults = filter(None, [*given.defaults, *given.kw_defaults])
-            return Kind.OBJECT if any(map(_kind, defaults)) else Kind.CONSTANT
-        case ast.List([]) | ast.Dict([]) | ast.Call(ast.Name("set"), []):
-            return Kind.OBJECT  # made to be filled, by whatever it is handed to
-        case ast.List() | ast.Dict() | ast.Set():
-            return Kind.COMPUTED if _runs_code(value) else Kind.DATA
-        case ast.Call(ast.Attribute(ast.Constant(str()), "split") | ast.Name("set"), parts, []):
-            return max([Kind.DATA, *map(_kind, parts)])
-        case (
-            ast.Tuple(parts)
-            | ast.JoinedStr(parts)
-            | ast.Call(ast.Attribute(ast.Name("re"), "compile"), parts, [])
-            | ast.Call(ast.Name("frozenset" | "range"), parts, [])
-        ):
-            return max(map(_kind, parts), default=Kind.CONSTANT)
-        case ast.BinOp(left, _, right):
-            return max(_kind(left), _kind(right))
-        case ast.UnaryOp(_, part) | ast.FormattedValue(part) | ast.Attribute(part):
-            return _kind(part)
-    return Kind.OBJECT if isinstance(value, ast.stmt) and not _is_new(value) else Kind.COMPUTED
-
-
-def _runs_code(value: ast.AST) -> bool:
-    return any(
-        isinstance(part, (ast.Call, ast.Lambda, *_COMPREHENSIONS)) for part in ast.walk(value)
-    )

@@ -121,10 +121,10 @@ class Grader:
                 again = second.through(inquest.mended(waiting, judged), ends, past_errors=True)
             disturbed |= run.log.disturbed
             judged |= {e.id: inquest.better(e, judged[e.id], again[e.id]) for e in waiting}
-        final = tuple(inquest.explained(e, judged[e.id]) for e in self._exercises)
+        results = tuple(inquest.explained(e, judged[e.id]) for e in self._exercises)
         problems = tuple(log.problems[number] for number in sorted(log.problems))
-        graded = Graded(Scorecard(self._name, final, problems), disturbed, inquest.suspect)
-        return graded, {result.id for result in final if result.status == "passed"} - confirmed
+        graded = Graded(Scorecard(self._name, results, problems), disturbed, inquest.suspect)
+        return graded, {result.id for result in results if result.status == "passed"} - confirmed
 
     def _plans(
         self, dependencies: Dependencies, everything: bool

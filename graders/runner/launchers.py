@@ -129,12 +129,12 @@ class ForkLauncher:
             self._socket.sendall(json.dumps([action, arguments]).encode() + b"\n")
 
     def _ask(self, action: str, *arguments: Any) -> tuple[dict[str, Any], list[int]]:
-        assert sys.platform == "linux"
         self._tell(action, *arguments)
-        with suppress(ConnectionError):
-            said, descriptors, _, _ = socket.recv_fds(self._socket, 2**16, 1)
-            if said:
-                return json.loads(said), descriptors
+        if sys.platform == "linux":
+            with suppress(ConnectionError):
+                said, descriptors, _, _ = socket.recv_fds(self._socket, 2**16, 1)
+                if said:
+                    return json.loads(said), descriptors
         raise CannotStart(_DID_NOT_START)
 
 

@@ -163,7 +163,8 @@ def test_the_runner_proves_itself():
 
 
 def test_a_runner_that_cannot_run_anything_stops_the_command(tmp_path, monkeypatch):
-    changed_library(tmp_path, monkeypatch, "import zlib; del zlib.crc32")
+    patch = "import sys, zlib\nif 'runner.kernel' in str(sys.orig_argv): del zlib.crc32"
+    changed_library(tmp_path, monkeypatch, patch)
     with pytest.raises(CannotStart, match=r"does not work here.*crc32"):
         prove_runner()
     with closing(Worker(confined=False)) as worker, pytest.raises(CannotStart):

@@ -21,10 +21,10 @@ from typing import TYPE_CHECKING, Any
 from graders.runner.kernel.kernel import PROGRESS_FILE, Kernel, reply, silence
 from graders.runner.sandbox import libc
 
+assert sys.platform == "linux"
+
 if TYPE_CHECKING:
     from graders.runner.sandbox.confine import Sandbox
-
-assert sys.platform == "linux"
 
 
 class ForkServer:
