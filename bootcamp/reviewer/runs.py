@@ -1,4 +1,4 @@
-"""Runs as a reader meets them: a sample of a file's runs, each as numbered steps."""
+"""Runs as a reader meets them: sampled, as numbered steps, and set against their labels."""
 
 import random
 from collections import Counter
@@ -8,6 +8,9 @@ from os import PathLike
 from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
+from bootcamp.judges.agreement import Agreement, agreement
+from bootcamp.judges.rulings import GateFunction, ruling_of
+from bootcamp.reviewer.labels import Labels
 from bootcamp.traces import Trace
 from bootcamp.traces.runs import conversation, has_failed
 
@@ -70,3 +73,21 @@ def steps_of(run: Trace) -> list[Step]:
             step["error"] = as_text(event["error"])
         steps.append(step | {"text": "" if text is None else as_text(text)})
     return steps
+
+
+def measure(check: GateFunction[Trace], source: Runs, labels: Labels, mode: str = "") -> Agreement:
+    """How far a check or a judge agrees with the labels, on the runs that have one.
+
+    `check` takes a run, and returns True if it is good. With `mode`, only that mode's runs count
+    as bad, and failures that have no mode yet are left out.
+    """
+    truth = {label.run: label.passed for label in labels if label.passed is not None}
+    if mode:
+        modes = {name.casefold(): group for name, group in labels.modes().items()}
+        if not (group := modes.get(" ".join(mode.casefold().split()))):
+            raise InputError(f"No label has the mode {mode!r}. They have: {list(modes)}.")
+        truth = {label.run: True for label in labels if label.passed or label.mode.strip()}
+        truth |= {label.run: False for label in group}
+    if not (runs := [run for run in read_runs(source) if run.id in truth]):
+        raise InputError(f"None of these runs is marked as right or wrong in {labels.path}.")
+    return agreement([truth[run.id] for run in runs], [ruling_of(check, run) for run in runs])
