@@ -52,7 +52,7 @@ def present_rules(
 
 
 def _environment() -> str:
-    """The names in site-packages hold each package's version, so no file needs to be read."""
+    """A digest of Python's version and the names in site-packages, which hold the versions."""
     folders = (Path(entry) for entry in sys.path if entry.endswith("-packages"))
     names = {path.name for folder in folders if folder.is_dir() for path in folder.iterdir()}
     facts = [platform.python_version(), sys.platform, *sorted(names - {"__pycache__"})]

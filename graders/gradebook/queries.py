@@ -122,11 +122,13 @@ def read_attempts(book: Gradebook, weights: Mapping[str, float]) -> list[Attempt
            FROM attempts AS a LEFT JOIN grades AS g ON g.id = a.grade ORDER BY a.id"""
     )
     return [
-        Attempt(
-            *(r[0], senders[r[1]], r[2] or None, r[3], r[4], r[5], r[6], bool(r[7])),
-            *(_receipt(r[8]), collections[r[9]], bool(r[10])),
-            *(r[11] and datetime.fromisoformat(r[11]), bool(r[12]), bool(r[13])),
-            *(r[14], r[15], r[16], weigh(r[2], r[17]) if r[17] else None),
+        Attempt._make(
+            (
+                *(r[0], senders[r[1]], r[2] or None, r[3], r[4], r[5], r[6], bool(r[7])),
+                *(_receipt(r[8]), collections[r[9]], bool(r[10])),
+                *(r[11] and datetime.fromisoformat(r[11]), bool(r[12]), bool(r[13])),
+                *(r[14], r[15], r[16], weigh(r[2], r[17]) if r[17] else None),
+            )
         )
         for r in rows
         if r[9]

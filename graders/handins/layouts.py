@@ -157,11 +157,11 @@ def _is_one_students(top: Node) -> bool:
     if not top.whole or not top.work or top.holds_download(among_students=is_placed):
         return False
     if is_placed:
-        return not _hold_students([top], likely=False)
+        return not _names_are_inside([top], likely=False)
     if top.is_ordinary or top.is_section or CLASS_FOLDER in top.children:
         return False
     likely = len(named) > (1 if clues.stands_alone else 2)
-    if _hold_students([top], likely):
+    if _names_are_inside([top], likely):
         return False
     if folded(top.whole) in top.claims or (
         named and all(_is_same(top, one) and not one.named for one in named)
@@ -194,7 +194,7 @@ def _holders(parent: Node, folders: Sequence[Node]) -> list[Node]:
         inner = [node.named_folders for node in rest]
         names = {folded(node.name) for nodes in inner for node in nodes}
         likely = all(inner) and len(names) > len(rest) and 2 * sum(map(len, inner)) >= 3 * len(rest)
-    are_holders = bool(rest) and _hold_students(rest, likely)
+    are_holders = bool(rest) and _names_are_inside(rest, likely)
     for node in rest:
         answers[node] = not node.is_known if are_holders else _holds_several(node)
     return [node for node in folders if answers[node]]
@@ -239,7 +239,7 @@ def _holds_as_chosen(node: Node, alone: bool) -> bool:
     return node.name == CLASS_FOLDER or node.is_chapter or is_wrapper
 
 
-def _hold_students(nodes: Sequence[Node], likely: bool) -> bool:
+def _names_are_inside(nodes: Sequence[Node], likely: bool) -> bool:
     """Whether the roster and the receipts name what is inside these folders, or the folders.
 
     Where they name neither, it goes by what is `likely` from the shape of the paths.

@@ -20,7 +20,7 @@ _WHOLLY_OURS = (wheel.FOLDER, "checks", "sessions")
 
 
 def course_files(course: Course, graded: Iterable[Chapter]) -> dict[str, bytes]:
-    """Nothing from `instructor/`, no edited notebook, and no setting that could name a student.
+    """A package's files. None is from `instructor/`, is an edited notebook or names a student.
 
     The data that the `graded` chapters' rules read goes too, if it has been fetched.
     """

@@ -38,7 +38,7 @@ def main(bundle: Path, chapter: str) -> None:
 
 
 def _result(card: Scorecard) -> dict[str, Any]:
-    """The runner adds the owner. Homework is left out, or it would fail the student's commit."""
+    """The platform's `result.json`. Homework is left out, or it would fail the student's commit."""
     tests = [
         {
             "test-name": f"{result.id}: {result.title}",
@@ -60,7 +60,7 @@ def _result(card: Scorecard) -> dict[str, Any]:
 
 
 def _release_body(card: Scorecard) -> str:
-    """An indented block is code in Markdown, and unlike a fence nothing inside can end it."""
+    """The scorecard as an indented block, which, unlike a fence, no student's text can end."""
     lines = text.scorecard_text(card)[-_LONGEST_FEEDBACK:].splitlines()
     return (
         f"### {card.chapter}: {text.points(card.score, card.max_score)}\n\n"

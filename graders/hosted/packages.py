@@ -16,7 +16,7 @@ GRADER_MB = 256
 
 
 def write_gradescope(course: Course, chapter: Chapter, output: Path, container_mb: int) -> None:
-    """The notebook's memory is capped so that it cannot take the grader down with it."""
+    """Write the zip. A notebook's memory is capped so that it cannot take the grader down too."""
     _require_gradable(chapter)
     if output.suffix.lower() != ".zip":
         raise InputError(f"Gradescope takes a zip, so {output} must end in .zip.")
@@ -44,7 +44,7 @@ def write_classroom50(course: Course, chapter: Chapter, folder: Path) -> None:
 
 
 def write_actions(course: Course, folder: Path) -> None:
-    """A repository of its own, because students get copies of the course folder."""
+    """Write a repository for the workflow. It is apart, as students copy the course folder."""
     files = {
         ".github/workflows/collect.yml": template("collect.yml"),
         ".gitignore": template("gitignore"),

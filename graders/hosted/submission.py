@@ -62,7 +62,7 @@ def _best(cards: list[Scorecard]) -> Scorecard:
 
 
 def _scorecards(course: Course, chapter: Chapter, folder: Path, worker: Worker) -> list[Scorecard]:
-    """One for each different notebook, or else one that says why there is none."""
+    """A scorecard for each different notebook, or else one that says why there is none."""
     cards: dict[str, Scorecard] = {}
     passed_over: list[Problem] = []
     for found in Finder(one_students_folder(folder, course), course):

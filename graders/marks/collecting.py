@@ -18,7 +18,6 @@ from graders.marks.enrolment import pair
 from graders.marks.final import read_marks
 from graders.marks.records import Mark
 from graders.marks.roster import RosterFile
-from graders.rules import missing_data
 
 
 class Change(NamedTuple):
@@ -76,7 +75,11 @@ def grade(book: Gradebook, course: Course, intakes: list[Intake], how: Grading) 
     before = read_marks(book, course) if queries.has_older_grades(book, rules) else []
     ran = grade_outstanding(book, course, rules, how)
     marked = [mark for mark in before if mark.score is not None]
-    lacks = [missing_data(course.chapter(name).exercises()) for name in rules] if ran else []
+    lacks = []
+    if ran:
+        from graders.rules import missing_data
+
+        lacks = [missing_data(course.chapter(name).exercises()) for name in rules]
     return Outcome(intakes, ran, _switch_to(book, course, rules, marked), [*filter(None, lacks)])
 
 
