@@ -108,7 +108,8 @@ class Grader:
                 first = _Judging(run, self._exercises, self._transcripts, seed)
                 judged, log = first.through(steps), run.log.copy()
                 failed = {*log.errors, *log.harmful}
-                if final or not (log.misplanned or is_unproven(dependencies, steps, failed)):
+                too_little = log.misplanned or is_unproven(dependencies, steps, failed)
+                if final or log.exhausted or not too_little:
                     confirmed = set() if secret_seed is None else first.passing(judged, secret_seed)
                     break
         self._last_log = log.seconds, log.loaded

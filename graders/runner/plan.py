@@ -57,6 +57,7 @@ def answers_alone(statements: Sequence[Statement], variables: Iterable[str]) -> 
     checks = [statement for statement in statements if statement.effects.checks]
     names = [*variables, *(name for check in checks for name in check.effects.uses)]
     positions = by_name(statements, names) | {check.position for check in checks}
+    positions |= {s.position for s in statements if not s.parsed}  # any may hold an answer
     return [statements[position] for position in sorted(positions)]
 
 

@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import ast
 import hashlib
+import io
 import re
+import tokenize
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 
 from graders.course.notebooks import Cell
 from graders.runner.effects import UNSURE, Effects, effects_of
 
 # The grader parses strangers' code in its own process, so it reads only this much. What is
 # larger runs cell by cell, with nothing left out.
-_MOST_CHARACTERS = 200_000
+_MOST_TOKENS = 200_000
+_LONGEST_KEPT = 20_000
 _MOST_WITH_MAGICS = 20_000
 _MAGIC_WITHOUT_PERCENT = re.compile(
     r"\s*(ls( -\w+)?|pwd|whos"
@@ -23,6 +27,8 @@ _MAGIC_WITHOUT_PERCENT = re.compile(
 )
 _IPYTHON_SYNTAX = re.compile(r"\A\s*[ \t]\S|[%!?]|^\s*(>>>|In \[|[,;/])", re.MULTILINE)
 
+_F_STRING = re.compile(r"""(rf|fr?)["']""", re.IGNORECASE)
+_INVALID = Effects()
 _UNREAD = Effects(uses={UNSURE})
 
 Piece = tuple[str, Effects]
@@ -43,6 +49,10 @@ class Statement:
     last: bool
 
     @property
+    def parsed(self) -> bool:
+        return self.effects is not _INVALID and not self.unread
+
+    @property
     def unread(self) -> bool:
         """Whether the kernel is left to turn this cell into Python."""
         return self.effects is _UNREAD
@@ -51,11 +61,12 @@ class Statement:
 def statements_of(cells: Sequence[Cell], starter: Sequence[Cell] = ()) -> list[Statement]:
     """The statements of the code cells, in order."""
     code = [cell for cell in cells if cell.kind == "code" and cell.source.strip()]
-    readable = sum(len(cell.source) for cell in code) <= _MOST_CHARACTERS
+    readable = _is_readable(code)
     lesson = {cell.source for cell in starter if cell.kind == "code"}
     found: list[Statement] = []
     for cell in code:
-        pieces = _pieces(cell.source) if readable else [(cell.source, _UNREAD)]
+        read = _pieces if len(cell.source) < _LONGEST_KEPT else _pieces.__wrapped__
+        pieces = read(cell.source) if readable else [(cell.source, _UNREAD)]
         own = not (cell.source in lesson or is_as_built(cell))
         for number, (source, effects) in enumerate(pieces, 1):
             found.append(Statement(len(found), cell, source, effects, own, number == len(pieces)))
@@ -70,13 +81,32 @@ def is_as_built(cell: Cell) -> bool:
     return hashlib.sha256(cell.source.encode()).hexdigest()[:8] in cell.id.split("-")[1:]
 
 
+def _is_readable(cells: Sequence[Cell]) -> bool:
+    """A long text in quotes costs little to parse, so a large notebook is measured in tokens."""
+    if sum(len(cell.source) for cell in cells) <= _MOST_TOKENS:
+        return True
+    room = _MOST_TOKENS
+    for cell in cells:
+        try:
+            tokens = tokenize.generate_tokens(io.StringIO(cell.source).readline)
+            # Before Python 3.12 an f-string is one token, whatever it holds.
+            room -= sum(
+                len(t.string) if _F_STRING.match(t.string) else 1 for t in islice(tokens, room)
+            )
+        except (tokenize.TokenError, SyntaxError):
+            room -= len(cell.source)
+        if room <= 0:
+            return False
+    return True
+
+
 @lru_cache(maxsize=256)
 def _pieces(cell: str) -> Sequence[Piece]:
     with warnings.catch_warnings(action="ignore"):  # such as of "\d" in a student's pattern
         try:
             return _parsed(cell)
         except SyntaxError:
-            return [(cell, Effects())]  # none of it will run
+            return [(cell, _INVALID)]  # none of it will run
         except Exception:  # too deep, too long, or more than IPython can rewrite
             return [(cell, _UNREAD)]
 

@@ -186,7 +186,7 @@ def test_beside_standalone_answers_none_of_the_students_other_code_runs(launcher
     mark = tmp_path / "ran"
     sources = [
         "from graders import check\nfrom math import *",
-        f"value = {{'said': 'carried'}}\nopen({str(mark)!r}, 'w')",
+        f"value = {{'said': 'carried', 'runs': '{'x, ' * 10**5}'}}\nopen({str(mark)!r}, 'w')",
         "check('when', value)",
     ]
     cells = [Cell(number, "code", text, "") for number, text in enumerate(sources, 1)]

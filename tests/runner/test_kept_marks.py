@@ -192,3 +192,41 @@ def test_a_change_in_the_graders_own_libraries_is_our_fault(monkeypatch):
             scorecard = worker.grade(chapter_with(), as_bytes(slow), 1).scorecard
     assert scorecard.grader_failed
     assert scorecard.score is None
+
+
+JUPYTER_HABITS = {
+    "an earlier result": ["6 * 7", "assert _ == 42 and Out[2] == 42"],
+    "captured printing": [
+        "import io, sys\nsys.stdout = kept = io.StringIO()\nprint(1)\nassert kept.getvalue()"
+    ],
+    "magics without a percent sign": ["pwd", "ls", "cd ."],
+    "an indented cell": ["    x = 1\n    y = x", "assert y == 1"],
+    "pasted prompts": [">>> x = 1\n>>> y = x", "assert y == 1"],
+    "a module written by a cell": ["%%writefile tool.py\nN = 3", "import tool\nassert tool.N"],
+    "a timed definition": ["%%time\ndef f(): return 2", "assert f() == 2"],
+    "a shell command's output": ["said = !echo hi", "assert said[0].strip() == 'hi'"],
+    "display": ["display(1)\nfrom IPython.display import HTML, display\ndisplay(HTML('a'))"],
+    "a task": ["import asyncio\ntask = asyncio.create_task(asyncio.sleep(0))", "await task"],
+    "future annotations": ["from __future__ import annotations", "def f(x: Later): pass"],
+    "a function's source": [
+        "import inspect\ndef f(): pass\nassert 'def f' in inspect.getsource(f)"
+    ],
+    "pickling": ["import pickle\nclass A: pass\npickle.loads(pickle.dumps(A()))"],
+    "a decorator, and lines joined": [
+        "import functools\n@functools.cache\ndef é(): pass\né(); é()"
+    ],
+    "more code than is analysed": ["x = [" + "1," * 150_000 + "]"],
+    "code too deep to analyse": ["x = " + "+".join("1" * 600)],
+}
+
+
+@pytest.mark.parametrize("name", JUPYTER_HABITS)
+def test_what_works_in_jupyter_works_here(run, name):
+    scorecard = run(notebook(IMPORT, *JUPYTER_HABITS[name], right_answer(), CHECK))
+    assert (scorecard.problems, e2(scorecard).status) == ((), "passed")
+
+
+@pytest.mark.parametrize("cell", ["%%capture\n1 / 0", "%time 1 / 0", "%%time\nx = 1\n1 / 0"])
+def test_an_error_inside_a_magic_is_heard(run, cell):
+    [problem] = run(notebook(IMPORT, cell, right_answer(), CHECK)).problems
+    assert "ZeroDivisionError" in problem.message

@@ -98,8 +98,7 @@ class Kernel:
         if unread or "get_ipython" in source or "IPython.core" in source:
             self._start_ipython()
         threads = threading.enumerate()
-        names, streams = vars(builtins), (sys.stdout, sys.stderr)
-        before, failure = names.copy(), None
+        before, failure = (names := vars(builtins)).copy(), None
         try:
             self._execute(self._shell.transform_cell(source) if unread else source, count)
             if self._shell:
@@ -107,7 +106,8 @@ class Kernel:
         except BaseException as error:
             failure = error
         names.update(before)  # the kernel itself runs on these
-        sys.stdout, sys.stderr = streams
+        if count or failure is not None:  # at the end of a cell
+            sys.stdout, sys.stderr = calls.Discard(), calls.Discard()
         for thread in threading.enumerate():
             if thread not in threads:
                 _wait_while_busy(thread)
