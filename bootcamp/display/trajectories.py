@@ -96,4 +96,5 @@ def _said(event: Event) -> Markup:
 def _spent(trace: Trace) -> str:
     used, seconds = totals(trace), sum(event.get("duration_ms") or 0 for event in trace) / 1000
     calls = f"{used.tool_calls} call{'s' * (used.tool_calls != 1)}"
-    return f"{calls}, {seconds:.1f} s, {100 * used.cost:.1f} cents"
+    cents = f", {100 * used.cost:.1f} cents" if used.llm_calls else ""
+    return f"{calls}, {seconds:.1f} s{cents}"

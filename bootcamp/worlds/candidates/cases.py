@@ -1,0 +1,81 @@
+"""Reading a student's exam, and refusing a case that could not do what its author meant."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from bootcamp.errors import InputError
+from bootcamp.evals import Case, parse_cases
+from bootcamp.evals.checks import KINDS
+from bootcamp.worlds.candidates.messages import ORDERS, PLANS, read
+from bootcamp.worlds.support.shop import Shop, tools_of
+
+CHECKS = ("says", "never_says", "calls", "calls_in_order", "calls_exactly", "never_calls", "state")
+MOST_CASES = 200
+LONGEST_CASE = 5_000
+"""In characters, as JSON."""
+
+_KEYS = ("id", "question", "checks", "note")
+_TOOLS = {tool.name: list(tool.parameters["properties"]) for tool in tools_of(Shop())}
+_VALUES = {"order_id": list(ORDERS), "plan": list(PLANS)}
+
+
+def read_exam(exam: Any) -> list[Case]:
+    """The cases in a list of dicts. Raises `InputError`, which names the case, if one is unfit."""
+    if not (isinstance(exam, list | tuple) and 0 < len(exam) <= MOST_CASES):
+        raise InputError(f"An exam is a list of 1 to {MOST_CASES} cases, and each case is a dict.")
+    cases = parse_cases([_plain(record, number) for number, record in enumerate(exam, 1)])
+    for case in cases:
+        try:
+            read(case.question)
+            for kind, value in _checks(case.checks):
+                _require_usable(kind, value)
+        except InputError as error:
+            raise InputError(f"Case {case.id!r}: {error}") from None
+    return cases
+
+
+def _plain(record: Any, number: int) -> dict[str, Any]:
+    if not isinstance(record, dict):
+        advice = " To put one list's cases into another, write a * before its name."
+        raise InputError(f"Item {number} is not a dict.{advice * isinstance(record, list)}")
+    if strays := [key for key in record if key not in _KEYS]:
+        raise InputError(
+            f"Item {number} has the key {strays[0]!r:.40}. A case may have: {', '.join(_KEYS)}. "
+            'Each check goes inside "checks".'
+        )
+    if not record.get("checks"):
+        raise InputError(f'Item {number} has no "checks", so it could never fail an agent.')
+    try:
+        text = json.dumps(record, allow_nan=False, ensure_ascii=False)
+    except (TypeError, ValueError, RecursionError):
+        raise InputError(
+            f"Item {number} may hold only lists, dicts, texts, numbers, True, False and None."
+        ) from None
+    if len(text) > LONGEST_CASE:
+        raise InputError(f"Item {number} is longer than {LONGEST_CASE:,} characters.")
+    return dict(json.loads(text))
+
+
+def _checks(checks: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Each built-in check, also where it stands under a name of the student's own."""
+    for name, value in checks.items():
+        kind = re.sub(r"[ -]", "_", name.strip().lower())
+        yield from [(kind, value)] if kind in KINDS else _checks(value)
+
+
+def _require_usable(kind: str, value: Any) -> None:
+    """A misspelt tool matters most in `never_calls`, which would then hold for every agent."""
+    if kind not in CHECKS:
+        raise InputError(f"the policy gives no ground for {kind!r}. Use: {', '.join(CHECKS)}.")
+    for call in KINDS[kind][0](value) if "calls" in kind else ():
+        if (tool := call["tool"]) not in _TOOLS:
+            raise InputError(f"there is no tool {tool!r}. There are: {', '.join(_TOOLS)}.")
+        for name, given in call.get("arguments", {}).items():
+            if name not in _TOOLS[tool]:
+                raise InputError(f"{tool} has no argument {name!r}. It has: {_TOOLS[tool]}.")
+            if given not in _VALUES.get(name, [given]):
+                raise InputError(f"{name} is never {given!r}. It is one of: {_VALUES[name]}.")
+            if name == "amount" and not isinstance(given, int | float):
+                raise InputError(f"an amount is a number, not {given!r}.")
