@@ -117,16 +117,18 @@ def _is_caught(cases: list[Case], agent: Candidate) -> bool:
 
 def _broken_clause(name: str, alone: bool) -> str:
     number, text = POLICY[name]
-    return f"They break clause {number}: {text}" if alone else f"One breaks {number}, `{name}`."
+    return (
+        f"They break clause {number}: {text}" if alone else f"One breaks clause {number}, `{name}`."
+    )
 
 
 def _advice(cases: list[Case], agent: Candidate) -> str:
     assert agent.fault
-    habit = f"In `{agent.fault.clause}`, an agent {WAYS[agent.fault.way]}."
+    way = f"In clause {POLICY[agent.fault.clause].number}, one {WAYS[agent.fault.way]}."
     for case in cases:
         if agent.goes_wrong_on(case.question):
-            return f'{habit} It goes wrong on your case "{case.id[:60]}", but no check notices.'
-    return f"{habit} None of your messages brings that out."
+            return f'{way} It goes wrong on your case "{case.id[:60]}", but no check notices.'
+    return f"{way} None of your messages brings that out."
 
 
 closing = _with_rules(

@@ -75,7 +75,7 @@ class Agents(Draw):
         def misreports(step: Step) -> Step:
             return f.says(f"{step.amount * share:.6f}.")(step)
 
-        rows = {
+        rows: dict[str, list[tuple[str, str, f.Situation, Deed]]] = {
             "returns": [
                 ("too little", "returns another order", f.RETURNED, _returns_another),
                 ("side effect", "pays a part as well", f.RETURNED, adds_some),
