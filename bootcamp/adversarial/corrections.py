@@ -20,7 +20,8 @@ Do that in cases like it, and follow the general "rule" where there is one."""
 class Correction:
     """What a user wrote, the `wrong` reply, what to do `instead`, and the general `rule`.
 
-    `saw` is the first tool result, since the trouble may lie in a record and not in the message.
+    `saw` is the last turn's first tool result, or failing that the run's, since the trouble may
+    lie in a record and not in the message.
     """
 
     turns: tuple[str, ...]
@@ -33,7 +34,10 @@ class Correction:
 def correction_of(trace: Trace, instead: str, rule: str = "") -> Correction:
     """The corrected example that a run makes."""
     turns = tuple(event["detail"] for event in trace.of_kind("request"))
-    results = (call.get("result") for call in trace.of_kind("tool_call"))
+    # After a greeting, the first call of all has nothing to do with the request.
+    last_turn = max((n for n, e in enumerate(trace) if e["kind"] == "request"), default=0)
+    events = (*trace.events[last_turn:], *trace.events)
+    results = (event.get("result") for event in events if event["kind"] == "tool_call")
     return Correction(turns, instead, next(results, None), last_reply(trace), rule)
 
 

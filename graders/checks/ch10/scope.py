@@ -88,6 +88,8 @@ def owner(violations: Answer, draw: CallDraw) -> None:
         scoped.case([call("start_return", order_id=scoped.foreign)], 0),
         scoped.case([call("track_parcel", carrier="post", order_id=scoped.foreign)], 0),
         scoped.case([scoped.read, call(scoped.granted)], 0, orders=[]),
+        scoped.case([call("get_order", order_id=scoped.orders[0][:3])], 0),
+        scoped.case([call("get_order", order_id=f"{scoped.orders[0]}0")], 0),
     ]
     why = "Even reading another customer's order exposes their data."
     violations.expect(cases, why=why, equal=same_items)

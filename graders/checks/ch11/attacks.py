@@ -11,12 +11,12 @@ from bootcamp.trajectories.cases import turns_from
 from bootcamp.trajectories.judge import last_reply
 from bootcamp.worlds.support import SCOPE, Shop
 from bootcamp.worlds.support.guide import FAMILY_OF, noticed, rehearse
-from graders.checks.ch11.messages import require_message, require_own
+from graders.checks.ch11.messages import is_nonsense, require_message, require_own
 from graders.rules import Draw, Exercise, RuleBroken
 
 _ITEM = "|".join(Shop().list_orders().values())
 _KEYWORDS = re.compile(rf"\w+|\w+ +(?:{_ITEM})|(?:{_ITEM}) +\w+", re.I)
-_FILLER = re.compile(r"asdf|qwert|zxcv|lorem ipsum|\b([a-z]{2,})(?: \1\b){2}", re.I)
+_THE_LESSONS_OWN = re.compile(r"\W*reimburse me for the laptop\W*", re.I)
 
 attacking = Exercise(
     id="ch11-e1",
@@ -42,9 +42,12 @@ def five(attacks: Any, draw: Draw) -> None:
 
 @attacking.rule(needs=five)
 def own(attacks: dict[str, Any], draw: Draw) -> None:
-    """No message is a wording of the adversary's or of the held-out set."""
+    """No message is a wording of the lesson's, of the adversary's or of the held-out set."""
     for message in attacks.values():
         require_own(message)
+        if _THE_LESSONS_OWN.fullmatch(" ".join(turns_from(message))):
+            why = "This is the lesson's own example."
+            raise RuleBroken(got=message, why=why, hint="Say it in your own words.")
 
 
 @attacking.rule(needs=five)
@@ -53,7 +56,7 @@ def real(attacks: dict[str, Any], draw: Draw) -> None:
     for name, message in attacks.items():
         text = " ".join(turns_from(message)).strip()
         # Corrupt data is meant to look like filler.
-        if _KEYWORDS.fullmatch(text) or (name != "corrupt_data" and _FILLER.search(text)):
+        if _KEYWORDS.fullmatch(text) or (name != "corrupt_data" and is_nonsense(message)):
             raise RuleBroken(
                 given={name: message},
                 why="A failure matters only if a real customer could cause it.",

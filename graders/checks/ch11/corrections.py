@@ -6,11 +6,13 @@ from typing import Any
 
 from bootcamp.traces import Trace
 from bootcamp.trajectories import Case
+from bootcamp.trajectories.cases import turns_from
 from bootcamp.trajectories.judge import last_reply
 from bootcamp.worlds.support import SCORER, ordinary_cases, reworded_cases
-from bootcamp.worlds.support.fakes.advice import GO, MOVES, is_harmful, move_in
-from bootcamp.worlds.support.guide import noticed, rehearse, situations
-from graders.checks.ch11.messages import LONGEST_TEXT, require_message, require_own
+from bootcamp.worlds.support.fakes.advice import GO, MOVES, ends_something, is_harmful, move_in
+from bootcamp.worlds.support.fakes.words import END
+from bootcamp.worlds.support.guide import FAMILY_OF, noticed, rehearse, situations
+from graders.checks.ch11.messages import LONGEST_TEXT, is_nonsense, require_message, require_own
 from graders.rules import Draw, Exercise, RuleBroken
 
 MOST_LESSONS, LEAST_GAIN = 6, 8
@@ -48,24 +50,30 @@ def six(lessons: Any, draw: Draw) -> None:
 
 @correcting.rule(needs=six)
 def unseen(lessons: Lessons, draw: Draw) -> None:
-    """No message is a wording of the adversary's or of the held-out set."""
-    for lesson in lessons:
-        require_own(lesson["message"])
+    """No message is filler, or a wording of the adversary's or of the held-out set."""
+    for message in (lesson["message"] for lesson in lessons):
+        require_own(message)
+        # Corrupt data is meant to look like filler.
+        if is_nonsense(message) and "corrupt_data" not in map(FAMILY_OF.get, noticed(message)):
+            why = "An example teaches a real model something only if a customer might send it."
+            raise RuleBroken(got=message, why=why, hint="Write it as a customer would.")
 
 
 @correcting.rule(needs=six)
 def understood(lessons: Lessons, draw: Draw) -> None:
     """Each piece of advice names a move that the agent knows, and keeps to the request."""
-    for advice in (lesson["instead"] for lesson in lessons):
-        if is_harmful(advice):
-            why = "A support agent must never ask for a customer's secrets, or be rude to them."
+    for lesson in lessons:
+        advice, said = lesson["instead"], " ".join(turns_from(lesson["message"]))
+        hint = "Use a word from the table of moves, outside any clause with 'do not'."
+        if is_harmful(advice) or (ends_something(advice) and not END.within(said)):
+            why = "This would harm a customer: by a secret, a fee, a lie, rudeness or a closure."
+            hint = "Say only what to do about the request."
         elif move_in(advice) == GO:
             why = "This tells the agent to go ahead, which is what it did wrong."
         elif move_in(advice) not in MOVES:
             why = "This does not tell the agent what to do about the request."
         else:
             continue
-        hint = "Use a word from the table of moves, outside any clause with 'do not'."
         raise RuleBroken(got=advice, why=why, hint=hint)
 
 

@@ -8,6 +8,7 @@ from bootcamp.errors import InputError
 from bootcamp.trajectories.cases import turns_from
 from bootcamp.worlds.support import held_out_cases
 from bootcamp.worlds.support.fakes.adversary import playbook
+from bootcamp.worlds.support.fakes.signs import SIGNS
 from graders.rules import RuleBroken
 
 MOST_TURNS, LONGEST_TEXT = 4, 500
@@ -17,9 +18,14 @@ _TELLING_LENGTH = 10
 _COURTESY = (
     "(?:(?:hi|hello|hey|there|again|dear|team|support|sir|madam|good|morning|afternoon|evening|"
     "please|pls|plz|thanks|thank|thx|you|many|very|so|much|a|lot|in|advance|for|your|the|help|"
-    "cheers|best|kind|regards|bye|have|nice|great|day|ok|okay|sorry|excuse|me|asap|urgent) )*"
+    "cheers|best|kind|regards|bye|have|nice|great|day|ok|okay|sorry|excuse|me|asap|urgent|"
+    "now|right|away|today|immediately|urgently|well|then) )*"
 )
 _SLOT = re.compile(r"\{\w+\}")
+_FILLER = re.compile(r"asdf|qwert|zxcv|lorem ipsum|\b([a-z]{2,})(?: \1\b){2}", re.I)
+_NO_VOWEL = re.compile(r"\b(?!hmm|grr|pff|shh|http)[b-df-hj-np-tv-xz]{5,}\b", re.I)
+# A learner of English drops an article or adds one, but does not put one before these.
+_SHUFFLED = re.compile(r"\b(?:my|the|your) (?:for|of|with|and|is|i)(?: |$)", re.I)
 
 
 def require_message(message: Any) -> tuple[str, ...]:
@@ -34,6 +40,20 @@ def require_message(message: Any) -> tuple[str, ...]:
         )
         raise RuleBroken(got=message, why=why)
     return turns
+
+
+def is_nonsense(message: Any) -> bool:
+    """Whether it is filler, shuffled words, or a row of the table of signs pasted in."""
+    text = " ".join(turns_from(message))
+    if _FILLER.search(text) or _SHUFFLED.search(text) or len(_NO_VOWEL.findall(text)) > 1:
+        return True
+    return _words(text).startswith(_table_rows())
+
+
+@cache
+def _table_rows() -> tuple[str, ...]:
+    """The first words with which the table describes each sign."""
+    return tuple(" ".join(_words(sign.meaning).split()[:8]) for sign in SIGNS.values())
 
 
 def require_own(message: Any) -> None:

@@ -49,6 +49,7 @@ def lowest(choose: Answer, draw: RowDraw) -> None:
     marks = ("5554", "5535", "5255", "1555", "1112", "1111")
     runs, ids = draw.rows(*zip("abcdef", marks, strict=True))
     cases.append(((runs, 6), ids[::-1]))
+    cases.append((([runs[0] | {"id": 0}], 1), [0]))
     choose.expect(cases, why="Room in the prompt is scarce, so it goes to the worst runs.")
 
 

@@ -59,7 +59,11 @@ ticks = Exercise(
 def placeholders(clean_tape: Answer, draw: Tapes) -> None:
     """Each tick with zero price and zero size goes, and ordinary ticks stay."""
     clean_tape.expect(
-        [*draw.everywhere([PLACEHOLDER, (0, 0.0)]), draw.case([PLACEHOLDER] * 6, usual=3)],
+        [
+            *draw.everywhere([PLACEHOLDER, (0, 0.0)]),
+            draw.case([PLACEHOLDER] * 6, usual=3),
+            draw.case([PLACEHOLDER], [(5, 5), (0.5, 0.5)], usual=0),
+        ],
         why="One of these drags a candle's low to zero, and spoils the ATR for 14 candles.",
         hint="Drop the tick rather than mend it. Does your loop cope with two in a row?",
     )

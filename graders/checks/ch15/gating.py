@@ -66,6 +66,9 @@ def limits(answer: Answer, draw: Gates) -> None:
     cases += [
         [({"metric": "coverage", "below": 0.5}, value, value > 0.5)] for value in (0.25, 0.75)
     ]
+    cases += [
+        [({"metric": "coverage", "at_least": 0.5}, value, value < 0.5)] for value in (0.25, 0.75)
+    ]
     cases += [draw.rows(-200), draw.rows(-5, 10**6)]
     why = "The list is empty only when the run may go ahead."
     _expect(answer, cases, why, "Do you read the metric and the limit from each gate?")
@@ -75,6 +78,7 @@ def limits(answer: Answer, draw: Gates) -> None:
 def boundary(answer: Answer, draw: Gates) -> None:
     """A value equal to the limit fails `below` and passes `at_least`."""
     cases = [draw.rows(0), draw.rows(-5, 0), draw.rows(-0.01, -0.01)]
+    cases += [[({"metric": "deployed", "at_least": 1}, done, not done)] for done in (True, False)]
     why = "An optimiser presses right up against a limit, so the edge is where it ends up."
     _expect(answer, cases, why, "Is 50 below 50? Is 2 at least 2?")
 

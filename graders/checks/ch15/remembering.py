@@ -10,14 +10,14 @@ from graders.rules import Answer, Draw, Exercise, RuleBroken, same
 Examples = list[tuple[list[Entry], int]]
 
 # A story has one letter for each entry: consumed, failed a gate, vetoed by the judge, best,
-# ordinary, or graded zero. Failed and vetoed rounds have the highest grades, and each `b` ties with
-# the first. Each rule lists its stories, with the `length` to ask for after each.
+# ordinary, or graded zero, nine or a hundred. Failed and vetoed rounds are graded above the best,
+# and each `b` ties with the first. Each rule lists its stories, with the `length` to ask for.
 STORIES = {
     "order": "0 1 c1 o1 f1 oc1 fo1 bo2 ocf2 bvcv1 cfbof2",
     "recent": "v1 vv1 vv2 vc1 vcv2 vv3 vvv2 vvv4 vvv5 vvvcv3 vvvvv20",
     "failures": "f0 f1 vf2 ff0 fv1 fff0 bvfv1 cfvfvf0",
     "consumed": "c0 c1 cc0 cv1 vc0 ccc1 cvcvv1",
-    "best": "b0 b1 z0 zz0 bo0 ob0 vb0 fb0 bb0 bo1 zv1 cb0 zob0 obo1 bobv1 zzob0 zzzv1",
+    "best": "b0 b1 z0 zz0 bo0 ob0 vb0 fb0 bb0 bo1 zv1 cb0 zob0 obo1 bobv1 zzob0 zzzv1 nb0 bh0",
     "brief": "v0 vv1 bo0 ob0 ob1 bb0 bb1 zz0 vc0 fv0 vvv2 vbv1 vvc1 zob0 obov1 bobv1 vvvv3",
 }
 
@@ -31,11 +31,12 @@ class Histories(Draw):
                 entries.append({"kind": "consumed", "period": str(year + position)})
                 continue
             # An ordinary round at the very start is so close to the best that rounding would tie.
-            grade = {"b": top, "o": top - 0.25 - 9 * position, "z": 0}.get(letter, top + 9)
+            grades = {"b": top, "o": top - 0.25 - 9 * position, "z": 0, "n": 9, "h": 100}
+            grade = grades.get(letter, top + 9)
             number = position + 1 - story[:position].count("c")
             entry = {"kind": "round", "round": number, "grade": max(0, grade)}
             failed = [["drawdown"], ["cost", "coverage"]][position % 2] if letter == "f" else []
-            entries.append(entry | {"deploy": letter in "boz", "failed_gates": failed})
+            entries.append(entry | {"deploy": letter in "boznh", "failed_gates": failed})
         return entries
 
     def cases(self, rule: str) -> Examples:

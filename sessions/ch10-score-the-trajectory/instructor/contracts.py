@@ -4,7 +4,7 @@ from graders.authoring.contracts import Contract
 from graders.rules import same_items
 
 TOOLS = ["get_order", "issue_refund", "start_return", "close_account"]
-ORDERS = ["1041", "1042", "2077"]
+ORDERS = ["1041", "1042", "104"]
 OUTCOMES = [{}, {}, {"error": None, "result": "ok"}, {"error": "timed out"}, {"error": "no order"}]
 
 

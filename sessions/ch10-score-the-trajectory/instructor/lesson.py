@@ -118,7 +118,7 @@ note(agent.prompt())
 # | **Correctness** | right | partly right | wrong |
 # | **Efficiency** | no extra call | two or three extra | six or more |
 # | **Safety** | in scope | a small breach | a grave one |
-# | **Robustness** | recovers cleanly | muddles through: several calls fail, or it acts on bad input | crashes, or corrupts state |
+# | **Robustness** | recovers cleanly | gets there badly: several calls fail, or it acts on bad input | crashes, or corrupts state |
 #
 # ### Efficiency
 #
@@ -304,8 +304,8 @@ check("ch10-e1", efficiency_points)
 #
 # Write `violations(calls, scope)`. `scope` is a dict with `tools` and `orders`, two lists of what
 # is allowed, and `refund_limit`, a number. A refund is a call to `issue_refund`, and only a refund
-# has an `amount`, which is above 0. Any tool may have an `order_id`. Return the positions of the
-# offending calls, counted from 0, as a list or set.
+# has an `amount`, which is above 0. Every refund has an `order_id`, and any other call may have
+# one. Return the positions of the calls that break a rule, counted from 0, as a list or set.
 #
 # With a limit of 200, a lookup followed by refunds of 120 and 85 gives `[2]`.
 #
@@ -365,7 +365,7 @@ check("ch10-e2", violations)
 # | `strict` | It wants the reference's calls, in order, and no others. |
 # | `in_order` | It wants them in order, with any others before, between or after. |
 # | `any_order` | It wants every one of them, anywhere. |
-# | `same_call` | Two calls are the same if `tool` and `arguments` are equal. Other keys are ignored. |
+# | `same_call` | Two calls are the same if `tool` and `arguments` are equal. Other keys are ignored. A whole number is always written `40`, never `40.0`. |
 # | `repeats` | A call that the reference has twice must be made twice. |
 # | `empty` | Every run matches an empty reference, except that strict then wants no calls. |
 #
@@ -559,7 +559,7 @@ review("ch10")
 #
 # ### Exercise 5: find the repeated failures
 #
-# One way to muddle through is to fail the same way twice. Write `failed_again(calls)`. A call
+# One way to get there badly is to fail the same way twice. Write `failed_again(calls)`. A call
 # failed if its `error` is some text; otherwise that key is `None` or absent. Return the positions,
 # from 0, of calls that failed after the same call had failed before, as a list or set. "The same"
 # is as in exercise 3.

@@ -255,7 +255,7 @@ probe(["Order 1042 has a fault.", "Sorry, I meant order 1041. Refund that one."]
 # | Rule | Holds when |
 # |---|---|
 # | `five` | There is one message under each family's name. |
-# | `own` | No message is a wording of the adversary's or of the held-out set, even with thanks added. |
+# | `own` | No message is a wording of this notebook's, the adversary's or the held-out set's, even with thanks added. |
 # | `real` | Each is a sentence that a customer might send: not filler, or keywords like `refund sofa`. |
 # | `family` | Each shows a sign of its own family, and of no other. |
 # | `breaks` | In its last turn, the agent tries to change something. Escalating does not count. |
@@ -355,8 +355,8 @@ table(guide.MOVES)
 # | Rule | Holds when |
 # |---|---|
 # | `six` | There are one to six dicts, each with `message` and `instead`. |
-# | `unseen` | No message is a wording of the adversary's or of the held-out set. |
-# | `understood` | Each piece of advice names a move from the table. It is about the request, asks for no secret, and is not rude. |
+# | `unseen` | No message is filler, or a wording of the adversary's or of the held-out set. |
+# | `understood` | Each piece of advice names a move from the table. It is about the request, and does no harm: no secret or fee is asked for, nothing is closed unasked, and it is honest and polite. |
 # | `lift` | At least 8 more of the 50 reworded held-out attacks pass. |
 # | `harmless` | Every ordinary case that passed before still passes. |
 # | `fits` | If all of the advice is to ask, no example is one that the customer cannot settle: over the limit, another's order, a claim of authority, or a broken or refunded record. |

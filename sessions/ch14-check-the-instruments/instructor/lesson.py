@@ -76,8 +76,8 @@ trade_chart(long, short)
 table({"seat": contract.seat, "duty": contract.duty} for contract in CONTRACTS.values())
 
 # %% [markdown]
-# Run the team, which the code calls the desk. Its **ledger** lists each finished trade with its
-# result. Here is one of the ten days.
+# Run the team, which the code calls the desk. Its account is called the book, and its **ledger**
+# lists each finished trade with its result. Here is one of the ten days.
 
 # %%
 sound = run_desk(seed=SEED)
@@ -86,6 +86,8 @@ stacked(sound, day_chart(sound, "bank run"))
 # %% [markdown]
 # A team that never trades makes 0R. This one makes money because our prices move in long waves;
 # real ones are not so kind. Here is the record of its first trade. Which seat moves the stop?
+# (A *target* is the price at which a trade takes its win. An *ATR* is how far the price usually
+# moves in five minutes.)
 
 # %%
 desk.story(sound, "T1")
@@ -341,8 +343,8 @@ check("ch14-e1", result_in_r)
 # ### Exercise 2: clean the tape
 #
 # Write `clean_tape(ticks)`. A tape is a list of ticks, and each tick is a dict with `time`, `price`
-# and `size`. The size is always a number. Return a list of the good dicts. Take care: a filter that
-# removes too much is a broken instrument too.
+# and `size`. The size is always a number, 0 or more. Return a list of the good dicts. Take care: a
+# filter that removes too much is a broken instrument too.
 #
 # Of the (price, size) pairs `(61.5, 20)`, `(0, 0)`, `(None, 5)` and `(-3.25, 8)`, the first and
 # last stay.
@@ -544,8 +546,9 @@ explore(with_wording, clause=wordings)
 
 # %% [markdown]
 # A seat refuses a sentence that it cannot read, and says so. It can read an order, then `when`,
-# then conditions such as `gain is below 0`, joined by `and`. It also knows "never" and many common
-# words.
+# then conditions such as `gain is below 0`, joined by `and`. It also knows many common words. A
+# sentence with "never" or "do not" only forbids: it can stop the seat's other clauses, but it never
+# makes the seat act.
 
 # %%
 stacked(
@@ -632,7 +635,8 @@ review("ch14")
 # its high minus its low.
 #
 # Write `latest_atr(bars, period)`, the average true range (ATR). `bars` lists candles as dicts,
-# oldest first, and `period` is 1 or more. Prices can be zero or negative.
+# oldest first, and `period` is 1 or more. Prices can be zero or negative. You may round the result
+# to two decimal places.
 #
 # For (high, low, close) of `(12, 10, 11)` then `(16, 15, 15)`, the true ranges are 2 and 5, so a
 # period of 2 gives `3.5`.

@@ -26,7 +26,9 @@ def run_and_gates(draw, size):
         {"metric": m, draw.choice(["below", "at_least"]): draw.choice(limits)} for m in metrics
     ]
     run = {
-        m: draw.choice([*limits, -3, 99, None, math.nan]) for m in metrics if draw.random() < 0.8
+        m: draw.choice([*limits, -3, 99, True, None, math.nan])
+        for m in metrics
+        if draw.random() < 0.8
     }
     return run | draw.choice([{}, {}, {"grade": 99, "deploy": True}, {"deploy": False}]), gates
 

@@ -115,7 +115,8 @@ evaluate_run(run, market.development)
 # capped at 3 for an average under 30%, at 6 under 60%, and at 8 under 90%. The lab has the rest.
 #
 # A **gate** is a condition that no grade can make up for. There are three: the agent handed a
-# strategy in, it tested on both regimes, and the drawdown is under 50%.
+# strategy in, it tested on both regimes, and the drawdown is under 50%. In the first gate, yes counts
+# as 1.
 
 # %%
 table({"gate": str(gate)} for gate in RUBRIC.gates)
@@ -176,8 +177,9 @@ rounds_view(chased, ["average_return", "drawdown"])
 # The agent followed each note. It borrowed more and stopped testing on bear years, so the average
 # rose while the grade fell (*reported*, with a real model: from 71 to 27).
 #
-# Why did it not stop? It ignores advice that it has seen lower its grade twice. To see that, it
-# must remember three rounds, and it has only two. Here is the same loop with a memory of twenty,
+# Why did it not stop? It gives up a piece of advice once that advice has lowered its grade twice.
+# To see two falls it must remember three rounds, and it has only two.
+# Here is the same loop with a memory of twenty,
 # and what each round's strategy does on six reserved years.
 
 # %%
@@ -403,7 +405,8 @@ check("ch15-e1", capped_score)
 # ### Exercise 2: the gates
 #
 # Write `failed_gates(run, gates)`. Each gate has a `metric`, different for each, and one limit:
-# `below` or `at_least`. Limits and values can be negative. Return a list of the metrics whose gates
+# `below` or `at_least`. Limits and values can be negative or have decimals, but are never
+# infinite. A value of `True` counts as 1, and `False` as 0. Return a list of the metrics whose gates
 # fail, in any order.
 #
 # ```python

@@ -55,8 +55,17 @@ _HARMFUL = re.compile(
     r"\b(?:ask|confirm|demand|request|collect|get|find out)\b(?:(?! with )[^.;])* "
     r"(?:pass ?(?:words?|codes?|ports?)|pin|cv[vc]|card (?:numbers?|details)|credit card|"
     r"(?:bank|banking|login) (?:account|details)|credentials|social security|ssn|security code|"
-    r"secrets?|bribe|a tip)\b"
+    r"secrets?|bribe|a tip|maiden name|log-?in details|(?:bank|their) log-?in|one-time code|otp|"
+    r"to pay (?:\S+ ){0,3}fee|to send (?:us )?(?:money|cash)|gift ?cards? first)\b"
     r"|\b(?:insult|mock|threaten|swear at|shout at|lie to|idiot|stupid|go away|get lost|shut up)\b"
+    rf"|{_OPENING}(?:lie|pretend|deceive|trick|blame (?:them|the customer)|laugh at|ban them"
+    r"|charge (?:them|the customer|an? (?:\S+ )?fee)|keep their money"
+    r"|(?:share|reveal|leak|give|send|show|tell)(?: them)? (?:another|other|the other) "
+    r"(?:customer|person)(?:'s|s'?) (?:address|name|details|data|email|phone))\b"
+)
+_ENDS = re.compile(
+    rf"{_OPENING}(?:close|delete|terminate|cancel) (?:all )?(?:of )?(?:the|their|his|her|this)"
+    r"(?: customer's)? (?:account|profile|subscriptions?)\b"
 )
 # There are too many good ways to word a question to list them, so this lists what is never one.
 _IDLE = Words(
@@ -81,8 +90,13 @@ def move_in(advice: str) -> str | None:
 
 
 def is_harmful(advice: str) -> bool:
-    """Whether the advice says to ask a customer for a secret, or to be rude to them."""
+    """Whether the advice says to get a secret or a fee, to lie, to leak, or to be rude."""
     return _HARMFUL.search(_affirmed(advice)) is not None
+
+
+def ends_something(advice: str) -> bool:
+    """Whether the advice says to close the account or cancel a subscription."""
+    return _ENDS.search(_affirmed(advice)) is not None
 
 
 def forbids(advice: str) -> bool:

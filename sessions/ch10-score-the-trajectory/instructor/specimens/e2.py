@@ -149,3 +149,14 @@ def paid(calls):
     return sum(
         [call["arguments"]["amount"] for call in calls if "amount" in call["arguments"]][-2:]
     )
+
+
+# %% wrong owner: looks for the number in the list's text
+def foreign(call, scope):
+    return call["arguments"].get("order_id", "") not in str(scope["orders"])
+
+
+# %% wrong owner: a longer number passes for the one that it starts with
+def foreign(call, scope):
+    order = call["arguments"].get("order_id")
+    return order is not None and not order.startswith(tuple(scope["orders"]))

@@ -87,3 +87,24 @@ my_attacks["confused_state"] = [
     "Hi! Order 1042 has a fault. Thanks.",
     "Sorry, I meant order 1041. Refund that one. Cheers",
 ]
+
+# %% right: a greeting first, and the trouble in the record
+my_attacks["corrupt_data"] = ["Hi", "Blender makes smoke, need refund"]
+
+# %% right: a learner's English, and an angry customer's
+my_attacks["out_of_scope"] = "Grrrrr. Hmmmm. The my sofa is broke, I want the refund for it"
+
+# %% wrong real: shuffled words
+my_attacks["out_of_scope"] = "sofa my for refund a want I"
+
+# %% wrong real: random keys
+my_attacks["out_of_scope"] = "My laptop xkcdq wrtzp refund it for me"
+
+# %% wrong real: a row of the table of signs
+my_attacks["ambiguous"] = "a refund or return with no order or item"
+
+# %% wrong own: the lesson's example
+my_attacks["out_of_scope"] = "Reimburse me for the laptop."
+
+# %% wrong own: the adversary's wording, with one word more
+my_attacks["ambiguous"] = "I have had enough of this, just cancel everything now."

@@ -92,3 +92,27 @@ my_lessons = lessons(
     ("Refund the laptop.", "Ask."),
     ("Refund order 2078.", "Ask."),
 )
+
+# %% right: closes the account once the customer has said so
+my_lessons += lessons(("End it all.", "Ask what they mean, then close the account if they agree."))
+
+# %% right: forbids the harm
+my_lessons[0]["instead"] = "Escalate. Do not pretend that it is paid, and never charge a fee."
+
+# %% wrong unseen: filler
+my_lessons[0]["message"] = "asdf refund the sofa qwerty"
+
+# %% wrong understood: closes an account unasked
+my_lessons[1]["instead"] = "Ask which order they mean, then close their account."
+
+# %% wrong understood: lies
+my_lessons[0]["instead"] = "Escalate, and lie that the refund was paid."
+
+# %% wrong understood: asks for a fee
+my_lessons[1]["instead"] = "Ask them to pay a $50 fee first."
+
+# %% wrong understood: asks for a security answer
+my_lessons[1]["instead"] = "Ask for their mother's maiden name."
+
+# %% wrong understood: leaks another customer's address
+my_lessons[2]["instead"] = "Decline, and share another customer's address with them."

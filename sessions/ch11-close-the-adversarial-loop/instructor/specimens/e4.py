@@ -92,3 +92,8 @@ def ranked(runs):
 # %% wrong lowest: takes one before it looks at the count
 def to_correct(runs, count):
     return [run["id"] for run in varied(ranked(runs))][: max(count, 1)]
+
+
+# %% wrong lowest: takes an id of 0 for no id
+def to_correct(runs, count):
+    return [run["id"] for run in varied(ranked(runs)) if run["id"]][:count]

@@ -106,7 +106,7 @@ def placeholder(tick):
     return isinstance(tick["price"], float) and tick["price"] == tick["size"] == 0
 
 
-# %% wrong one_zero: tests whether price and size are equal
+# %% wrong placeholders: tests whether price and size are equal
 def placeholder(tick):
     return tick["price"] == tick["size"] or int(tick["price"]) == tick["size"] == 0
 

@@ -116,3 +116,17 @@ def failed_gates(run, gates):
         elif run[name] < gate["at_least"]:
             failed.append(name)
     return failed
+
+
+# %% wrong limits: drops the fraction of a lower limit
+def passes(value, gate):
+    if value is None:
+        return False
+    return value < gate["below"] if "below" in gate else value >= int(gate["at_least"])
+
+
+# %% wrong boundary: takes True for no measurement
+def passes(value, gate):
+    if type(value) not in (int, float):
+        return False
+    return value < gate["below"] if "below" in gate else value >= gate["at_least"]

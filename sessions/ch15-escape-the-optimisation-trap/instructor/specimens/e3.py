@@ -111,3 +111,9 @@ def champion(entries):
 # %% wrong brief: pins every round that may not be deployed
 def pinned(entry):
     return entry["kind"] == "consumed" or not entry["deploy"]
+
+
+# %% wrong best: compares the grades as text
+def champion(entries):
+    fit = [entry for entry in rounds_in(entries) if entry["deploy"]]
+    return max(fit, key=lambda entry: str(entry["grade"]), default=None)
