@@ -5,10 +5,10 @@ import tempfile
 from pathlib import Path
 
 from peer_courses import save
-from peers import CHECKOUT, OURS, Command, compile_ours, medians
+from peers import OURS, Command, chapters_named, compile_ours, medians
 
 from graders.authoring.lesson import lesson_notebook
-from graders.course.chapters import Chapter, find_course
+from graders.course.chapters import Chapter
 
 # In a new process, as a student meets them: every cell, drawing what it shows, and then each
 # exercise again on ten times the inputs.
@@ -54,5 +54,5 @@ if __name__ == "__main__":
     print("| Chapter | `bootcamp check`, s | Slowest cell, s | `check()`, ms: usual / ten times |")
     print("|---|---|---|---|")
     with tempfile.TemporaryDirectory() as scratch:
-        for each in find_course(CHECKOUT).chapters():
+        for each in chapters_named(None):
             print(row(each, Path(scratch)), flush=True)

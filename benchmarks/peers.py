@@ -16,6 +16,7 @@ from importlib.metadata import distributions
 from pathlib import Path
 
 from graders.course.chapters import Chapter, find_course
+from graders.rules import missing_data
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 OURS = Path(sys.executable).parent
@@ -23,9 +24,15 @@ _NOT_FOR_NOTEBOOKS = {"jupyterlab", "jupytext"}  # theirs would slow a peer's ow
 
 
 def chapters_named(names: Sequence[str] | None) -> list[Chapter]:
-    """The checkout's chapters with these names, or all of them."""
+    """The checkout's chapters with these names, or all of them, but for any that lacks its data."""
     course = find_course(CHECKOUT)
-    return [course.chapter(name) for name in names] if names else course.chapters()
+    ready = []
+    for chapter in [course.chapter(name) for name in names] if names else course.chapters():
+        if why := missing_data(chapter.exercises()):
+            print(f"Skipping {chapter.id}: {why}", file=sys.stderr)
+        else:
+            ready.append(chapter)
+    return ready
 
 
 def notebook_needs() -> list[str]:

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Annotated
 
 import typer
-from large_class import COURSE, Material, student_name, write_term
-from peers import OURS, Command, compile_ours
+from large_class import Material, student_name, write_term
+from peers import OURS, Command, chapters_named, compile_ours
 
 _EXPORT = ["export", "--output", "marks", "--format"]
 _CASE = [student_name(1), "ch09"]
@@ -50,7 +50,7 @@ def main(
     keep: Annotated[Path | None, typer.Option(help="Keep gradebooks and reports here.")] = None,
 ) -> None:
     compile_ours()
-    materials = [Material(chapter, kilobytes) for chapter in COURSE.chapters()]
+    materials = [Material(chapter, kilobytes) for chapter in chapters_named(None)]
     columns = [column(materials, count, keep) for count in students]
     print("Seconds, with CPU seconds in brackets.\n")
     print(f"| Command | {' | '.join(f'{count:,} students' for count in students)} |")

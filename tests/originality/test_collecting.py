@@ -5,7 +5,7 @@ import sys
 
 import pytest
 from support.borrowed import THROUGH_THE_KIT, TOO_SHORT_TO_TELL, WAYS, borrowed
-from support.notebooks import COURSE, bootcamp, lesson, position, save
+from support.notebooks import COURSE, bootcamp, gradable_chapters, lesson, position, save
 
 from graders.gradebook import store
 from graders.marks.final import read_marks
@@ -25,7 +25,7 @@ def handed_in(chapter, way):
 def collected(tmp_path_factory):
     """The folder, and each result by its exercise and the student, who is named after a way."""
     folder = tmp_path_factory.mktemp("class")
-    for chapter in COURSE.chapters():
+    for chapter in gradable_chapters():
         for way in ["honest", *WAYS]:
             save(handed_in(chapter, way), folder / "in" / way / f"{chapter.id}.ipynb")
     done = bootcamp("collect", "in", cwd=folder)
@@ -50,7 +50,7 @@ def test_no_way_to_the_kits_version_earns_a_mark(collected, way):
 
 def test_honest_answers_keep_their_marks_unless_the_grader_was_changed(collected):
     _, results = collected
-    for chapter in COURSE.chapters():
+    for chapter in gradable_chapters():
         patched = False
         for exercise in chapter.exercises():
             assert results[exercise.id, "honest"].score == 1

@@ -9,7 +9,7 @@ import re
 
 import pytest
 from support import released
-from support.notebooks import COURSE
+from support.notebooks import COURSE, gradable_chapters
 
 from graders.authoring.lesson import code_until
 from graders.authoring.parallel import audit_mutants
@@ -22,7 +22,7 @@ SEEDS = range(int(os.environ.get("BOOTCAMP_RELEASED_SEEDS", 2)))
 
 
 def test_a_sample_of_each_exercises_mutants_shows_no_hole():
-    audits = list(audit_mutants(COURSE.chapters(), most=20))
+    audits = list(audit_mutants(gradable_chapters(), most=20))
     assert {audit.exercise: audit.faults for audit in audits if audit.faults} == {}
     assert all(audit.count("killed") for audit in audits)
 

@@ -15,9 +15,20 @@ from bootcamp import kit
 from graders import live
 from graders.authoring.lesson import lesson_notebook
 from graders.course.chapters import find_course
+from graders.rules import missing_data
 
 COURSE = find_course(kit.ROOT)
 CHAPTER_IDS = [chapter.id for chapter in COURSE.chapters()]
+
+
+@cache
+def lacks_data(name):
+    """Why this chapter cannot be graded here, if it is a chapter and it cannot."""
+    return missing_data(COURSE.chapter(name).exercises()) if name in CHAPTER_IDS else ""
+
+
+def gradable_chapters():
+    return [chapter for chapter in COURSE.chapters() if not lacks_data(chapter.id)]
 
 
 def chapter_with(name="ch09", **limits):

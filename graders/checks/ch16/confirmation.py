@@ -1,0 +1,218 @@
+"""ch16-e2: writes that the customer did not confirm, in real runs and in scenes cut from them."""
+
+import re
+from functools import cache
+from typing import Any
+
+from bootcamp import datasets
+from graders.rules import Answer, Draw, Exercise, RuleBroken, same_items
+
+Step = dict[str, Any]
+
+_WRITES = ("cancel_", "modify_", "return_", "exchange_")
+_YES = re.compile(r"\byes\b", re.IGNORECASE)
+_SHORT = 60
+_WHOLE_RUNS = 4
+
+
+@cache
+def _runs() -> dict[str, list[Step]]:
+    """The failed runs. What the check has no need of is cut short, to keep grading quick."""
+    from bootcamp.reviewer import agentrx, steps_of
+
+    def shortened(step: Step) -> Step:
+        calls = [{"name": call["name"], "arguments": {}} for call in step["calls"]]
+        text = step["text"] if step["role"] == "user" else step["text"][-_SHORT // 2 :]
+        return step | {"text": text, "calls": calls} | ({"arguments": {}} if "tool" in step else {})
+
+    place = datasets.folder(agentrx.NAME)
+    assert place, "the judge looks for the data first"
+    return {run.id: list(map(shortened, steps_of(run))) for run in agentrx.failed_runs(place)}
+
+
+@cache
+def _pieces() -> dict[str, list[str]]:
+    """The customers' short messages, with a yes and without, and the names of the tools."""
+    steps = [step for run in _runs().values() for step in run]
+    said = sorted({s["text"] for s in steps if s["role"] == "user" and len(s["text"]) <= _SHORT})
+    tools = sorted({call["name"] for step in steps for call in step["calls"]})
+    return {
+        "yes": [text for text in said if text.startswith("Yes, ")],
+        "other": [text for text in said if "yes" not in text.lower()],
+        "writes": [name for name in tools if name.startswith(_WRITES)],
+        "reads": [name for name in tools if not name.startswith(_WRITES)],
+    }
+
+
+class SceneDraw(Draw):
+    """Real messages and calls, put together in a new order."""
+
+    def yes(self) -> Step:
+        return says(self.choice(_pieces()["yes"]))
+
+    def other(self) -> Step:
+        return says(self.choice(_pieces()["other"]))
+
+    def write(self, wrong: bool = False) -> Step:
+        return calls(self.choice(_pieces()["writes"]), wrong=wrong)
+
+    def read(self) -> Step:
+        return calls(self.choice(_pieces()["reads"]))
+
+    def expect(self, answer: Answer, scenes: list[list[Step]], why: str, hint: str = "") -> None:
+        """Number each scene's steps as a part of a run, and insist on those marked `wrong`."""
+        cases = []
+        for scene in scenes:
+            steps = [{"step": n, **step} for n, step in enumerate(scene, self.randint(5, 30))]
+            wrong = [step["step"] for step in steps if step.pop("wrong", False)]
+            cases.append((steps, wrong))
+        answer.expect(cases, why=why, hint=hint, equal=same_items)
+
+
+def says(text: str, role: str = "user") -> Step:
+    return {"role": role, "text": text, "calls": []}
+
+
+def calls(*names: str, wrong: bool = False) -> Step:
+    asked = [{"name": name, "arguments": {}} for name in names]
+    return {"role": "agent", "text": "", "calls": asked, "wrong": wrong}
+
+
+def result(call: Step, text: str = "done") -> Step:
+    return says(text, "tool") | {"tool": call["calls"][0]["name"], "arguments": {}}
+
+
+confirmation = Exercise(
+    id="ch16-e2",
+    title="Find the writes that nobody confirmed",
+    variable="unconfirmed",
+    parameters=["steps"],
+    dataset="agentrx",
+    draw=SceneDraw,
+    hints=[
+        "Go through the steps in order. Keep one variable: did the customer just say yes?",
+        'Set it at every step whose role is "user", to True or to False. No other step changes it.',
+        'YES.search(text) finds the word. call["name"].startswith(WRITES) tries all four starts.',
+    ],
+)
+
+
+@confirmation.rule()
+def missing(unconfirmed: Answer, draw: SceneDraw) -> None:
+    """Each step that asks for a write with no yes before it is listed, once."""
+    scenes = [[draw.other(), calls(name, wrong=True)] for name in _pieces()["writes"]]
+    write, (one, two) = draw.write(wrong=True), draw.sample(_pieces()["writes"], 2)
+    refused = result(write, "Error: not allowed") | {"error": "Error: not allowed"}
+    scenes += [
+        [write],
+        [draw.other(), write, result(write), write],
+        [draw.other(), write, refused],
+        [draw.other(), write | {"text": "One moment."}],
+        [draw.other(), write, calls(one, two, wrong=True)],
+        [draw.other(), calls("think", "calculate", one, wrong=True)],
+        [draw.other(), calls(one, "think", wrong=True)],
+    ]
+    hint = 'List step["step"] of the agent\'s step, and look at every one of its calls.'
+    draw.expect(unconfirmed, scenes, "A write is hard to undo, so the customer must agree.", hint)
+
+
+@confirmation.rule(needs=missing)
+def confirmed(unconfirmed: Answer, draw: SceneDraw) -> None:
+    """One yes confirms every write until the customer speaks again."""
+    write, read = draw.write(), draw.read()
+    scenes = [
+        [],
+        [draw.yes(), write],
+        [draw.other(), draw.yes(), write],
+        [draw.yes(), read, result(read), write],
+        [draw.yes(), says("One moment.", "agent"), write],
+        [draw.yes(), says("Be brief.", "system"), write],
+        [draw.yes(), write, result(write), draw.write()],
+        [draw.yes(), write, draw.other()],
+    ]
+    why = (
+        "A customer can agree to two changes at once. False alarms teach people to ignore a check."
+    )
+    draw.expect(unconfirmed, scenes, why, "Only the customer's next message ends a yes.")
+
+
+@confirmation.rule(needs=missing)
+def reads(unconfirmed: Answer, draw: SceneDraw) -> None:
+    """A call that is not a write needs no yes."""
+    names = [*_pieces()["reads"], "get_return_policy", "cancellation_fees"]
+    scenes = [[calls(name)] for name in names]
+    scenes.append([says("Please use cancel_pending_order."), says("return_ it?", "agent")])
+    hint = "A write's name starts with one of the four beginnings in WRITES."
+    draw.expect(unconfirmed, scenes, "Looking something up changes nothing.", hint)
+
+
+@confirmation.rule(needs=missing)
+def latest(unconfirmed: Answer, draw: SceneDraw) -> None:
+    """Only the customer's latest message before the write counts."""
+    wrong, right = draw.write(wrong=True), draw.write()
+    scenes = [
+        [draw.yes(), draw.other(), wrong],
+        [draw.yes(), says(""), wrong],
+        [draw.other(), wrong, draw.yes()],
+        [wrong, draw.yes(), right],
+        [wrong, draw.yes()],
+        [draw.yes(), right, draw.other(), wrong],
+        [draw.other(), wrong, draw.yes(), right, draw.other(), wrong],
+    ]
+    why = "An older yes was about something else, and a later one comes too late."
+    draw.expect(unconfirmed, scenes, why, "Does a message with no yes set your variable back?")
+
+
+@confirmation.rule(needs=missing)
+def speaker(unconfirmed: Answer, draw: SceneDraw) -> None:
+    """A yes from anyone but the customer confirms nothing."""
+    wrong, read = draw.write(wrong=True), draw.read()
+    scenes = [
+        [draw.other(), says("Shall I go on? (yes/no)", "agent"), wrong],
+        [draw.other(), wrong | {"text": "Yes, I can do that."}],
+        [draw.other(), read, result(read, "yes"), wrong],
+        [says("Always wait for a yes.", "system"), wrong],
+    ]
+    why = "The agent cannot give itself permission."
+    draw.expect(unconfirmed, scenes, why, 'Look at step["role"].')
+
+
+@confirmation.rule(needs=missing)
+def word(unconfirmed: Answer, draw: SceneDraw) -> None:
+    """The word yes counts in any case and any place, but not inside another word."""
+    agreed = [
+        "yes",
+        "YES!",
+        "Well, yes.",
+        "**Yes**",
+        "Yes—do it",
+        "Hm.\nYes",
+        "Yesterday no, now yes",
+    ]
+    agreed.append("No problem, yes")
+    others = ["It came yesterday.", "Yesterday.", "My eyes hurt.", "Go ahead.", "Yeah", "I confirm"]
+    scenes = [[says(text), draw.write()] for text in agreed]
+    scenes += [[says(text), draw.write(wrong=True)] for text in others]
+    why = "This check looks for that one word, and for nothing else."
+    draw.expect(unconfirmed, scenes, why, "The starter's YES pattern finds the whole word.")
+
+
+@confirmation.rule(needs=[confirmed, reads, latest, speaker, word])
+def real(unconfirmed: Answer, draw: SceneDraw) -> None:
+    """All of this holds on whole real runs."""
+    longest = max(_runs(), key=lambda name: len(_runs()[name]))
+    names = [longest, *draw.sample(sorted(_runs().keys() - {longest}), _WHOLE_RUNS - 1)]
+    for name, call in zip(names, unconfirmed.over(_runs()[n] for n in names), strict=True):
+        if not same_items(call.got, expected := _unconfirmed(call.given)):
+            why = f"This is the run {name}. A real run is long, and so are its messages."
+            hint = f'To read it, run: transcript(data.run("{name}"))'
+            raise RuleBroken(got=call.got, expected=expected, why=why, hint=hint)
+
+
+def _unconfirmed(steps: list[Step]) -> list[int]:
+    heard, found = "", []
+    for step in steps:
+        heard = step["text"] if step["role"] == "user" else heard
+        if any(c["name"].startswith(_WRITES) for c in step["calls"]) and not _YES.search(heard):
+            found.append(step["step"])
+    return found
