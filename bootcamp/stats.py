@@ -164,6 +164,23 @@ def mcnemar(before: Iterable[bool], after: Iterable[bool]) -> float:
     return _sign_test([b - a for a, b in zip(old, new, strict=True)])
 
 
+def paired_gain(
+    before: Iterable[bool], after: Iterable[bool], confidence: float = 0.95
+) -> Estimate:
+    """The gain in pass rate between two runs on the same cases. It needs no SciPy.
+
+    The interval is Tango's score interval with a continuity correction, so it leaves out zero
+    when McNemar's test with that correction finds a change.
+    """
+    require_confidence(confidence)
+    old, new = outcomes(before, "before"), outcomes(after, "after")
+    require_pairs(before=old, after=new)
+    moves, reach = [b - a for a, b in zip(old, new, strict=True)], normal_reach(confidence)
+    fixed, broken, cases = moves.count(1), moves.count(-1), len(moves)
+    low, high = _least_gain(fixed, broken, cases, reach), -_least_gain(broken, fixed, cases, reach)
+    return Estimate((fixed - broken) / cases, low, high)
+
+
 def cases_needed(gain: float, spread: float, power: float = 0.8, confidence: float = 0.95) -> int:
     """How many pairs `paired_t` needs to find a true `gain`, in a `power` share of studies.
 
@@ -254,6 +271,22 @@ def _sign_test(gains: Sequence[float]) -> float:
         chance = chance * count / (total - count + 1)
         tail += chance
     return min(1.0, 2 * tail)
+
+
+def _least_gain(fixed: int, broken: int, cases: int, reach: float) -> float:
+    """The lowest true gain that these counts do not rule out, found by halving."""
+    ruled_out, possible = -1.0, (fixed - broken) / cases
+    for _ in range(40):
+        gain = (ruled_out + possible) / 2
+        # The likeliest chance that a case breaks, given this gain, is the root of a quadratic.
+        linear = (2 * cases - fixed + broken) * gain - fixed - broken
+        root = math.sqrt(max(0, linear**2 + 8 * cases * broken * gain * (1 - gain)))
+        variance = (root - linear) / 2 + cases * gain * (1 - gain)
+        if fixed - broken - cases * gain - 1 > reach * math.sqrt(max(0, variance)):
+            ruled_out = gain
+        else:
+            possible = gain
+    return ruled_out
 
 
 def _around(value: float, margin: float) -> Estimate:
