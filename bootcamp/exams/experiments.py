@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from bootcamp.errors import InputError
 from bootcamp.stats import Estimate, paired_gain
+from bootcamp.traces import Trace
 
 if TYPE_CHECKING:
     from bootcamp.evals import Comparison, Report
@@ -92,6 +93,14 @@ class Experiment:
         return self.report("before", split).compare(self.report("after", split))
 
 
+def failed_runs(report: Report) -> list[Trace]:
+    """The failures' traces, for the reviewer. Each is named by its question, which outlasts ids."""
+    return [
+        Trace(one.case.question, one.trace.events, {"passed": False, "reason": one.reason})
+        for one in report.failures
+    ]
+
+
 def run_experiment(
     baseline: Report,
     before: Any,
@@ -106,7 +115,7 @@ def run_experiment(
     """Run the agent `after` on the baseline's cases, and then both agents on the held-out ones.
 
     `baseline` is the report of the agent `before` on the development cases, and `notes` says, by
-    case id, what went wrong there. `settings` go to `run_evals`. Bad input stops it before any run.
+    question, what went wrong there. `settings` go to `run_evals`. Bad input stops it before any run.
     """
     from bootcamp.evals import run_evals
     from bootcamp.evals.engine import make_plan
@@ -115,8 +124,8 @@ def run_experiment(
     for name, text in [("hypothesis", hypothesis), ("change", change), *notes.items()]:
         if not (isinstance(text, str) and text.strip() and len(text) <= LONGEST_TEXT):
             raise InputError(f"Write {name!r} before the run, in 1 to {LONGEST_TEXT:,} characters.")
-    if unknown := sorted(map(repr, notes.keys() - {case.id for case in development})):
-        raise InputError(f"There is a note on {unknown[0]}, but the baseline has no such case.")
+    if unknown := sorted(map(repr, notes.keys() - {case.question for case in development})):
+        raise InputError(f"There is a note on {unknown[0]}, but the baseline has no such question.")
     if settings.get("trials", 1) != 1 or any(outcome.trial != 1 for outcome in baseline):
         raise InputError("An experiment runs each case once. Spend further runs on new cases.")
     cases = make_plan(before, held_out, **settings).cases
@@ -141,7 +150,7 @@ def _paired(before: Report, after: Report, notes: Mapping[str, str]) -> list[Pai
                 "id": old["case"],
                 "question": old["question"],
                 "asked": old["asked"],
-                "note": notes.get(old["case"], ""),
+                "note": notes.get(old["question"], ""),
                 "constants": [name for name, marks in before.controls.items() if marks[position]],
                 "before": _run(old),
                 "after": _run(new),
