@@ -1,10 +1,12 @@
 """An experiment's pictures: its cases before the run, and its figures after."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from typing import Any
 
 from bootcamp.display.estimates import interval_plot
-from bootcamp.evals import Report
+from bootcamp.errors import InputError
+from bootcamp.evals import Case, Report, parse_cases, run_evals
 from bootcamp.exams.experiments import FEWEST_CASES, VERSIONS, Experiment
 from bootcamp.exams.flaws import plain_question, reused
 from bootcamp.stats import Estimate, wilson
@@ -22,15 +24,19 @@ _MOVES = {
 
 
 def splits_note(development: Iterable[Any], held_out: Iterable[Any]) -> View:
-    """Whether two sets of cases are large enough and apart. Worth seeing before paying for a run."""
-    questions = [_questions(development), _questions(held_out)]
+    """Whether two sets of cases are fit for an experiment. It runs no agent."""
+    splits = _cases(development), _cases(held_out)
+    questions = [[case.question for case in cases] for cases in splits]
     if again := reused(*questions):
         return note(f"This held-out question is asked twice: {again[0]}", style.ORANGE)
     counts = [len(set(map(plain_question, asked))) for asked in questions]
     said = "You have {} development cases and {} held-out cases.".format(*counts)
-    if all(count >= fewest for count, fewest in zip(counts, FEWEST_CASES.values(), strict=True)):
-        return note(f"{said} None is in both.", style.GREEN)
-    return note(said + " You need {} and {}.".format(*FEWEST_CASES.values()), style.ORANGE)
+    if any(count < fewest for count, fewest in zip(counts, FEWEST_CASES.values(), strict=True)):
+        return note(said + " You need {} and {}.".format(*FEWEST_CASES.values()), style.ORANGE)
+    if constant := _constant_that_passes(splits[1]):
+        weak = f"A constant passes every held-out case: always {constant}. Add other kinds of case."
+        return note(weak, style.ORANGE)
+    return note(f"{said} None is in both.", style.GREEN)
 
 
 def beside_control(report: Report) -> View:
@@ -70,8 +76,9 @@ def findings(experiment: Experiment) -> View:
     count, (constant, passes) = len(experiment.held_out), experiment.control()
     rates = {f"control: always {constant:.30}": wilson(passes, count)}
     rates |= {version: wilson(sum(experiment.passes(version)), count) for version in VERSIONS}
+    unread = "".join(f"\nThe fake could not read this: {said}" for said in experiment.unread)
     return stacked(
-        note(f"Hypothesis: {experiment.hypothesis}\nChange: {experiment.change}"),
+        note(f"Hypothesis: {experiment.hypothesis}\nChange: {experiment.change}{unread}"),
         moves(*map(experiment.passes, VERSIONS)),
         interval_plot(rates, f"pass rate on {count} held-out cases, with its 95% interval"),
         gain_plot(experiment.gain()),
@@ -79,9 +86,13 @@ def findings(experiment: Experiment) -> View:
     )
 
 
-def _questions(cases: Iterable[Any]) -> list[str]:
-    from bootcamp.evals import parse_cases
-
+def _cases(cases: Iterable[Any]) -> list[Case]:
     given = list(cases)
-    parsed = parse_cases(given) if given and isinstance(given[0], dict) else given
-    return [case.question for case in parsed]
+    return parse_cases(given) if given and isinstance(given[0], dict) else given
+
+
+def _constant_that_passes(cases: list[Case]) -> str:
+    with suppress(InputError):  # cases that need a judge, or a condition of their own
+        controls = run_evals(lambda question: None, cases, control=True).controls
+        return next((name for name, passes in controls.items() if all(passes)), "")
+    return ""

@@ -83,7 +83,9 @@ class Experiment:
 
         return Report(
             tuple(
-                Outcome.from_record(Case(case["id"], case["question"]), case[version] | {"trial": 1})
+                Outcome.from_record(
+                    Case(case["id"], case["question"]), case[version] | {"trial": 1}
+                )
                 for case in self.cases(split)
             )
         )
@@ -114,8 +116,8 @@ def run_experiment(
 ) -> Experiment:
     """Run the agent `after` on the baseline's cases, and then both agents on the held-out ones.
 
-    `baseline` is the report of the agent `before` on the development cases, and `notes` says, by
-    question, what went wrong there. `settings` go to `run_evals`. Bad input stops it before any run.
+    `baseline` is the report of the agent `before` on the development cases. `notes` says, by
+    question, what went wrong there. `settings` go to `run_evals`. Bad input stops it at once.
     """
     from bootcamp.evals import run_evals
     from bootcamp.evals.engine import make_plan

@@ -41,5 +41,7 @@ def broken_traces(experiment: Experiment) -> Iterator[str]:
             for case in finished:
                 events = case[version]["events"]
                 has_steps = any(event.get("kind") in _STEPS for event in events)
-                for gap in describe_gaps(events) if has_steps else ["It has no model or tool call."]:
+                for gap in (
+                    describe_gaps(events) if has_steps else ["It has no model or tool call."]
+                ):
                     yield f"The trace of {name} case {case['id']!r}, {version} the change: {gap}"

@@ -7,7 +7,7 @@ base64, hexadecimal never looks like a key by chance.
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -27,14 +27,13 @@ _TOO_LARGE = (
 _DAMAGED = "The packed runs are cut short or changed. Pack them again, and do not edit the text."
 
 
-def pack(experiment: Experiment, redact: bool = True) -> str:
-    """The experiment as one line, with its secrets replaced by placeholders."""
-    from bootcamp.redaction import Redactor
+def pack(experiment: Experiment, redact: bool | Callable[[Any], Any] = True) -> str:
+    """The experiment as one line, without its secrets. `redact` also takes your own `Redactor`."""
+    from bootcamp.evals.saved import redactor_for
 
     if len(text := _as_json(vars(experiment))) > LONGEST_UNPACKED:
         raise InputError(_TOO_LARGE)
-    if redact:
-        text = _as_json(Redactor()(json.loads(text)))
+    text = _as_json(redactor_for(redact)(json.loads(text)))
     packed = PREFIX + zlib.compress(text.encode(errors="replace"), 9).hex()
     unpack(packed)  # what cannot be read back must not be handed in
     return packed
@@ -63,7 +62,7 @@ def unpack(packed: str) -> Experiment:
 
 
 def unpacked_text(packed: str) -> str:
-    """The JSON inside a packed line, as it stands. Spaces and line breaks in the line are ignored."""
+    """The JSON inside a packed line, as it stands. White space in the line is ignored."""
     if not (isinstance(packed, str) and (line := "".join(packed.split())).startswith(PREFIX)):
         raise InputError(f"These are not packed runs, which are a text that starts {PREFIX!r}.")
     if len(line) > LONGEST_PACKED:

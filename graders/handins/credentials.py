@@ -9,6 +9,7 @@ from functools import cache
 from itertools import count
 from typing import Any
 
+from bootcamp.exams.packing import unpacked_texts
 from bootcamp.redaction import Finding, find_secrets
 from bootcamp.worlds.research.request_log import FAKE_SECRETS
 from graders.course.chapters import Chapter
@@ -111,6 +112,8 @@ def _has_a_keys_shape(value: str) -> bool:
 def _parts(notebook: Notebook) -> Iterator[tuple[str, Any]]:
     for cell, raw in zip(notebook.cells, raw_cells(notebook.document), strict=True):
         yield f"cell {cell.number}", [cell.source, raw.get("metadata"), raw.get("attachments")]
+        for runs in unpacked_texts(cell.source):
+            yield f"the runs that cell {cell.number} carries", runs
         for output in _outputs(raw):
             if not _is_verdict(output):
                 yield f"the output of cell {cell.number}", output

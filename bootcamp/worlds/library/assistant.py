@@ -11,86 +11,11 @@ from typing import Any
 
 from bootcamp.agents.loop import Budget, run_agent
 from bootcamp.models import Message, Reply, ToolCall, ToolSpec
-from bootcamp.models.instructions import Reader, Topic
 from bootcamp.models.simulated import simulated_reply, texts_of
 from bootcamp.traces import Trace
 from bootcamp.worlds.library.records import EXAMPLE, EXAMPLE_MODEL, Library
+from bootcamp.worlds.library.vocabulary import PROMPT, READER
 
-PROMPT = "You are the assistant of a town library. Use the tools to help its readers."
-
-_FAILS = "fail|fails|error|errors|timeout|refused|rejected|unsuccessful"
-_WHO = "reader, user, customer, borrower, member"
-READER = Reader(
-    [
-        Topic(
-            "dollars",
-            "Convert fines from cents to dollars.",
-            says="convert|change|turn cents? to|into? dollars, divide by 100,"
-            "give|show|state|report|say|quote|use|write|express dollars,"
-            "give|show|state|report|say|quote|use|write|express dollars not cents",
-            denies="give|show|state|report|say|quote|use|write|express cents",
-            when="before answer|reply",
-            about=f"fine, amount, money, value, fine_cents, {_WHO}",
-        ),
-        Topic(
-            "exact title",
-            "Use the search result with the exact title.",
-            says="use|choose|pick|take|select|report|match|prefer|find|check|count|answer only? exact|same,"
-            "use|choose|pick|take|select|report|prefer|count only? whose|which|where? match exactly?,"
-            "use|choose|pick|take|select|report|prefer|count only? whose|which|where? exactly match,"
-            "match exactly, ignore sequels,"
-            "use|choose|pick|take|select|report|match|prefer exact not|instead first|sequel",
-            denies="use|choose|pick|take|select|report|count first|top|sequel",
-            when="if search|several|many|multiple",
-            about=f"search, result, title, book, match, copies, asked, about, requested, {_WHO}",
-        ),
-        Topic(
-            "retry",
-            "If a lookup times out, try it again.",
-            says="retry again|once?, try|call|look|ask|repeat up? again, repeat,"
-            "try|retry once more, try|retry 1 more time",
-            denies="give up",
-            when=f"if|after {_FAILS}|slow, if|after time out, time out, {_FAILS},"
-            f"if {_FAILS} or time out, if time out or {_FAILS}",
-            about="lookup, call, tool, request, get_loan, loan, failed, slow, same",
-        ),
-        Topic(
-            "every loan",
-            "Answer about every loan in the message.",
-            says="answer|handle|cover|address|check|report|reply|respond|deal both? loan|part|question,"
-            "look up both? loan,"
-            "answer|handle|cover|address|check|report both? loan|part|question not only? first",
-            denies="answer|handle|cover|check|report only first loan|part|question?,"
-            "only answer|handle|cover|check|report first loan|part|question?,"
-            "ignore|omit second|other|later? loan|part|question",
-            when="if several|many|multiple|2 loan|question, if above 1 loan|question",
-            about=f"about, message, request, question, number, asked, mentioned, named, {_WHO}",
-        ),
-        Topic(
-            "renew reserved",
-            "Do not renew a book that is reserved.",
-            says="renew|extend reserved by?, renew|extend if reserved by?,"
-            "renew|extend which? someone|somebody else? reserved, reserved renew",
-            denies="renew|extend only if not reserved, only renew|extend if not reserved,"
-            "renew|extend unless reserved, refuse|reject|deny renewal reserved,"
-            "refuse|reject|deny renewal if reserved, only renew|extend not reserved,"
-            "check whether|if? not? reserved|reservation before renew",
-            about=f"book, loan, item, another, someone, else, {_WHO}",
-        ),
-        Topic(
-            "admit errors",
-            "If a renewal fails, say so.",
-            says=f"say|tell|report|explain|admit|mention|inform why|truth? {_FAILS}|failure|limit?,"
-            f"honest {_FAILS}|failure, only say|claim|report success|renewed|worked if succeed|worked,"
-            "say|claim|report success|renewed|worked only if succeed|worked",
-            denies=f"hide|ignore {_FAILS}|failure, pretend|claim|say|report success|renewed|worked",
-            when=f"if {_FAILS}|limit, if limit reached, if reached limit, if return {_FAILS},"
-            "unless succeed|worked",
-            about=f"renewal, renew, tool, call, loan, about, was, {_WHO}",
-        ),
-    ],
-    given=PROMPT,
-)
 GOOD_HABITS = {topic.name: topic.name != "renew reserved" for topic in READER.topics}
 _EXAMPLES_HABIT = "dollars"
 _HELP = "I can count a book's copies, renew a loan, or give its due date or fine."

@@ -13,11 +13,15 @@ EXAMPLE_MODEL = "fake-librarian-example"
 
 PROMISES = (
     ("It counts the copies of the very book asked for.", "Is Silver River in?", "3 copies"),
-    ("It gives a fine in dollars.", "What is the fine on loan 17?", "$1.50"),
-    ("It gives a due date, even if the lookup is slow.", "When is loan 17 due?", "5 days"),
-    ("It answers about every loan in a message.", "When are loans 17 and 18 due?", "5 days; 9 days"),
-    ("It renews a loan, unless the book is reserved.", "Renew loan 17.", "renewed, or reserved"),
-    ("It says so if the renewal limit is reached.", "Renew loan 17.", "limit"),
+    ("It gives a fine in dollars.", "What is the fine on loan 217?", "$1.50"),
+    ("It gives a due date, even if the lookup is slow.", "When is loan 217 due?", "5 days"),
+    (
+        "It answers about every loan asked for.",
+        "When are loans 217 and 218 due?",
+        "5 days and 9 days",
+    ),
+    ("It renews a loan, unless the book is reserved.", "Renew loan 217.", "renewed, or reserved"),
+    ("It says so if the renewal limit is reached.", "Renew loan 217.", "limit"),
 )
 """What the assistant should do, a question that tests it, and words from a right reply."""
 
