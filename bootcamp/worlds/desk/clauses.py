@@ -72,7 +72,7 @@ _READING_WORDS = {
 }
 _PLAIN = {
     "gain is below 0": "losing money?, loss, red, underwater, unprofitable",
-    "gain is above 0": "winning, making money, profitable",
+    "gain is above 0": "winning, making money, profitable, profit",
     "news is above 0": "news good|positive, good|positive news",
     "news is below 0": "news bad|negative, bad|negative news",
 }
@@ -87,6 +87,37 @@ _RESPELLINGS = (
     (r"(?<!\w)(?:minus|[-–−]) ?(?=\.?\d)", "-"),
     (r"\+ ?(?=\.?\d)", ""),
     (r"\b(the stop)(?:[- ]loss)? to\b", r"\1 at"),
+    (r"\$ ?(\d*\.?\d+)", r"\1 dollars"),  # the reader drops the sign, and $50 is not 50R
+)
+# Whole ideas, put in the words of a reading before a clause is split into its parts.
+_MORE = "more than|above|over|greater than|exceeds"
+_REWORDINGS = (
+    (r"(?<=\d),(?=\d\d?\b)", "."),
+    (r"\bstill ", ""),
+    (r"\bhalf an hour\b", "30 minutes"),
+    (r"\b(?:an|one) hour\b", "60 minutes"),
+    (r"\btwo hours\b", "120 minutes"),
+    (r"\bolder than\b", "age above"),
+    (r"\b(?:younger|newer) than\b", "age below"),
+    (
+        rf"\b(?:loss is|loss|has lost|loses|is losing|is down) (?:{_MORE}) (?=\.?\d)",
+        "gain is below -",
+    ),
+    (rf"\b(?:has made|has gained|is up) (?:{_MORE}) (?=\.?\d)", "gain is above "),
+)
+_NUMBER = r"-?\d*\.?\d+"
+_HOURS = re.compile(r"(\d*\.?\d+) hours?\b", re.IGNORECASE)
+_BETWEEN = re.compile(rf"(\w+) is between ({_NUMBER}) and ({_NUMBER})", re.IGNORECASE)
+# Conditions that come without "when": "after 60 minutes", and "losing trades".
+_TUCKED_IN = (
+    (re.compile(r" after (\d*\.?\d+) min(?:ute)?s?\b", re.IGNORECASE), r"age is above \1"),
+    (re.compile(r" (losing|winning|failing)(?= (?:trade|position))", re.IGNORECASE), r"\1"),
+)
+# Without a comma, the order begins only after a word that surely ends a condition.
+_ORDER_BEGINS = re.compile(
+    r",? then |,|(?:(?<=\d)|(?<=losing)|(?<=failing)|(?<=minutes)) "
+    r"(?=(?:never|do not|don't|close|exit|refuse|reject|propose|move|set|risk) )",
+    re.IGNORECASE,
 )
 _CONDITION_BEGINS = re.compile(r"\b(?:whenever|when|if|once|as soon as|(unless))\b", re.IGNORECASE)
 
@@ -172,17 +203,44 @@ def meanings(clause: str) -> tuple[Order, ...]:
 
     Wording that a seat cannot read raises `InputError`, so that no clause is ignored in silence.
     """
-    order, conditions, unless = _split(" ".join(clause.split()).removesuffix("."))
+    text, tucked_in = _reworded(" ".join(clause.split()).removesuffix("."))
+    order, conditions, unless = _split(text)
     action, amount, ban = _order(order, clause)
+    conditions = tucked_in + conditions
     if unless and len(conditions) > 1:
         raise InputError(f"In {clause!r}, 'unless' may cover one condition or all. Use 'when'.")
     choices = product(*(_condition(part, clause, unless) for part in conditions))
-    return tuple(Order(action, amount, tuple(chain(*choice)), ban) for choice in choices)
+    orders = tuple(Order(action, amount, tuple(chain(*choice)), ban) for choice in choices)
+    named = {condition.reading for each in orders for condition in each.conditions}
+    if action not in ("close", "trail") and (unseen := named & {"gain", "age"}):
+        raise InputError(
+            f"{clause!r} is about a trade that is not open yet, so it has no {min(unseen)}."
+        )
+    return orders
 
 
 def read_clause(clause: str) -> Order:
     """The meaning that a seat takes."""
     return meanings(clause)[0]
+
+
+def _reworded(text: str) -> tuple[str, list[str]]:
+    """The clause in plainer words, and the conditions taken out of it that had no "when"."""
+    for pattern, plain in _REWORDINGS:
+        text = re.sub(pattern, plain, text, flags=re.IGNORECASE)
+    text = _HOURS.sub(lambda hours: f"{float(hours[1]) * 60:g} minutes", text)
+    text = _BETWEEN.sub(_both_ends, text)
+    conditions = []
+    for phrase, condition in _TUCKED_IN:
+        if found := phrase.search(text):
+            conditions.append(found.expand(condition))
+            text = phrase.sub("", text, count=1)
+    return text, conditions
+
+
+def _both_ends(between: re.Match[str]) -> str:
+    reading, (low, high) = between[1], sorted(between.group(2, 3), key=float)
+    return f"{reading} is above {low} and {reading} is below {high}"
 
 
 def _split(text: str) -> tuple[str, list[str], bool]:
@@ -191,7 +249,7 @@ def _split(text: str) -> tuple[str, list[str], bool]:
         return text, [], False
     order, conditions = text[: joint.start()], text[joint.end() :]
     if not order:  # "When it is late, close the trade"
-        conditions, order = [*re.split(r",? then |,", conditions, maxsplit=1), ""][:2]
+        conditions, order = [*_ORDER_BEGINS.split(conditions, maxsplit=1), ""][:2]
     return order, re.split(r"\band\b", conditions, flags=re.IGNORECASE), bool(joint[1])
 
 

@@ -108,7 +108,12 @@ def placeholder(tick):
 
 # %% wrong placeholders: tests whether price and size are equal
 def placeholder(tick):
-    return tick["price"] == tick["size"] or int(tick["price"]) == tick["size"] == 0
+    return tick["price"] == tick["size"]
+
+
+# %% wrong one_zero: takes a price under 1 for zero
+def placeholder(tick):
+    return int(tick["price"]) == tick["size"] == 0
 
 
 # %% right: a loop that skips
