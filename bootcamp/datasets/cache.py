@@ -26,11 +26,11 @@ def cache_folder() -> Path:
 def folder(name: str) -> Path | None:
     """A set's folder, laid out like its repository. None if a file is absent or altered.
 
-    It is looked for in the cache, and then in the class folder that holds the current folder or
-    the running Python's `.venv`.
+    It is looked for in the cache, and then in the class folder that holds the running Python's
+    `.venv` or the current folder.
     """
     here = Path.cwd()
-    homes = (here, *here.parents, Path(sys.prefix).parent)
+    homes = (Path(sys.prefix).parent, here, *here.parents)
     places = [cache_folder() / name, *(home / CARRIED / name for home in homes)]
     return next((place for place in places if _is_intact(place, name)), None)
 

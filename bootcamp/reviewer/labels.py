@@ -10,7 +10,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -50,7 +50,7 @@ class Label:
         return self.passed is None and not (self.step or self.note.strip() or self.mode.strip())
 
     def to_json(self) -> dict[str, Any]:
-        return {key: getattr(self, key) for key in _TYPES} | asdict(self)["other"]
+        return {key: getattr(self, key) for key in _TYPES} | self.other
 
     @classmethod
     def from_json(cls, record: Any) -> "Label":
@@ -144,7 +144,11 @@ class Labels:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             partial.write_text("".join(f"{line}\n" for line in lines), "utf-8", "replace")
-            partial.replace(self.path)
+            try:
+                partial.replace(self.path)
+            except PermissionError:  # Windows replaces no file that a virus scanner has open
+                self.path.write_bytes(partial.read_bytes())
+                partial.unlink()
         except OSError as error:
             raise InputError(f"{self.path} cannot be written: {error.strerror}.") from None
 

@@ -47,11 +47,11 @@ class Reviewer:
         self._copy: Any = None
         self._redrawing = False
         self._menu = w.Dropdown(layout={"width": "280px"})
-        self._menu.observe(lambda change: self._redrawing or self.go(change.new), "index")
+        self._menu.observe(self._by_reader(self.go), "index")
         self._heading, self._progress, self._marked, self._saved = (_html() for _ in range(4))
         self._counts, self._pages = _html(), w.HBox()
         self._fine = w.Checkbox(description="Nothing went wrong", indent=False)
-        self._fine.observe(self._ticked, "value")
+        self._fine.observe(self._by_reader(self._tick), "value")
         self._conversation = w.Box(layout={"flex": "3 1 420px", "min_width": "0"})
         self._form, self._groups = w.VBox(), w.VBox()
         self._tabs = w.Tab([self._reading_tab(), self._groups, self._counts])
@@ -73,7 +73,7 @@ class Reviewer:
     def _ipython_display_(self) -> None:
         still = pictures.transcript(self.runs[0], last=STEPS_IN_THE_STILL)
         show_with_still(self.widget, still._repr_html_())
-        self._copy = display(self.labels, display_id=True)  # type: ignore[no-untyped-call]
+        self._copy = display(self.labels, display_id=True)
 
     @property
     def _run(self) -> str:
@@ -128,9 +128,12 @@ class Reviewer:
         is_undo = self.labels[self._run].step == step
         self._set(self._run, **({"step": None, "passed": None} if is_undo else {"step": step}))
 
-    def _ticked(self, change: Any) -> None:
-        if not self._redrawing:
-            self._set(self._run, passed=change.new or None)
+    def _tick(self, is_fine: bool) -> None:
+        self._set(self._run, passed=is_fine or None)
+
+    def _by_reader(self, act: Callable[[Any], None]) -> Callable[[Any], None]:
+        """An observer that acts on a control's new value, unless the reviewer itself set it."""
+        return lambda change: None if self._redrawing else act(change.new)
 
     def _box(self, run: str, key: str) -> Any:
         if (run, key) not in self._boxes:
@@ -139,7 +142,7 @@ class Reviewer:
             else:
                 box = w.Combobox(placeholder="Failure mode (this can wait)")
             box.value, box.layout.width = getattr(self.labels[run], key), "auto"
-            box.observe(lambda new: self._redrawing or self._set(run, **{key: new.new}), "value")
+            box.observe(self._by_reader(lambda text: self._set(run, **{key: text})), "value")
             self._boxes[run, key] = box
         return self._boxes[run, key]
 

@@ -9,7 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bootcamp.errors import InputError
-from graders.course.notebooks import Notebook, raw_cells
+from graders.course.notebooks import Cell, Notebook, raw_cells
 from graders.handins.receipt import kit_metadata
 
 FILE = "notes.jsonl"
@@ -20,33 +20,37 @@ LONGEST = 100_000
 def with_notes(notebook: Notebook, folder: Path | None = None) -> Notebook:
     """The notebook with the newest notes that it, or the file in `folder`, holds.
 
-    What the student typed in the cell stays. Doing this twice gives the same as doing it once.
+    What the student typed in the cell stays, and a cell that they deleted is put back. Doing this
+    twice gives the same as doing it once.
     """
-    raws = raw_cells(notebook.document)
-    # Some editors drop a cell's id and metadata, which leaves only the heading to go by.
-    homes = [c for c in notebook.cells if c.kind == "markdown" and HEADING in c.source]
-    homes += [c for c in notebook.cells if c.id.endswith("-notes") and c.id.startswith("ch")]
-    if not homes or "cells" not in notebook.document:
+    cell = next(filter(_is_the_notes_cell, notebook.cells), None)
+    is_reviewing = cell or any(FILE in each.source for each in notebook.cells)
+    if not is_reviewing or "worksheets" in notebook.document:
         return notebook
 
     from bootcamp.reviewer import labels
 
-    cell, raw = homes[0], raws[homes[0].number - 1]
-    in_file = []
+    cell = cell or Cell(len(notebook.cells) + 1, "markdown", HEADING, "notes")
+    raws, place = list(raw_cells(notebook.document)), slice(cell.number - 1, cell.number)
+    (raw,) = raws[place] or [{"cell_type": cell.kind, "id": cell.id}]
+    in_cell, in_file = labels.labels_under(kit_metadata(raw)), []
     with suppress(InputError):  # the outputs hold what a damaged file held, and a deadline is near
         in_file = labels.read_labels(folder / FILE) if folder else []
-    found = labels.merged(
-        in_file,
-        labels.labels_under(kit_metadata(raw)),
-        labels.copies_in(notebook.document, FILE),
-    ).values()
-    if not (text := labels.as_text(found)[:LONGEST].encode(errors="replace").decode()):
+    found = labels.merged(in_file, in_cell, labels.copies_in(notebook.document, FILE)).values()
+
+    def as_text(which: list[labels.Label]) -> str:
+        return labels.as_text(which)[:LONGEST].encode(errors="replace").decode()
+
+    if not (text := as_text(list(found))):
         return notebook
-    earlier = labels.as_text(labels.labels_under(kit_metadata(raw)))[:LONGEST]
-    typed = cell.source.removesuffix(earlier).rstrip()
-    source = f"{typed}\n\n{text}"
-    ours = kit_metadata(raw) | {"labels": [label.to_json() for label in found]}
-    raws, cells = list(raws), list(notebook.cells)
-    raws[cell.number - 1] = raw | {"source": source, "metadata": {"bootcamp": ours}}
-    cells[cell.number - 1] = replace(cell, source=source)
+    source = f"{cell.source.removesuffix(as_text(in_cell)).rstrip()}\n\n{text}"
+    ours = {"written": "notes", "labels": [label.to_json() for label in found]}
+    raws[place] = [raw | {"source": source, "metadata": {"bootcamp": ours}}]
+    cells = list(notebook.cells)
+    cells[place] = [replace(cell, source=source)]
     return Notebook(tuple(cells), notebook.document | {"cells": raws})
+
+
+def _is_the_notes_cell(cell: Cell) -> bool:
+    """Some editors drop a cell's id, which leaves only the heading to go by."""
+    return cell.kind == "markdown" and (cell.id == "ch16-notes" or HEADING in cell.source)

@@ -109,9 +109,8 @@ def variety(choose: Answer, draw: Draw) -> None:
     """The sample has as many different kinds as the budget allows."""
 
     def fault(call: Call) -> str:
-        shortest: dict[str, int] = {}
-        for run in _failed(call):
-            shortest[run["kind"]] = min(run["steps"], shortest.get(run["kind"], run["steps"]))
+        longest_first = sorted(_failed(call), key=lambda run: -run["steps"])
+        shortest = {run["kind"]: run["steps"] for run in longest_first}
         most = sum(total <= call.given["budget"] for total in accumulate(sorted(shortest.values())))
         if (found := len({run["kind"] for run in _chosen(call)})) >= most:
             return ""
