@@ -2,8 +2,9 @@
 
 import multiprocessing
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -72,15 +73,17 @@ class ChapterStudy:
     likenesses: list[Likeness]
 
 
-def study_chapters(roll: Roll) -> list[ChapterStudy]:
-    """A study of each chapter. In a large class, each core takes a chapter at a time."""
+@contextmanager
+def studying(roll: Roll) -> Iterator[Iterator[ChapterStudy]]:
+    """A study of each chapter. In a large class, other processes start on them at once."""
     study, chapters = partial(_study, roll.gradebook), roll.chapters
     attempts = list(map(roll.counted, chapters))
     worth = sum(map(len, attempts)) // NOTEBOOKS_WORTH_A_PROCESS
     if (workers := min(worth, len(chapters), usable_cores())) < 2:
-        return list(map(study, chapters, attempts))
+        yield map(study, chapters, attempts)
+        return
     with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
-        return list(pool.map(study, chapters, attempts))
+        yield pool.map(study, chapters, attempts)
 
 
 def _study(gradebook: Path, chapter: Chapter, attempts: Mapping[str, Attempt]) -> ChapterStudy:

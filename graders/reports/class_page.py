@@ -15,7 +15,7 @@ from graders.marks.held import waiting
 from graders.marks.pictures.rendering import render
 from graders.marks.records import WAYS_OUT, Mark
 from graders.marks.text import WAITING
-from graders.reports.chapters import ChapterStudy, Likeness, study_chapters
+from graders.reports.chapters import ChapterStudy, Likeness, studying
 from graders.reports.roll import Roll
 from graders.reports.stuck import recent_chapters, stuck_students
 from graders.reports.student_pages import private_path, write_student_pages
@@ -27,8 +27,9 @@ def write_reports(roll: Roll, folder: Path, *, to_send: bool = True) -> Path:
 
     With `to_send`, the students' own pages are written in the same pass.
     """
-    unmarked = write_student_pages(roll, folder, to_send=to_send)
-    chapters = study_chapters(roll)
+    with studying(roll) as studies:
+        unmarked = write_student_pages(roll, folder, to_send=to_send)
+        chapters = list(studies)
     recent = recent_chapters(chapters)
     marks = [mark for own in roll.students.values() for mark in own.values()]
     held = {kind: holds for kind, holds in waiting(marks).items() if kind != "unmarked"}

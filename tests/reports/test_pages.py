@@ -28,6 +28,11 @@ from graders.reports.student_pages import page_name, private_path, write_student
 LONG = "\n    ".join(f"number = max(number * {n}, abs(number) - {n})" for n in range(6))
 
 
+def studied(roll):
+    with chapters.studying(roll) as studies:
+        return list(studies)
+
+
 def page_of(student, roll, folder):
     write_student_pages(roll, folder)
     return (folder / "students" / page_name(student)).read_text(encoding="utf-8")
@@ -53,7 +58,7 @@ def test_rules_are_ranked_by_the_attempts_that_count_with_the_clearest_example(c
         work("mended", "ch71", "rare", body="return 0"),
         work("mended"),
     ]
-    (study,) = chapters.study_chapters(roll_of(course, works))
+    (study,) = studied(roll_of(course, works))
     assert study.exercises["ch71-e1"].statuses == {"failed": 3, "passed": 1}
     assert [(rule.name, rule.students, rule.example) for rule in study.rules] == [
         ("usual", ["both", "long", "short"], "short"),
@@ -63,7 +68,7 @@ def test_rules_are_ranked_by_the_attempts_that_count_with_the_clearest_example(c
 
 
 def stuck_in(roll):
-    found = stuck_students(roll.students, recent_chapters(chapters.study_chapters(roll)))
+    found = stuck_students(roll.students, recent_chapters(studied(roll)))
     return [(one.student, one.troubles) for one in found]
 
 
@@ -92,9 +97,9 @@ def test_one_early_hand_in_does_not_leave_the_class_behind(course):
 def test_several_processes_give_the_same_study(course, monkeypatch):
     copies = [work(name, "ch72", "twice", body=LONG) for name in "ab"]
     roll = roll_of(course, [work("a"), *copies, *(work(name, "ch72") for name in "cdef")])
-    alone = chapters.study_chapters(roll)
+    alone = studied(roll)
     monkeypatch.setattr(chapters, "NOTEBOOKS_WORTH_A_PROCESS", 1)
-    assert chapters.study_chapters(roll) == alone
+    assert studied(roll) == alone
     assert [likeness.students for likeness in alone[1].likenesses] == [("a", "b")]
 
 
