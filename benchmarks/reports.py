@@ -13,6 +13,8 @@ import typer
 from large_class import Material, student_name, write_term
 from peers import OURS, Command, chapters_named, compile_ours
 
+CHAPTERS = 9
+
 _EXPORT = ["export", "--output", "marks", "--format"]
 _CASE = [student_name(1), "ch09"]
 COMMANDS = {
@@ -23,6 +25,7 @@ COMMANDS = {
     "export --format json": [*_EXPORT, "json"],
     "export --format canvas": [*_EXPORT, "canvas", "--roster", "canvas.csv"],
     "export --format moodle": [*_EXPORT, "moodle", "--roster", "moodle.csv"],
+    "report": ["report"],
     "report --only class": ["report", "--only", "class"],
     "report --only students": ["report", "--only", "students"],
 }
@@ -50,7 +53,7 @@ def main(
     keep: Annotated[Path | None, typer.Option(help="Keep gradebooks and reports here.")] = None,
 ) -> None:
     compile_ours()
-    materials = [Material(chapter, kilobytes) for chapter in chapters_named(None)]
+    materials = [Material(chapter, kilobytes) for chapter in chapters_named(None)[:CHAPTERS]]
     columns = [column(materials, count, keep) for count in students]
     print("Seconds, with CPU seconds in brackets.\n")
     print(f"| Command | {' | '.join(f'{count:,} students' for count in students)} |")

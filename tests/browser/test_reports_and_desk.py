@@ -12,7 +12,7 @@ from pathlib import Path
 import nbformat
 import pytest
 from playwright.sync_api import expect
-from support.classroom import BOOTCAMP, course_template, notebook, write_files
+from support.classroom import BOOTCAMP, course_template, notebook, run_in, write_files
 from support.lab import browser_page, command, jupyter_lab, open_and_run, set_theme
 from support.reported import HOSTILE, NAMES, asking, class_of_300, roll_of, work
 
@@ -57,7 +57,7 @@ UNREADABLE = """root => {
       behind.unshift(getComputedStyle(e).backgroundColor);
     const ratio = light([...behind, getComputedStyle(node.parentElement).color]) / light(behind);
     if (Math.max(ratio, 1 / ratio) < (text.length > 1 ? 4.5 : 3)) faults.push("faint: " + text);
-    if (box.right > innerWidth && !node.parentElement.closest(".rows")) faults.push("cut: " + text);
+    if (box.right > innerWidth) faults.push("cut: " + text);
     if (text.length > 20 && box.width < 70) faults.push("narrow: " + text);
   }
   return [...new Set(faults)].slice(0, 9);
@@ -183,7 +183,8 @@ def test_the_desk_in_jupyterlab(page, course_template, tmp_path):
         wait = f"import os, time\nos.makedirs({str(running)!r}, exist_ok=True)\n"
         wait += f"while not os.path.exists({str(go_on)!r}): time.sleep(0.1)\ntwo = 2"
         write_files(root, {"in/new/ch72.ipynb": notebook("return two * number", "ch72", wait)})
-        with subprocess.Popen([*BOOTCAMP, "collect", "in", "--no-sandbox"], cwd=root) as collect:
+        collecting = [*BOOTCAMP, "collect", "in", "--no-sandbox"]
+        with subprocess.Popen(collecting, cwd=root, stdout=subprocess.PIPE) as collect:
             try:
                 while not running.exists() and collect.poll() is None:
                     time.sleep(0.1)
@@ -191,6 +192,7 @@ def test_the_desk_in_jupyterlab(page, course_template, tmp_path):
                 assert collect.poll() is None
             finally:
                 go_on.touch()
+            assert collect.stdout.read().count(b"points") == 1  # and not a line for each student
         assert (collect.returncode, stored("Ada Fox")) == (0, (2, ""))
 
         enter("/zoe", "Rewritten: the newest version")
@@ -202,6 +204,8 @@ def test_the_desk_in_jupyterlab(page, course_template, tmp_path):
         page.keyboard.press("Shift+Tab")
         expect(status).to_contain_text("Now vary the model.” for Zoe Young")
         assert stored("Zoe Young") == (None, "Clear.\nNow vary the model.")
+
+        assert '"ch71-ticket: Clear.\nNow vary the model."' in run_in(root, "export").stdout
 
         page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
         expect(page.get_by_text("The desk is closed")).to_be_visible()

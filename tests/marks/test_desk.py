@@ -86,7 +86,7 @@ def test_blank_and_identical_answers_are_marked_together(course):
 
 def test_one_student_is_found_and_marked_apart_and_the_queue_goes_on(course):
     roll_of(
-        course, [*(wrote(name, "Same.") for name in ("ada", "adam")), wrote("bo", "x", "twice")]
+        course, [*(wrote(name, "Same.") for name in ("ada", "adam")), wrote("Bö", "x", "twice")]
     )
     teacher = Instructor()
     assert "2 names hold “ad”" in teacher.enter("/ad")
@@ -222,6 +222,8 @@ def test_what_a_line_means():
     meanings = {
         "-0,5": Entry("-0,5"),
         "2 3 reasons are given.": Entry("2", "3 reasons are given."),
+        "2+1 + 0,5 Thin on limits.": Entry("3.5", "Thin on limits."),
+        "+1": Entry("+1"),
         "#1": Entry("2.0", "Good."),
         "0 #1": Entry("0", "Good."),
         "#2": Entry(None, "Why?"),
@@ -229,6 +231,19 @@ def test_what_a_line_means():
         "1 #1 is the best of them.": Entry("1", "#1 is the best of them."),
     }
     assert {line: queue.entry(line) for line in meanings} == meanings
-    for line in ("good", "1/2", "1 1/2", "2x", "#0", "#3", "#1 and more", ":", "1 #1 #2"):
+    for line in (
+        "good",
+        "1/2",
+        "1 1/2",
+        "2x",
+        "2+",
+        "2 + x",
+        "1..5",
+        "#0",
+        "#3",
+        "#1 and more",
+        ":",
+        "1 #1 #2",
+    ):
         with pytest.raises(InputError):
             queue.entry(line)

@@ -271,7 +271,21 @@ def test_doubts_and_work_that_may_be_anothers_stay_with_the_instructor(course, t
 
 def test_no_markdown_hides_or_adds_to_a_written_answer():
     draw = random.Random(0)
-    pieces = ["**", "`", "# ", "|", "\n", "<b>", "&amp;", "[a](b)", "![a](b)", "<!--", "x", " "]
+    pieces = [
+        "\n```",
+        "**",
+        "`",
+        "# ",
+        "|",
+        "\n",
+        "<b>",
+        "&amp;",
+        "[a](b)",
+        "![a](b)",
+        "<!--",
+        "x",
+        " ",
+    ]
     for _ in range(2000):
         text = "".join(draw.choices(pieces, k=12))
         bare = re.sub(r"</?(b|code)( class=rows)?>", "", written_html(text))

@@ -1,6 +1,6 @@
 """One mark as HTML: the part that a student may read, and the instructor's additions to it."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from markupsafe import Markup
@@ -19,6 +19,7 @@ from graders.marks.pictures.versions import Version, versions
 from graders.marks.records import WAYS_OUT, Mark, Working
 from graders.marks.text import decision_text
 from graders.marks.written import WrittenAnswers, questions
+from graders.scorecard.records import Result
 
 
 class Picture(NamedTuple):
@@ -63,7 +64,10 @@ class MarkPictures:
         code: dict[str, str],
         written: dict[str, list[Version]],
     ) -> Markup:
-        card = best and read_scorecard(self._book, best.attempt, self._weights)
+        card = None
+        if best and not best.attempt.cause:
+            stored = read_scorecard(self._book, best.attempt, self._weights)
+            card = ruled_on(stored, best.attempt, mark.history)
         comment = in_force(mark.history, "comment").get("")
         return render(
             __package__,
@@ -71,8 +75,8 @@ class MarkPictures:
             steps=list(steps(mark, best, self._zone)),
             total=(mark.score, mark.max_score) if mark.status == "marked" else None,
             comment=comment.value if comment else "",
-            card=ruled_on(card, best.attempt, mark.history) if best else None,
-            code=code,
+            exercises=[(_verdict(r), code.get(r.id)) for r in card.results] if card else (),
+            problems=card.problems if card else (),
             written=written,
         )
 
@@ -91,6 +95,11 @@ class MarkPictures:
                 for d in mark.history
             ],
         )
+
+
+@lru_cache(maxsize=4096)  # most of a class gets the same few results
+def _verdict(result: Result) -> Markup:
+    return render(__package__, "verdict.html", result=result)
 
 
 def _other_doubts(mark: Mark) -> list[tuple[str, str]]:

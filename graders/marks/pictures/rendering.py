@@ -1,7 +1,7 @@
 """Rendering templates, so that whatever a student wrote stays visible text."""
 
 import re
-from functools import cache, lru_cache
+from functools import cache
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
@@ -10,6 +10,7 @@ from bootcamp.text import counted, printable
 from graders.marks.text import short_mark
 from graders.scorecard import html, text
 
+_FENCED = re.compile(r"(^```.*?^```)", re.MULTILINE | re.DOTALL)
 _EMPHASIS = [
     (re.compile(r"^#{1,6} +(.+)$", re.MULTILINE), r"<b>\1</b>"),
     (re.compile(r"\*\*([^*<\n]+)\*\*"), r"<b>\1</b>"),
@@ -28,10 +29,11 @@ def written_html(written: str) -> Markup:
 
     No other Markdown is drawn: it could hold links and pictures, or hide some of the text.
     """
-    shown = str(escape(_visible(written)))
+    parts = _FENCED.split(str(escape(_visible(written))))
     for pattern, tags in _EMPHASIS:
-        shown = pattern.sub(tags, shown)
-    return Markup(shown)
+        parts[::2] = [pattern.sub(tags, prose) for prose in parts[::2]]
+    parts[1::2] = [f"<code>{code}</code>" for code in parts[1::2]]
+    return Markup("".join(parts))
 
 
 @cache
@@ -52,7 +54,7 @@ def _environment(package: str) -> Environment:
         percent="{:.0%}".format,
         points=text.points,
         prose=html.prose_html,
-        result_html=lru_cache(4096)(html.result_html),  # a class makes the same mistakes
+        result_html=html.result_html,
         short_mark=short_mark,
         status_words=text.status_words,
         written=written_html,

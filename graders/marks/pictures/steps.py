@@ -56,13 +56,13 @@ def _earned(mark: Mark, best: Working, zone: tzinfo | None) -> Iterator[Step]:
         yield Step("Exercises", best.attempt.cause or "Not graded yet.")
         return
     passes = [result.status == "passed" for result in outline.results if result.required]
-    detail = f"{sum(passes)} of {counted(len(passes), 'required exercise')} passed"
+    passed = f"{sum(passes)} of {counted(len(passes), 'required exercise')} passed"
     total = outline.score
-    yield Step("Exercises", detail, points(total, outline.max_score))
+    yield Step("Exercises", best.attempt.cause or passed, points(total, outline.max_score))
     for one in best.written:
         if one.worth:
             waits = ", not marked yet" * (one.points is None)
-            detail = f"{one.question}, worth {counted_points(one.worth)}{waits}"
+            detail = f"{one.question}, worth {_points(one.worth)}{waits}"
             yield Step("Written", detail, points(one.points, one.worth))
         elif one.points:
             yield Step("Written", f"{one.question}, outside the total", f"{one.points:+g}")
@@ -80,5 +80,5 @@ def _earned(mark: Mark, best: Working, zone: tzinfo | None) -> Iterator[Step]:
         yield Step("Penalty", str(lateness), f"−{lost:g}" if lost else "0")
 
 
-def counted_points(number: float) -> str:
+def _points(number: float) -> str:
     return f"{number:g} point{'' if number == 1 else 's'}"

@@ -6,7 +6,7 @@ import ipywidgets as ui
 from IPython.display import display
 
 from bootcamp.errors import InputError
-from graders.handins.names import folded
+from graders.handins.names import spelling
 from graders.marks.pictures.rendering import render
 from graders.marks.records import Mark
 from graders.marks.students import find_student
@@ -69,8 +69,8 @@ class Desk(ui.Box):  # type: ignore[misc]
             return
         sitting, self._search.value = self._sitting, ""
         sitting.read()
-        partly = [one for one in sitting.students if folded(typed) in folded(one.name)]
-        if len(partly) > 1 and folded(typed) not in [folded(one.name) for one in partly]:
+        partly = [one for one in sitting.students if spelling(typed) in spelling(one.name)]
+        if len(partly) > 1 and spelling(typed) not in [spelling(one.name) for one in partly]:
             names = ", ".join(one.name for one in partly[:MOST_NAMED])
             raise InputError(f"{len(partly):,} names hold “{typed}”, such as: {names}.")
         name = (partly[0] if len(partly) == 1 else find_student(sitting.students, typed)).name

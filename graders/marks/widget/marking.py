@@ -41,7 +41,8 @@ class Marking:
         self._line.placeholder = "Points, then any comment, then Enter"
         self._comment = ui.Textarea(continuous_update=False, rows=3, layout={"width": "auto"})
         self._comment.placeholder = "Comment for the student. It is saved as you leave this box."
-        self._count, self._answer, self._reuse = ui.HTML(), ui.HTML(), panel("desk-comments", [])
+        self._count, self._answer, self._brief = ui.HTML(), ui.HTML(), ui.HTML()
+        self._reuse = panel("desk-comments", [])
         for control in (self._question, self._only_unmarked, self._together):
             on_change(sitting, control, lambda _: self.start())
         on_change(sitting, self._line, self._typed)
@@ -53,7 +54,8 @@ class Marking:
         keys = ui.HTML(render(__package__, "keys.html"))
         side = panel("desk-side", [self._comment, self._reuse, keys])
         rows = [panel("desk-bar", choices), panel("desk-bar desk-line", [self._line, *moves])]
-        self.box = panel("desk-column", [*rows, status, panel("desk-body", [self._answer, side])])
+        body = panel("desk-body", [self._answer, side])
+        self.box = panel("desk-column", [*rows, status, body, self._brief])
 
     @property
     def _queue(self) -> Queue:
@@ -75,6 +77,7 @@ class Marking:
         values = {"queue": queue, "pile": self.pile, "is_search": bool(self._resume)}
         self._count.value = render(__package__, "count.html", **values)
         self._answer.value = render(__package__, "answer.html", **values)
+        self._brief.value = render(__package__, "brief.html", **values)
         self._comment.disabled = not self.pile
         if not self._sitting.unsaved:
             self._comment.value = self.pile[0].version.comment if self.pile else ""

@@ -10,7 +10,11 @@ from graders.marks.pictures.versions import Version
 from graders.marks.records import Mark
 from graders.marks.written import Question
 
-_LINE = re.compile(r"(?:([-+]?[\d.,]+)(?:\s+|$))?(?:#(\d{1,6})$|(:)?\s*(.*))", re.DOTALL)
+_NUMBER = r"(?:\d+(?:[.,]\d+)?|[.,]\d+)"
+_LINE = re.compile(
+    rf"(?:([-+]?{_NUMBER}(?: *\+ *{_NUMBER})*+)(?:\s+|$))?(?:#(\d{{1,6}})$|(:)?\s*(.*))", re.DOTALL
+)
+_MORE_SUM = re.compile(r"[+/]|[\W\d]+$")
 
 
 class Answer(NamedTuple):
@@ -38,10 +42,11 @@ class Queue:
     """`comments` maps each comment to the points that it first went with.
 
     A comment's number is its place there, which stays the same for as long as the desk is open.
+    `brief` is what the lesson says just before the question, such as a rubric.
     """
 
-    def __init__(self, question: Question) -> None:
-        self.question = question
+    def __init__(self, question: Question, brief: str = "") -> None:
+        self.question, self.brief = question, brief
         self.answers: list[Answer] = []
         self.comments: dict[str, float | None] = {}
 
@@ -77,17 +82,20 @@ class Queue:
         return sum(not answer.version.is_marked for answer in self.answers)
 
     def entry(self, line: str) -> Entry:
-        """What a typed line asks for: `2`, `2 Well put.`, `#3`, `2 #3`, `: A comment.`, `clear`."""
+        """What a typed line asks for: `2`, `2+1 Well put.`, `#3`, `2 #3`, `: Why?`, `clear`."""
         if line.lower() == "clear":
             return Entry("", "")
         points, number, colon, comment = next(_LINE.finditer(line)).groups()
+        if points and "+" in points[1:]:
+            parts = points.replace(",", ".").removeprefix("+").split("+")
+            points = f"{sum(map(float, parts)):g}"
         if number:
             if not 0 < int(number) <= len(self.comments):
                 raise InputError(f"There is no comment #{number}.")
             comment, usual = list(self.comments.items())[int(number) - 1]
             return Entry(points or (None if usual is None else str(usual)), comment)
         # In "1 1/2" or "2 / 3", what follows the first number is no comment.
-        is_clear = comment if colon else points and (not comment or any(map(str.isalpha, comment)))
+        is_clear = comment if colon else points and not _MORE_SUM.match(comment)
         if not is_clear:
             raise InputError("Start with the points as one number, or with a colon for a comment.")
         return Entry(points, comment or None)

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +11,7 @@ from markupsafe import Markup
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter, Course
+from graders.course.notebooks import read_notebook
 from graders.gradebook import queries, store
 from graders.gradebook.records import Decision
 from graders.marks.final import read_class
@@ -39,7 +41,9 @@ class Sitting:
 
     def __init__(self, course: Course, chapter: Chapter, gradebook: Path) -> None:
         self.course, self.chapter, self._gradebook = course, chapter, gradebook
-        self.queues = {name: Queue(question) for name, question in questions(chapter).items()}
+        cells = read_notebook(chapter.starter, course.settings.limits).cells
+        briefs = {cell.id: text.source for text, cell in pairwise(cells) if text.kind == "markdown"}
+        self.queues = {q.id: Queue(q, briefs.get(q.id, "")) for q in questions(chapter).values()}
         self.saved = self.problem = ""
         self.is_acting, self._moved_at = False, -float("inf")
         self.unsaved: list[Change] = []
