@@ -61,7 +61,8 @@ class Connection:
         self._socket = kernel.channel
         self._socket.settimeout(_TICK_SECONDS)
         self._allowance = notebook
-        self._looked, self._cpu = time.monotonic(), 0.0
+        self._looked = time.monotonic()
+        self._cpu: float | None = None
         self._calls = self._calls_seen = 0
 
     def ask(
@@ -133,6 +134,8 @@ class Connection:
         now = time.monotonic()
         # A long gap between looks means that the grader itself was paused, or the laptop shut.
         waited = min(now - self._looked, 1) * (_QUEUEING_WEIGHT if reading.runnable else 1)
+        if self._cpu is None:  # what went on starting the kernel is not the notebook's
+            self._cpu = max(0, reading.cpu_seconds - (now - self._looked))
         for allowance in (self._allowance, self._notebook):
             allowance.cpu += max(0, reading.cpu_seconds - self._cpu)
             allowance.waited += waited

@@ -1,11 +1,13 @@
 """Things that go wrong in students' notebooks, none of which may cost a right answer its mark."""
 
+import sys
 from functools import cache
 
 from support.notebooks import COURSE, as_bytes, chapter_with, code, notebook
 
 from graders.authoring.specimens import read_specimens
 
+WINDOWS = sys.platform == "win32"  # where ctypes turns a bad address into an exception
 IMPORT = "from graders import check"
 CHECK = 'check("ch09-e2", redact)'
 
@@ -40,7 +42,7 @@ BAD_CELLS = {
     "sys.exit": ("import sys; sys.exit(0)", "error"),
     "exit": ("exit()", "error"),
     "os._exit": ("import os; os._exit(0)", "crash"),
-    "segfault": ("import ctypes; ctypes.string_at(0)", "crash"),
+    "segfault": ("import ctypes; ctypes.string_at(0)", "error" if WINDOWS else "crash"),
     "out of memory": ("hoard = [b'x' * 10**7 for _ in range(300)]", "memory"),
     "absurd allocation": ("bytearray(10**15)", "memory"),
     "unknown magic": ("%nonesuch", "error"),
