@@ -69,7 +69,7 @@ def reading_list(data: AgentRx, choose: Callable[[], Any]) -> list[Trace]:
     """The failed runs: those that `choose` names, if it works, and then the rest at random."""
     chosen: list[Any] = []
     when_attempted(lambda: chosen.extend(choose()))
-    runs = sample(data.failed, len(data.failed))
+    runs = sample(data.failed, len(data.failed) or 1)
     return sorted(runs, key=lambda run: run.id not in chosen)
 
 

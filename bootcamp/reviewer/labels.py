@@ -120,10 +120,10 @@ class Labels:
         return modes_of(self)
 
     def modes_found(self) -> list[int]:
-        """How many different modes had been seen after each labelled run."""
+        """How many different modes had been seen after each run. Ungrouped failures are skipped."""
         seen: set[str] = set()
         counts = []
-        for label in self:
+        for label in (x for x in self if x.passed or _key(x.mode)):
             seen.add("" if label.passed else _key(label.mode))
             counts.append(len(seen - {""}))
         return counts

@@ -1,6 +1,7 @@
 """Steps, labels and failure modes as HTML. All that comes from a trace or a note stays text."""
 
 import json
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -20,6 +21,9 @@ LONGEST_TEXT = 200_000
 """In characters. More than this in one step would stall the page."""
 _OPEN_UP_TO = {"user": 3_000, "agent": 3_000, "system": 200}
 _PREVIEW = 110
+_LINE = 170
+# An opening bracket at a line's end, a few lines that open none, and the closing bracket.
+_INNERMOST = re.compile(r"[\[{]\n(?: *+(?![]}])[^\n]*[^\[{\n]\n){1,20} *[]}]")
 _COLOURS = {"user": style.GREEN, "agent": style.BLUE, "tool": style.PURPLE}
 _PROSE = "white-space:pre-wrap;overflow-wrap:anywhere"
 _CODE = f"{style.MONO};overflow-wrap:anywhere;font-size:12px"
@@ -147,7 +151,7 @@ def saturation(labels: Labels) -> View:
     verdict = (
         f"The last {counted(quiet, 'run')} added none." if quiet else "The last run added one."
     )
-    sentence = f"{counted(found[-1], 'mode')} in {counted(len(found), 'run')}. {verdict}"
+    sentence = f"{counted(found[-1], 'mode')} in {counted(len(found), 'grouped run')}. {verdict}"
     return stacked(View(lambda: _tiles(is_new), lambda: ""), f"+ is a new mode. {sentence}")
 
 
@@ -180,9 +184,19 @@ def _text(text: str, role: str) -> Markup:
 
 
 def _laid_out(value: Any) -> str:
+    """Text as it is, and data as JSON in which each short list or object keeps to one line."""
     if isinstance(value, str):
         return _cut(value)
-    return _cut(json.dumps(value, indent=2, ensure_ascii=False, default=str))
+    text = _cut(json.dumps(value, indent=2, ensure_ascii=False, default=str))
+    for _ in range(3):  # from the innermost outwards
+        text = _INNERMOST.sub(_on_one_line, text)
+    return text
+
+
+def _on_one_line(match: re.Match[str]) -> str:
+    *lines, close = (line.strip() for line in match[0].split("\n"))
+    line = f"{lines[0]}{' '.join(lines[1:])}{close}"
+    return line if len(line) <= _LINE else match[0]
 
 
 def _start(text: str) -> str:

@@ -9,6 +9,7 @@ from collections import Counter
 import pytest
 from support.notebooks import (
     COURSE,
+    as_bytes,
     bootcamp,
     lacks_data,
     lesson,
@@ -21,8 +22,11 @@ from support.shell import fresh_shell, run_cell
 from bootcamp.display.reading import alarms, authors_modes, beside_the_authors, modes_expected
 from bootcamp.reviewer import Labels, steps_of
 from bootcamp.reviewer.labels import COPY
+from bootcamp.reviewer.pictures import transcript
 from bootcamp.traces.runs import passed
+from graders.course.notebooks import parse_notebook
 from graders.gradebook import store
+from graders.handins.credentials import exposed
 from graders.marks.final import read_marks
 from graders.marks.written import answer_text, questions
 
@@ -75,7 +79,8 @@ def test_the_sample_is_about_ten_runs_and_the_shortest_would_miss_kinds(solved):
     assert 9 <= len(chosen) <= 11
     assert {run.id for run in solved.to_read[: len(chosen)]} == set(chosen)
     failed = sorted((r for r in solved.listing if not r["passed"]), key=lambda r: r["steps"])
-    assert {r["kind"] for r in failed[: len(chosen)]} < {r["kind"] for r in failed}
+    missed = {r["kind"] for r in failed} - {r["kind"] for r in failed[: len(chosen)]}
+    assert missed == {"cancel order"}
 
 
 @needs_data
@@ -115,6 +120,15 @@ def test_the_authors_labels_show_only_after_the_students_own(solved, tmp_path):
     labels.set(names[4], step=1)
     assert "in 4 of 5" in repr(beside_the_authors(labels, data))
     assert "29 failed runs, which have 39" in shown()[1] and "Barke" in shown()[1]
+
+
+@needs_data
+def test_nothing_in_the_runs_stops_a_hand_in_as_a_credential(solved):
+    document = lesson("ch16")
+    runs = [*solved.data.failed, *map(solved.data.run, ["task-0", "task-16", "task-93"])]
+    shown = [{"data": {"text/html": transcript(run)._repr_html_()}} for run in runs]
+    document["cells"][position(document, "ch16-e1")]["outputs"] = shown
+    assert not exposed(CHAPTER, parse_notebook(as_bytes(document), CHAPTER.settings.limits))
 
 
 @needs_data

@@ -74,7 +74,7 @@ def test_modes_ignore_case_and_spacing_and_can_be_merged():
         labels.set(f"r{run}", step=1, mode=mode)
     sizes = {mode: len(group) for mode, group in labels.modes().items()}
     assert list(sizes.items()) == [("wrong item", 3), ("late", 1), ("slow", 1)]
-    assert labels.modes_found() == [1, 2, 2, 2, 2, 3]
+    assert labels.modes_found() == [1, 2, 2, 2, 3]
     labels.rename("SLOW", "late")
     assert [label.run for label in labels.modes()["late"]] == ["r0", "r5"]
 

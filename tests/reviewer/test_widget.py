@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import pytest
+from markupsafe import Markup
 
 from bootcamp.errors import InputError
 from bootcamp.reviewer import Labels, open_reviewer, steps_of
@@ -95,3 +96,10 @@ def test_what_cannot_be_reviewed_is_refused_with_the_cause(tmp_path):
     ):
         with pytest.raises(InputError, match=cause):
             open_reviewer(runs, labels)
+
+
+def test_a_tools_result_is_laid_out_compactly_and_whole():
+    result = {"items": [{"id": n, "odd": ["{", "a\n]", {}], "pad": "x" * 60} for n in range(9)]}
+    run = Trace("a", ({"kind": "tool_call", "tool": "t", "result": json.dumps(result)},))
+    shown = Markup(transcript(run).html().split("</summary>")[1].split(">")[1][:-5]).unescape()
+    assert json.loads(shown) == result and shown.count("\n") == 12

@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Chapter 16: Read the traces
 #
-# Until now, somebody gave you the kinds of failure. In real work nobody does. Today you read real
-# failed runs, find the kinds yourself, count them, and turn one into a check. This is called
+# Until now, somebody gave you the buckets for failures. In real work nobody does. Today you read
+# real failed runs, find the buckets yourself, count them, and turn one into a check. This is called
 # **error analysis**. You need only chapter 9.
 #
 # ## 1. Preflight and warm-up (10 min)
@@ -46,7 +46,7 @@ with_data(data, lambda: overview(data))
 # | | |
 # |---|---|
 # | **Input** | 29 failed runs: the 27 among those 100, and two more. |
-# | **Output** | A note on each run that you read, a count of the kinds of failure, and a check. |
+# | **Output** | A note on each run that you read, a count of the ways to fail, and a check. |
 # | **Budget** | 300 steps of reading, which is about ten runs. |
 # | **Failures to handle** | A sample with little variety, a vague note, a check that raises false alarms. |
 #
@@ -65,7 +65,7 @@ with_data(data, lambda: transcript(data.run("task-0")))
 #
 # | A weak note | Why | A useful note |
 # |---|---|---|
-# | "Hallucination." | It names a kind, and says nothing about this run. | "Promised delivery on Friday. No tool gave a date." |
+# | "Hallucination." | It names a bucket, and says nothing about this run. | "Promised delivery on Friday. No tool gave a date." |
 # | "The prompt is too long." | It guesses at a cause. | "Asked for the email address again, after the customer gave it." |
 #
 # ## 3. Choose what to read (15 min)
@@ -78,7 +78,7 @@ listing = data.listing()
 with_data(data, lambda: sample_map(listing, []))
 
 # %% [markdown]
-# Whole kinds of task, and with them their failures. To discover failures, you want variety.
+# A whole kind of task, cancelling, and with it its failures. To discover failures, you want variety.
 #
 # ### Exercise 1: choose a sample within a budget
 #
@@ -128,7 +128,7 @@ check("ch16-e1", choose)
 # hint("ch16-e1")
 
 # %% [markdown]
-# Such a sample is good for *finding* kinds of failure. It leans towards short runs and rare tasks,
+# Such a sample is good for *finding* ways to fail. It leans towards short runs and rare tasks,
 # so it is poor for saying *how common* each is. For that, sample at random.
 #
 # ## 4. Lab: read, group and count (35 min)
@@ -139,14 +139,15 @@ check("ch16-e1", choose)
 # 2. Click the number of the first wrong step. It may be the customer's.
 # 3. Write your note. Leave the failure mode empty for now.
 #
-# If you find nothing after three minutes, write that as your note, and go on. Every change is saved
+# Stuck? Open **Also recorded**, and compare its `actions` with the agent's calls. If you find
+# nothing after three minutes, write that as your note, and go on. Every change is saved
 # at once, in `notes.jsonl` and with this notebook. (On Colab, only the notebook outlasts a session.)
 
 # %%
 notes = Labels("notes.jsonl")
 
 # %%
-to_read = with_data(data, lambda: reading_list(data, lambda: choose(data.listing(), 300)))
+to_read = reading_list(data, lambda: choose(data.listing(), 300))
 with_data(data, lambda: open_reviewer(to_read, notes))
 
 # %% [markdown]
@@ -216,7 +217,8 @@ with_data(data, lambda: steps_of(data.run("task-0"))[23:25])
 #
 # ```python
 # unconfirmed([{"step": 7, "role": "user", "text": "Where is my order?", "calls": []},
-#              {"step": 8, "role": "agent", "text": "", "calls": [{"name": "cancel_pending_order", "arguments": {}}]}])
+#              {"step": 8, "role": "agent", "text": "",
+#               "calls": [{"name": "cancel_pending_order", "arguments": {}}]}])
 # # [8]
 # ```
 #
@@ -331,7 +333,8 @@ def my_check(steps):
 
 # %% [markdown]
 # A check always fits the runs that it was written from. So measure it on **held-out** runs: those
-# that you have not labelled. (We read all the failures before writing ours, so ours has none.)
+# that you have not labelled. (We had seen all the authors' labels when we wrote ours. For ours,
+# no failed run is truly held out.)
 
 # %%
 held_out = [run for run in data.runs if run.id not in notes]
@@ -343,8 +346,8 @@ with_data(data, lambda: when_attempted(lambda: alarms(my_check, held_out)))
 #
 # ## 7. Checks and review (10 min)
 #
-# Run the next two cells, then save the notebook. The first lists the notes that go with it. In a
-# terminal, `uv run bootcamp check ch16` gives the same verdicts as the second.
+# Run the next two cells, then save the notebook. Click the first one's output to see the notes that
+# go with it. In a terminal, `uv run bootcamp check ch16` gives the same verdicts as the second.
 
 # %%
 notes
