@@ -111,8 +111,8 @@ def settle(
     from graders.marks import held as holds
     from graders.marks import text
     from graders.marks.collecting import changes
+    from graders.marks.deadlines import moment, read_deadlines
     from graders.marks.final import read_class, read_marks
-    from graders.marks.lateness import moment, read_deadlines
     from graders.marks.students import find_student
 
     if (
@@ -270,8 +270,8 @@ def _decide(
 def _show_history(gradebook: Path, student: str, chapter: str) -> None:
     from graders.gradebook import store
     from graders.marks import text
+    from graders.marks.deadlines import read_deadlines
     from graders.marks.final import read_class
-    from graders.marks.lateness import read_deadlines
     from graders.marks.students import find_student
 
     course = instructors_course(gradebook)

@@ -8,8 +8,8 @@ from bootcamp.errors import InputError
 from graders.course.chapters import Chapter, Course
 from graders.gradebook.records import WAIVED, Attempt, Decision, Kind
 from graders.gradebook.store import Gradebook
+from graders.marks.deadlines import moment, read_deadlines
 from graders.marks.final import read_class
-from graders.marks.lateness import moment, read_deadlines
 from graders.marks.records import Mark
 from graders.marks.students import Student, find_student
 from graders.marks.written import questions, written_worth

@@ -10,8 +10,8 @@ from graders.gradebook.store import Gradebook
 from graders.marks.claims import owner_value
 from graders.marks.directory import Directory, as_sender
 from graders.marks.final import Supposing
+from graders.marks.register import Register
 from graders.marks.roster import RosterFile, succeed
-from graders.marks.students import Register
 
 AS_IT_WAS = "The roster changed after this was collected."
 

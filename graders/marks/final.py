@@ -17,9 +17,11 @@ from graders.gradebook import queries
 from graders.gradebook.records import Attempt, Decision, Member, SheetTime, in_force
 from graders.gradebook.store import Gradebook
 from graders.handins.names import folded, spelling
-from graders.marks.lateness import Timekeeper, Timing, earned_as_claimed, read_deadlines
+from graders.marks.deadlines import read_deadlines
+from graders.marks.lateness import Timekeeper, Timing, earned_as_claimed
 from graders.marks.records import Flag, Hold, Mark, Working
-from graders.marks.students import Register, Student
+from graders.marks.register import Register
+from graders.marks.students import Student
 from graders.marks.written import Marked, WrittenAnswers, written_worth
 from graders.scorecard.records import Scorecard
 

@@ -7,8 +7,10 @@ from datetime import datetime
 from typing import Literal, NamedTuple
 
 from graders.gradebook.records import Attempt, Decision
-from graders.marks.lateness import Lateness, Timing
-from graders.marks.students import Ownership, Student
+from graders.marks.deadlines import Lateness
+from graders.marks.lateness import Timing
+from graders.marks.register import Ownership
+from graders.marks.students import Student
 from graders.marks.written import Marked
 from graders.scorecard.records import Scorecard
 

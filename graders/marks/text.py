@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from bootcamp.text import counted, printable
 from graders.gradebook.records import ON_TIME, WAIVED, Decision
+from graders.marks.deadlines import shown_time
 from graders.marks.held import OF_OWNERS, waiting
-from graders.marks.lateness import shown_time
 from graders.marks.records import WAYS_OUT, Mark, Working
 from graders.scorecard.text import points
 

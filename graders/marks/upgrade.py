@@ -9,9 +9,9 @@ from graders.gradebook import queries, store
 from graders.gradebook.records import Attempt, in_force
 from graders.gradebook.store import Gradebook
 from graders.handins.folders import Clues
+from graders.marks.deadlines import Deadlines, read_deadlines
 from graders.marks.directory import Directory
 from graders.marks.final import read_marks
-from graders.marks.lateness import Deadlines, read_deadlines
 from graders.marks.records import Mark
 from graders.marks.text import listed
 from graders.scorecard.text import points

@@ -13,7 +13,7 @@ from bootcamp.errors import InputError
 from graders.gradebook.records import WAIVED
 from graders.handins.names import Sender
 from graders.handins.receipt import Receipt
-from graders.marks.lateness import days_late, read_deadlines
+from graders.marks.deadlines import days_late, read_deadlines
 
 LONDON, CANVAS = ZoneInfo("Europe/London"), Sender("ada", "canvas", "1")
 TABLE = '[tool.bootcamp.deadlines]\ntimezone = "Europe/London"\n'

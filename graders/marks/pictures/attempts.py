@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from graders.gradebook.queries import read_edits
 from graders.gradebook.store import Gradebook
-from graders.marks.lateness import shown_time
+from graders.marks.deadlines import shown_time
 from graders.marks.pictures.steps import sent_text
 from graders.marks.records import Mark, Working
 from graders.scorecard.text import points, status_words

@@ -9,8 +9,8 @@ from graders.course.chapters import Course
 from graders.gradebook.queries import read_edits, read_scorecard
 from graders.gradebook.records import in_force
 from graders.gradebook.store import Gradebook
+from graders.marks.deadlines import read_deadlines, shown_time
 from graders.marks.final import ruled_on
-from graders.marks.lateness import read_deadlines, shown_time
 from graders.marks.pictures.attempts import entries
 from graders.marks.pictures.code import OTHER_CELLS, AnswerFinder
 from graders.marks.pictures.rendering import render

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bootcamp.text import counted
 from graders.gradebook.records import WAIVED
-from graders.marks.lateness import shown_time
+from graders.marks.deadlines import shown_time
 from graders.marks.records import Mark, Working
 from graders.scorecard.text import points
 

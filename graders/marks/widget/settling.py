@@ -11,7 +11,7 @@ from bootcamp.errors import InputError
 from bootcamp.text import printable
 from graders.gradebook.records import Decision
 from graders.marks import held
-from graders.marks.lateness import moment, read_deadlines
+from graders.marks.deadlines import moment, read_deadlines
 from graders.marks.pictures.rendering import render
 from graders.marks.records import Hold, Mark
 from graders.marks.students import find_student
