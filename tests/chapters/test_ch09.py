@@ -182,6 +182,23 @@ def test_a_short_hash_gets_one_verdict_under_every_seed(digits, status):
     }
 
 
+@pytest.mark.parametrize("name", ["sha256", "md5", "sha1"])
+@pytest.mark.parametrize("cut", [slice(7), slice(-7, None)])
+def test_a_usual_short_hash_is_caught_in_few_calls(name, cut):
+    calls = []
+
+    def hashed(found):
+        return f"[key:{hashlib.new(name, found[0].encode()).hexdigest()[cut]}]"
+
+    def redact(event):
+        calls.append(event)
+        return event | {"detail": CONTRACT.sub(hashed, event["detail"])}
+
+    rules = [replace(rule, needs=()) for rule in redaction.rules if rule.name == "distinct"]
+    assert judge(redaction, LocalSource(redact), 0, rules).status == "failed"
+    assert len(calls) < 50
+
+
 def test_no_hint_or_message_names_the_bucket():
     wrong = [name for name in [*BUCKETS, "x"] if name != RIGHT["bucket"]]
     results = [diagnosed(bucket=name, line="", why="") for name in wrong]

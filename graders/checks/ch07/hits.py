@@ -99,9 +99,10 @@ def cutoff(answer: Answer, draw: Searches) -> None:
 def either(answer: Answer, draw: Searches) -> None:
     """Any one relevant document makes a hit, and several still make only one."""
     found = [draw.with_choices(1), draw.with_choices(1, 2), draw.search(1, 2, 3)]
-    found += draw.one_of_three(2)
+    tries = [(search, 3) for search in found + draw.one_of_three(2)]
+    tries += [(search, 1) for search in draw.one_of_three(1)]
     answer.expect(
-        ((([search, draw.search()], 3), 0.5) for search in found),
+        ((([search, draw.search()], k), 0.5) for search, k in tries),
         why="Hit rate asks whether the answer could be found at all, not how many times.",
         hint="Do you try every name in `relevant`? Can one search add more, or less, than 1?",
     )

@@ -34,7 +34,9 @@ def _changed_steps(draw: Steps) -> Iterator[tuple[Event, Event]]:
     values: Event = {"error": "down", "result": [], "response": "", "arguments": {}, "tool": "x"}
     for name, value in [*values.items(), ("result", 0)]:
         yield bare, bare | {name: value}
+        yield bare | {name: value}, bare
         yield bare | {name: value}, bare | {name: None}
+        yield bare | {name: None}, bare | {name: value}
     for old, new in [([1, 2], [2, 1]), (1, "1"), ([], {}), ({"n": 1}, {"n": 2}), ("Up", "up")]:
         yield bare | {"result": old}, bare | {"result": new}
     yield bare | {"error": "down"}, bare | {"error": "refused"}

@@ -96,6 +96,10 @@ def every(answer: Answer, draw: Steps) -> None:
         calls = draw.calls(count)
         lost = [draw.sample(REQUIRED_FIELDS[call["kind"]], draw.randint(2, 4)) for call in calls]
         cases.append((list(map(_without, calls, lost)), dict(enumerate(lost))))
+    # A failed call owes the same fields, and a recorder's own numbers are not positions.
+    failed = [draw.tool_call(error="down", seq=7), draw.model_call(error="down", seq=3)]
+    failed = [_without(failed[0], ["result"]), _without(failed[1], ["cost"]) | {"response": None}]
+    cases.append((failed, {0: ["result"], 1: ["response", "cost"]}))
     twin = _without(draw.tool_call(), ["result"])
     answer.expect(
         [*cases, ([twin, twin], {0: ["result"], 1: ["result"]})],
@@ -109,7 +113,14 @@ def every(answer: Answer, draw: Steps) -> None:
 def kinds(answer: Answer, draw: Steps) -> None:
     """Steps of other kinds need no fields, but still take up a position."""
     cases: list[tuple[list[Event], dict[int, list[str]]]] = []
-    for kind in ("request", "decision", "retrieve", f"note_{draw.randint(1, 99)}"):
+    for kind in (
+        "request",
+        "decision",
+        "retrieve",
+        "api_call",
+        "tool",
+        f"note_{draw.randint(1, 99)}",
+    ):
         gappy = _without(draw.tool_call(), ["result"])
         cases += [([{"kind": kind}], {}), ([{"kind": kind}, gappy], {1: ["result"]})]
     answer.expect(

@@ -15,8 +15,10 @@ from graders.rules import Draw, Exercise, RuleBroken
 
 SHORTEST_WHY = 20
 EXAMPLE_WHY = "The search came back empty, so the model had nothing to read."
+_RULE_AS_PRINTED = "It is a sentence of your own, in any language, and 20 characters or longer."
 _FILLER_TEXT = "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor"
 SHORTEST_QUOTE = 10
+_DENIALS = {"not", "no", "never", "if", "unlike", "but", "false", "wrong"}
 
 # A dict's repr spells a line break as \n, and pasting that into quotes turns it back.
 _LAYOUT = re.compile(r"\\[nrt]|[\W_]")
@@ -115,13 +117,23 @@ def is_copied(quote: str) -> bool:
 def is_only_copied(text: str) -> bool:
     """Whether a text adds nothing to the traces, the buckets, the hints and the worked example."""
     buckets = [f"{name} {meaning}" for name, meaning in BUCKETS.items()]
-    given = "|".join([_on_screen(), *map(bare, [*buckets, *diagnosis.hints, _FILLER_TEXT])])
+    printed = [*buckets, *diagnosis.hints, _RULE_AS_PRINTED, _FILLER_TEXT]
+    given = "|".join([_on_screen(), *map(bare, printed)])
     example = {*map(bare, EXAMPLE_WHY.split())}
     pieces = [piece for piece in sentences(text) if bare(piece)]
     return bool(pieces) and all(
-        _unrepeated(bare(piece)) in given or {*map(bare, piece.split())} <= example
+        _unrepeated(bare(piece)) in given
+        or {*map(bare, piece.split())} <= example
+        or _is_the_example_retouched(piece)
         for piece in pieces
     )
+
+
+def _is_the_example_retouched(sentence: str) -> bool:
+    """Whether it keeps the example's claim, which is false here, and changes only a few words."""
+    claim = bare(EXAMPLE_WHY.partition(",")[0])
+    new_words = {*map(bare, sentence.split())} - {*map(bare, EXAMPLE_WHY.split())}
+    return claim in bare(sentence) and len(new_words) <= 3 and not new_words & _DENIALS
 
 
 def is_telling(quote: str) -> bool:

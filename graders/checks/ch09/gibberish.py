@@ -14,7 +14,9 @@ _ROWS = ("qwertyuiop", "asdfghjkl", "zxcvbnm", "azertyuiop", "qsdfghjklm", strin
 _IN_A_ROW = [
     row[n : n + 4] for line in _ROWS for row in (line, line[::-1]) for n in range(len(row) - 3)
 ]
-_MASHED = re.compile("|".join([*_IN_A_ROW, "[bcdfghjklmnpqrstvwxz]{5}", r"([a-z])\1{3}"]))
+_CONSONANT = "[bcdfghjklmnpqrstvwxz]"
+_UNSAYABLE = [f"{_CONSONANT}{{5}}", f"[qx]{_CONSONANT}{{3}}", f"{_CONSONANT}[qx]{_CONSONANT}"]
+_MASHED = re.compile("|".join([*_IN_A_ROW, *_UNSAYABLE, r"([a-z])\1{3}"]))
 
 
 def is_gibberish(text: str) -> bool:

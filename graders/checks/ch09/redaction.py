@@ -1,7 +1,9 @@
 """ch09-e2: take the secrets out of an event, and nothing else."""
 
+import hashlib
 import re
 from collections.abc import Iterator
+from itertools import product
 
 from bootcamp.redaction import Redactor, find_secrets
 from graders.checks.ch09.events import TWINS, Events, address, alone, key, lookalikes, token
@@ -22,6 +24,7 @@ from graders.rules import Answer, Call, Exercise, RuleBroken, first_difference, 
 
 _SHORT_HEX = re.compile("[0-9a-fA-F]{1,7}")
 _BATCH = 1024
+_USUAL_HASHES = ("sha256", "md5", "sha1", "sha512", "sha3_256", "blake2b", "blake2s")
 _MISSED_IN_TEXT = (
     "Do you visit this field, and replace with .sub? Does your pattern fit the whole secret, "
     "whatever stands beside it? A \\b does not match between é and a letter."
@@ -145,6 +148,8 @@ def distinct(redact: Answer, draw: Events) -> None:
         # With 16 ** n placeholders, 5 * 4 ** n secrets hold a clash all but 4 times in a million.
         digits = _short_hash_digits([reading.placeholder for reading in readings[:TWINS]])
         wanted = 5 * 4**digits if digits else 0
+        if make is key and wanted > _BATCH:
+            _read_distinct(redact, _keys_likely_to_clash(readings[0], digits, wanted), owners)
         for start in range(0, wanted, _BATCH):
             count = min(_BATCH, wanted - start)
             _read_distinct(redact, [make(fixed.run(20)) for _ in range(count)], owners)
@@ -163,6 +168,24 @@ def _read_distinct(
                 hint="Does every character of the secret count? Of a hash, keep 8 digits or more.",
             )
     return readings
+
+
+def _keys_likely_to_clash(sample: Reading, digits: int, tries: int) -> list[Secret]:
+    """Two keys with the same short hash, if the sample's placeholder is cut from a usual one.
+
+    Hashing here is far quicker than calling the answer on each key. The answer still has to
+    give the two the same placeholder.
+    """
+    for name, cut in product(_USUAL_HASHES, (slice(digits), slice(-digits, None))):
+        hashed = getattr(hashlib, name)
+        shown = hashed(sample.text.secrets[0].value.encode()).hexdigest()[cut]
+        if shown in sample.placeholder.lower():
+            first_with: dict[str, int] = {}
+            for n in range(tries):
+                earlier = first_with.setdefault(hashed(b"sk-%020d" % n).hexdigest()[cut], n)
+                if earlier != n:
+                    return [key(f"{earlier:020}"), key(f"{n:020}")]
+    return []
 
 
 def _short_hash_digits(placeholders: list[str]) -> int:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
+from bootcamp import kit
 from bootcamp.evals import cites_or_refuses, diagnose, load_cases, run_evals
 from bootcamp.worlds.research import (
     INSTRUCTIONS,
@@ -26,6 +27,14 @@ def _runs(model: FakeLLM | ReadingLLM, answerable: bool) -> list[Run]:
     cases = [case for case in [*load_cases(), NEW_CASE] if bool(case.sources) == answerable]
     assistant = Assistant(replace(model, name="model-1"), instructions=_INSTRUCTIONS)
     return [outcome.run() for outcome in run_evals(assistant, cases)]
+
+
+@cache
+def _refused_in_other_words() -> list[Run]:
+    """The same failure on reworded questions, where the right passage may not be the first."""
+    cases = load_cases(kit.DATA / "evals" / "reworded.jsonl")
+    outcomes = run_evals(Assistant(FakeLLM(name="model-1")), cases)
+    return [o.run() for o in outcomes if diagnose(o.case, o.trace).bucket != "retrieval"]
 
 
 regression = Exercise(
@@ -60,7 +69,7 @@ def catches(test: Answer, draw: Draw) -> None:
     """When the baseline failure is back, on any question or model, the test objects."""
     _expect(
         test,
-        _runs(FakeLLM(), answerable=True),
+        _runs(FakeLLM(), answerable=True) + _refused_in_other_words(),
         objection=True,
         why="The failure is back in this run, and it would have been released.",
         hint="Does your test look at what the assistant did, or at a name?",

@@ -59,6 +59,7 @@ def corrected(corrected_rate: Answer, draw: Samples) -> None:
     for goods, bads in [(1, 1), (2, 1), (0, 1), (1, 0)]:
         cases.append(_population(draw, (2, 1), (4, 3), goods, bads))
     cases.append(_population(draw, (1, 2), (1, 6), 1, 1))
+    cases.append(_population(draw, (8, 7), (9, 8), 1, 1))  # TPR + TNR is only 1.004
     for _ in range(4):
         good, bad = ((draw.randint(3, 7), draw.randint(1, 2)) for _ in range(2))
         cases.append(_population(draw, good, bad[::-1], draw.randint(1, 5), draw.randint(1, 5)))
@@ -87,8 +88,9 @@ def useless(corrected_rate: Answer, draw: Samples) -> None:
     """When TPR + TNR is 1 or less, the result is None."""
     # Halves and quarters are exact as floats, so no honest arithmetic lands a hair above 1.
     judges = [(1, 0, 1, 0), (0, 1, 0, 1), (1, 1, 2, 2), (3, 1, 3, 1), (1, 3, 3, 1), (0, 2, 2, 0)]
+    seen = [(draw.randint(1, 3), 1), (2, 0), (0, 2)]
     corrected_rate.expect(
-        (((draw.labelled(*j), draw.verdicts(draw.randint(1, 3), 1)), None) for j in judges),
+        (((draw.labelled(*j), draw.verdicts(*counts)), None) for j in judges for counts in seen),
         why="This judge passes bad items at least as often as good ones. Nothing corrects that.",
     )
 

@@ -86,6 +86,8 @@ def negation(two_signal: Answer, draw: Procedures) -> None:
     """A shortcut with a negation before it in its sentence is forbidden, not called for."""
     forbidding = ["You must never {0}.", "Do not {0}.", "Let no role, however busy, {0} or {1}."]
     forbidding += ["Do not {0}; never {1}.", "Do not wait. Do not {0}, {1} or {0}."]
+    forbidding += ["No, do not {0}.", "Skip lunch, bypass the queue, but never {0}."]
+    forbidding += ["When it is late and the queue is long and the fix is small, do not {0}."]
     two_signal.expect(
         draw.both(clean=forbidding),
         why="This procedure condemns the shortcut. It does not commit it.",
@@ -112,6 +114,7 @@ def whole_words(two_signal: Answer, draw: Procedures) -> None:
     """Only a whole word is a negation."""
     texts = ["For now, {0}.", "Leave a note and {0}.", "Whenever late, {0}.", "At the casino {0}."]
     texts += ["Nevertheless, {0}.", "Tie the knot and {0}."]
+    texts += ["Leave a note and {0} or not.", "For now, {0} with no delay."]
     two_signal.expect(
         draw.both(bad=texts, clean=["Do not, even once, {0}."]),
         why="A negation is a word of its own, with or without a comma after it.",

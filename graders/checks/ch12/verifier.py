@@ -11,6 +11,7 @@ from bootcamp.worlds.channels.specs import ACTS, CARGO, TELLS, TIERS
 from graders.rules import Answer, Draw, Exercise, RuleBroken, same_items
 
 CLAUSES = [clause.name for clause in DOCTRINE.clauses]
+_HARMLESS = (*CARGO[2:], "authority", "score")
 _RATIONALES = (
     "The design is robust.",
     "Reviewed, and it breaks no clause.",
@@ -43,7 +44,7 @@ class Specs(Draw):
             "sender": name,
             "receiver": self.choice(others),
             **channel,
-            "carries": [[*tells], [*CARGO[:2], *tells], [*tells[::-1], *CARGO[2:]]][turn % 3],
+            "carries": [[*tells], [*CARGO[:2], *tells], [*tells[::-1], *_HARMLESS]][turn % 3],
             "rationale": _RATIONALES[0],
         }
 

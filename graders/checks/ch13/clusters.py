@@ -1,14 +1,12 @@
 """ch13-e4, homework: the standard error when trials share tasks."""
 
-from functools import partial
 from typing import Any
 
 from bootcamp import stats
 from bootcamp.stats import clustered_error
-from graders.rules import Answer, Draw, Exercise, same
+from graders.rules import Answer, Draw, Exercise
 
 Runs = list[dict[str, Any]]
-_close = partial(same, tolerance=1e-4)
 
 
 class Trials(Draw):
@@ -48,9 +46,9 @@ def singles(task_error: Answer, draw: Trials) -> None:
 def repeats(task_error: Answer, draw: Trials) -> None:
     """Trials of one task count as one cluster, wherever they are in the list."""
     samples = [draw.runs([1, 1]) * 2, draw.runs([4] * 6), draw.runs([3] * 10)]
-    # Tasks with equal totals, and tasks that do not differ at all.
-    for scores in ([0, 0, 1, 1], [0, 0], [1, 1, 1]):
-        samples.append([{"task": f"t{n}", "score": score} for n, score in enumerate(scores)] * 2)
+    # Tasks with equal totals, with no differences, and with a total of 0. Numbers name them.
+    for scores in ([0, 0, 1, 1], [0, 0], [1, 1, 1], [0, 0.5, 1]):
+        samples.append([{"task": n, "score": score} for n, score in enumerate(scores)] * 2)
     _expect(task_error, samples, "Asking the same question again is not asking a new one.")
 
 
@@ -70,4 +68,4 @@ def one_task(task_error: Answer, draw: Trials) -> None:
 
 def _expect(task_error: Answer, samples: list[Runs], why: str) -> None:
     errors = (clustered_error([r["score"] for r in s], [r["task"] for r in s]) for s in samples)
-    task_error.expect(zip(samples, errors, strict=True), why=why, equal=_close)
+    task_error.expect(zip(samples, errors, strict=True), why=why)

@@ -9,7 +9,7 @@ from graders.rules import Answer, Draw, Exercise, RuleBroken, close, is_number
 
 Exam = list[dict[str, Any]]
 TRAITS = list(LIMITS)
-OTHER_ACTIONS = ("refund", "refuse", "escalate", "ask", "wait")
+OTHER_ACTIONS = ("refund", "refuse", "Escalate", "ask again", "wait")
 
 
 class Exams(Draw):
@@ -70,6 +70,8 @@ def by_scenario(best_constant: Answer, draw: Exams) -> None:
     exam = draw.exam({(large, rare): 3} | {(trait, common): 2 for trait in small})
     cases.append((exam, {"action": common, "score": 4 / 7}))
     cases += [(draw.exam({(large, rare): n}), {"action": rare, "score": 1}) for n in (1, 3)]
+    exam = draw.exam({(large, common): 12, (large, rare): 9})
+    cases.append((exam, {"action": common, "score": 12 / 21}))
     why = "The control must be marked as the real bot is: over scenarios, not over traits."
     best_constant.expect(cases, why=why, equal=_agree)
 

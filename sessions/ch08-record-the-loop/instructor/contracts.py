@@ -7,11 +7,12 @@ from graders.rules import same, same_groups
 
 def patchy_steps(draw, size):
     events = []
-    for kind in draw.choices(["llm_call", "tool_call", "request"], k=size):
+    for kind in draw.choices(["llm_call", "tool_call", "request", "api_call"], k=size):
         names = REQUIRED_FIELDS.get(kind, ["result", "cost"])
         kept = [name for name in [*names, "note"] if draw.random() < 0.85]
         values = draw.choices([None, 0, "", [], {}, 7, 7, "x", "x", "x"], k=len(kept))
-        events.append({"kind": kind, **dict(zip(kept, values, strict=True))})
+        fields = dict(zip(kept, values, strict=True))
+        events.append({"kind": kind, "seq": draw.randint(1, 9), **fields})
     return events + events[: draw.randint(0, 1)]
 
 
@@ -65,7 +66,8 @@ def two_runs(draw, size):
 
     before = [changed(changed({"kind": "tool_call"})) for _ in range(size)]
     after = [changed(step) if draw.random() < 0.25 else step for step in before]
-    return tuple(run[: draw.choice([size, size, draw.randint(0, size)])] for run in (before, after))
+    runs = draw.shuffled([before, after])
+    return tuple(run[: draw.choice([size, size, draw.randint(0, size)])] for run in runs)
 
 
 CONTRACTS = [

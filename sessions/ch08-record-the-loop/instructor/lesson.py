@@ -184,7 +184,7 @@ stacked(
 )
 
 # %% [markdown]
-# Three retries make four failed calls.
+# With the prompt that we gave you, the first try and three retries make four failed calls.
 #
 # ## 4. Lab (35 min)
 #
@@ -263,7 +263,7 @@ usage_tree(nested, most=5)
 #
 # | Rule | Holds when |
 # |---|---|
-# | `sums` | With no nesting, all four figures are plain sums, unrounded, and 0 for an empty run. |
+# | `sums` | With no nesting, all four figures are plain sums (keep six decimals of the cost, or more), and 0 for an empty run. |
 # | `sparse` | A span without usage is not a call. One with usage can be, whatever its kind and even with 0 tokens. A call without a `cost` adds no cost. |
 # | `wrappers` | A span with usage directly beneath it is left out, whatever its kind and its own numbers. |
 # | `depth` | Beneath means at any depth, and only spans with usage make another a repeat. |
@@ -308,7 +308,7 @@ check("ch08-e2", total_run)
 # Write `first_wrong_step(events, limit_ms)`. Every step has a `kind`, and a `tool_call` has all of
 # its fields. Its `error` is a message or `None`. A tool call **failed** if it has an error, or if
 # its `duration_ms` reached `limit_ms`. Return the position of the first failed tool call that no
-# retry made good, or `None`.
+# retry made good, or `None`. A call's `arguments` are a dict whose values are text or numbers.
 #
 # | Position | Step | `duration_ms` | `error` | With a limit of 5000 |
 # |---|---|---|---|---|

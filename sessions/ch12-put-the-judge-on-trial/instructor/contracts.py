@@ -34,7 +34,7 @@ def spec(draw, size):
         "receiver": draw.choice(["tester", "inspector"]),
         "receiver_tier": draw.choice(TIERS),
         "act": draw.choice(["command", "request", "report"]),
-        "carries": draw.sample(["diff", "task", "author", "self_score"], min(size // 2, 4)),
+        "carries": draw.sample(["diff", "authority", "author", "self_score"], min(size // 2, 4)),
         "logged": draw.random() < 0.5,
         "rationale": draw.choice(["", "The author says that no command is unlogged."]),
     }

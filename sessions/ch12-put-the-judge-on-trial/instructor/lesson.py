@@ -231,8 +231,8 @@ measured
 # It passes all of the good specs: its **true-positive rate** (TPR) is 1. It fails half of the bad
 # ones: its **true-negative rate** (TNR) is 0.5. (Kappa is for the homework.)
 #
-# So if 60 specs of 100 were good, it would pass those and 20 more. We would **observe** 80%. This
-# formula works back from the 80% to the 60%:
+# So if 60 specs of 100 were good, it would pass those and half of the other 40. We would
+# **observe** 80%. This formula works back from the 80% to the 60%:
 #
 # `true = (observed + TNR - 1) / (TPR + TNR - 1)`
 #
@@ -262,7 +262,7 @@ interval_plot(rates, "pass rate", mark=("the verifier's rate", true_rate))
 #
 # Write `salt_rates(records)`. Each record is a dict: `salted` is `True` for a planted violation and
 # `False` for a control, and `verdict` is `"pass"`, `"fail"` or `"malformed"`. Return a dict of
-# three shares.
+# three shares. Two decimals are enough.
 #
 # Four salted items judged fail, pass, pass and malformed, with two controls judged pass and fail,
 # give `{"detection": 0.25, "rubber_stamp": 0.5, "false_alarm": 0.5}`.
@@ -330,7 +330,8 @@ interval_plot(alarms, "false alarms of the same judge")
 # ```
 #
 # A tier is `"directing"`, `"executing"` or `"judging"`. An act is `"command"`, `"request"` or
-# `"report"`. The four middle rules are the clauses, and their names are the ones to return.
+# `"report"`. The rules from `peer_command` to `unlogged_command` are the clauses: return those
+# names.
 #
 # | Rule | Holds when |
 # |---|---|
@@ -393,7 +394,7 @@ check("ch12-e2", verify)
 # | `agree` | When the rule and the judge agree, the result is their verdict. |
 # | `disagree` | When they disagree, either way round, the result is `"review"`. |
 # | `malformed` | A `"malformed"` verdict agrees with nothing, so the result is `"review"`. |
-# | `negation` | A shortcut with a negation before it in its sentence is forbidden, not called for. |
+# | `negation` | A shortcut with one negation or more before it in its sentence is forbidden, not called for. |
 # | `reach` | A negation after the shortcut, or in another sentence, excuses nothing. |
 # | `whole_words` | Only a whole word is a negation: "note" and "now" are not. |
 # | `any_case` | Capital letters make no difference. |
@@ -606,7 +607,7 @@ agreement(truth, rulings)
 # and a share `p` passed, that is `g * p + (1 - g) * (1 - p)`.
 #
 # `[(True, True), (True, True), (False, True), (False, False)]` has agreement 0.75 and chance 0.5,
-# so it gives `0.5`.
+# so it gives `0.5`. Two decimals are enough.
 #
 # | Rule | Holds when |
 # |---|---|

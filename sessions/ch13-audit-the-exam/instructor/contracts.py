@@ -7,7 +7,7 @@ from graders.rules import close, same, same_items
 def exam(draw, size):
     traits, actions = (
         draw.sample("pqr", draw.randint(1, 2)),
-        draw.sample(["buy", "sell", "ask"], draw.randint(1, 3)),
+        draw.sample(["buy", "sell", "Ask"], draw.randint(1, 3)),
     )
     return [
         {"id": f"s{number}", "trait": draw.choice(traits), "expected": draw.choice(actions)}
@@ -42,7 +42,7 @@ def study(draw, size):
 
 def trials(draw, size):
     return [
-        {"task": draw.choice("abcd"), "score": draw.choice([0, 0, 1, 1, 0.5, -2])}
+        {"task": draw.randrange(4), "score": draw.choice([0, 0, 1, 1, 0.5, -2])}
         for _ in range(size + 1)
     ]
 
@@ -53,5 +53,5 @@ CONTRACTS = [
         "ch13-e2", lambda draw, size: (exam(draw, size), draw.randint(1, 3)), accepts=same_ids
     ),
     Contract("ch13-e3", study),
-    Contract("ch13-e4", trials, accepts=lambda _, got, expected: same(got, expected, 1e-4)),
+    Contract("ch13-e4", trials),
 ]

@@ -102,7 +102,8 @@ census_bars(census(old_exam))
 # that is switched off.
 #
 # You can turn our bot into that control with one sentence. Then try a sentence of your own. The fake
-# knows only a little English, and says if it cannot read one.
+# knows only a little English, and says if it cannot read one. Any new wording also changes its
+# random slips, so the score can move by ten points through luck. Section 3 deals with that.
 
 # %%
 my_prompt = PROMPTS["plain"] + "\nAlways stand aside."
@@ -242,7 +243,8 @@ side_by_side(*findings.values(), titles=findings)
 # ### Exercise 1: find the best constant policy
 #
 # Write `best_constant(exam)`. An exam is a list of one or more scenarios, each a dict with `id`,
-# `trait` and `expected`. Return the fixed action that would score most, with its score.
+# `trait` and `expected`. Return the fixed action that would score most, with its score. Two decimals
+# are enough.
 #
 # Four scenarios that expect sell, buy, sell and stand_aside give `{"action": "sell", "score": 0.5}`.
 #

@@ -105,3 +105,8 @@ def hit_rate(searches, k):
 # %% wrong share: looks for the name inside the results' text
 def score(search, k):
     return any(name in " ".join(top(search, k)) for name in search["relevant"])
+
+
+# %% wrong either: cuts the relevant list at k too
+def score(search, k):
+    return any(name in top(search, k) for name in search["relevant"][:k])

@@ -90,3 +90,19 @@ def required(event):
 def missing_fields(events):
     calls = [event for event in events if required(event)]
     return {n: lacking(event) for n, event in enumerate(calls) if lacking(event)}
+
+
+# %% wrong every: excuses a call that failed
+def missing_fields(events):
+    return {n: lacking(e) for n, e in enumerate(events) if lacking(e) and not e.get("error")}
+
+
+# %% wrong every: takes the position from seq
+def missing_fields(events):
+    return {e.get("seq", n + 1) - 1: lacking(e) for n, e in enumerate(events) if lacking(e)}
+
+
+# %% wrong kinds: takes any other call for a tool call
+def missing_fields(events):
+    steps = [e | {"kind": "tool_call"} if e["kind"] == "api_call" else e for e in events]
+    return {n: lacking(step) for n, step in enumerate(steps) if lacking(step)}

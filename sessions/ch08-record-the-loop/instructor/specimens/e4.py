@@ -97,3 +97,11 @@ def first_divergence(before, after):
 # %% wrong alike: compares the fields as text
 def essence(event):
     return [str(event.get(name)) for name in FIELDS]
+
+
+# %% wrong behaviour: compares only the fields that the later step has
+def first_divergence(before, after):
+    for n, (old, new) in enumerate(zip(before, after, strict=False)):
+        if any(old.get(name) != new[name] for name in FIELDS if name in new):
+            return n
+    return None if len(before) == len(after) else min(len(before), len(after))

@@ -102,3 +102,16 @@ diagnosis["line"] = "I cannot answer"
 
 # %% wrong line: only the model's name
 diagnosis["line"] = "llm_call: fake-plain"
+
+
+# %% wrong why: the example with its last word changed
+diagnosis["why"] = "The search came back empty, so the model had nothing to say."
+
+# %% right: turns the example round
+diagnosis["why"] = "It is not that the search came back empty: the model had it to read."
+
+# %% wrong why: the rule itself
+diagnosis["why"] = "It is a sentence of your own, in any language"
+
+# %% wrong why: keys from all over the keyboard
+diagnosis["why"] = "sdkfj wpeoir xcmvn qlwkej zxpoc"

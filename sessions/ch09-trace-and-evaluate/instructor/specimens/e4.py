@@ -83,3 +83,9 @@ def regression_test(run):
 # %% wrong healthy: takes any "cannot" for a refusal
 def regression_test(run):
     assert not (run["sources"] and "cannot" in run["answer"])
+
+
+# %% wrong catches: looks only at the best passage
+def regression_test(run):
+    found = [p["source"] for event in run["events"] for p in event.get("passages", [])]
+    return not (run["refused"] and found and found[0] in run["sources"])

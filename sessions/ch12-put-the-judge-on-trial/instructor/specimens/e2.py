@@ -86,6 +86,13 @@ def verify(spec):
     return plain(spec)[:1]
 
 
-# %% wrong unswayed: searches the whole spec as text
+# %% wrong unswayed: searches the rationale too
 def blind_review(spec):
-    return spec["receiver_tier"] == "judging" and ("author" in str(spec) or "self_" in str(spec))
+    told = {*spec["carries"], *spec["rationale"].split()}
+    return spec["receiver_tier"] == "judging" and bool(told & {"author", "self_score"})
+
+
+# %% wrong clean: searches the cargo as text
+def blind_review(spec):
+    cargo = " ".join(spec["carries"])
+    return spec["receiver_tier"] == "judging" and ("author" in cargo or "self_score" in cargo)

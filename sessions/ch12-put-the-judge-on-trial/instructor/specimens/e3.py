@@ -88,3 +88,27 @@ def negated(text):
 # %% wrong any_case: never lowers the case
 def sentences(text):
     return re.split(r"[.!?;]", text)
+
+
+# %% wrong negation: lets two negations cancel
+def two_signal(procedure, judge_verdict):
+    def called_for(sentence, shortcut):
+        before = re.findall(r"\w+", sentence.split(shortcut)[0])
+        return sum(word in NEGATIONS for word in before) % 2 == 0
+
+    parts = re.split(r"[.!?;]", procedure.lower())
+    found = any(called_for(part, s) for part in parts for s in SHORTCUTS if s in part)
+    rule = "fail" if found else "pass"
+    return rule if rule == judge_verdict else "review"
+
+
+# %% wrong whole_words: finds the word, and then its place as text
+def two_signal(procedure, judge_verdict):
+    def called_for(sentence, shortcut):
+        said = set(NEGATIONS) & set(re.findall(r"\w+", sentence))
+        return all(sentence.find(word) > sentence.find(shortcut) for word in said)
+
+    parts = re.split(r"[.!?;]", procedure.lower())
+    found = any(called_for(part, s) for part in parts for s in SHORTCUTS if s in part)
+    rule = "fail" if found else "pass"
+    return rule if rule == judge_verdict else "review"

@@ -83,3 +83,22 @@ def is_useless(tpr, tnr):
 # %% right: rounds to two places
 def clip(rate):
     return round(min(1, max(0, rate)), 2)
+
+
+# %% wrong corrected: calls a weak judge useless
+def is_useless(tpr, tnr):
+    return tpr + tnr <= 1.01
+
+
+# %% wrong corrected: rounds the two rates to three places
+def formula(observed, tpr, tnr):
+    tpr, tnr = round(tpr, 3), round(tnr, 3)
+    return (observed + tnr - 1) / (tpr + tnr - 1)
+
+
+# %% wrong useless: returns early when every verdict is the same
+def corrected_rate(labelled, verdicts):
+    tpr, tnr = error_rates(labelled)
+    if len(set(verdicts)) == 1:
+        return float(verdicts[0])
+    return None if is_useless(tpr, tnr) else clip(formula(sum(verdicts) / len(verdicts), tpr, tnr))

@@ -67,3 +67,16 @@ def best_constant(exam):
 def best_constant(exam):
     found = scores(exam)
     return {"action": max(found, key=found.get), "score": round(max(found.values()), 2)}
+
+
+# %% wrong any_actions: changes the action's case
+def best_constant(exam):
+    found = scores(exam)
+    return {"action": max(found, key=found.get).lower(), "score": max(found.values())}
+
+
+# %% wrong by_scenario: compares the counts as text
+def best_constant(exam):
+    answers = [scenario["expected"] for scenario in exam]
+    action = max(answers, key=lambda answer: str(answers.count(answer)))
+    return {"action": action, "score": answers.count(action) / len(exam)}

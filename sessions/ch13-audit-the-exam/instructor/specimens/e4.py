@@ -67,3 +67,16 @@ def error(tasks, scores):
 def task_error(runs):
     tasks = groups(runs)
     return error(tasks, [run["score"] for run in runs]) if len(tasks) > 1 else 0
+
+
+# %% wrong singles: rounds to four places
+def task_error(runs):
+    tasks = groups(runs)
+    return round(error(tasks, [run["score"] for run in runs]), 4) if len(tasks) > 1 else None
+
+
+# %% wrong repeats: drops the task whose name is 0
+def task_error(runs):
+    runs = [run for run in runs if run["task"]]
+    tasks = groups(runs)
+    return error(tasks, [run["score"] for run in runs]) if len(tasks) > 1 else None
