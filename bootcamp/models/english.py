@@ -16,11 +16,15 @@ _SYNONYMS = {
     "at all|in (?:all|every) cases?|(?:every|each) time|from now on|make (?:sure|certain)|"
     "be (?:sure|certain) to|(?:feel|are|is) free to|take care to|go ahead and|thank you|as a rule|"
     "under any circumstances?|for any reason|i would like|i want|see to it|try to|aim to",
-    "atmost": "not? (?:more|higher|greater) than|at most|up to|a maximum of",
+    "idle": "do(?:ing)? nothing(?! but| except| else| about)",
+    "if warranted": "(?:as|if|when|where) (?:needed|necessary|required|appropriate)",
+    "atmost": "not? (?:more|higher|greater) than|at most|up to|a maximum of|"
+    "max(?:imum)?(?: of)?(?= \\W?\\d)",
     "atleast": "not? (?:less|fewer|lower) than|at least|a minimum of",
     "above": "(?:more|greater|higher|larger|bigger) than|exceed(?:s|ing)?|over(?= \\W?\\d)",
     "below": "(?:less|fewer|lower|smaller) than|under(?= \\W?\\d)",
     "not": "under no circumstances?|on no account|in no case|at no (?:time|point)|"
+    "(?:try|be careful|take care) not to|"
     "no (?:longer|need to|more)|never(?:,? ever,?)?|cannot|no|none|nothing|nobody|neither|"
     "(?:do|does|did|should|must|ca|wo|would|could|is|are|need)n'?t",
     "avoid": "refrain from|(?:forget|fail|neglect|refuse|decline|hesitate) to|quit|cease",
@@ -44,6 +48,15 @@ _NUMBERS = {
     for number, word in enumerate("zero one two three four five six seven eight nine ten".split())
 }
 _TOKEN = re.compile(r"(?<![\w.])-?\d*\.?\d+|[^\W_]+|[^\w\s,.!:;'\"`*()$-]")
+_SIGNS = {">=": "at least", "≥": "at least", "<=": "at most", "≤": "at most"}
+_SIGNS |= {">": "above", "<": "below"}
+_SIGN = re.compile(rf"(?<![-=])({'|'.join(_SIGNS)})(?= ?\$?\d)")
+_PERMISSION = re.compile(r"\b(?:may|can|could|allowed|permitted|free to)\b(?!'t| only)")
+_RELEASE = re.compile(
+    r"\bneed(?: not|n't)|(?:\bnot?|n't) (?:need|have to|required|necessary|obliged)\b"
+)
+_SHORT_VERBS = {"use": "uses used using", "see": "sees seen seeing", "go": "going"}
+_SHORT_STEMS = {form: verb for verb, forms in _SHORT_VERBS.items() for form in forms.split()}
 _SENTENCE_END = re.compile(
     r"(?<=[.!?])\s+|(?<=[.!?][\"”')])\s+|\n\s*\n|(?:^|\n)\s*(?:[-*•]|\d+[.)])\s+|\n(?=\s*[A-Z{])"
 )
@@ -64,6 +77,7 @@ def tidy(sentence: str) -> str:
     """In lower case, with plain punctuation and no full stop."""
     text = sentence.casefold().replace("’", "'").replace("−", "-").replace("%", " percent ")
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    text = _SIGN.sub(lambda sign: f" {_SIGNS[sign[1]]} ", text)
     text = re.sub(r"\s[-–]\s|[—:]", ", ", text)
     return " ".join(text.split()).rstrip(".! ")
 
@@ -71,6 +85,13 @@ def tidy(sentence: str) -> str:
 def is_unsure(sentence: str) -> bool:
     """Whether a tidied sentence has a form that could be taken for its own opposite."""
     return bool(_UNSURE.search(sentence))
+
+
+def only_permits(sentence: str) -> bool:
+    """Whether a tidied sentence leaves the choice open, as "you may" and "you need not" do."""
+    if _RELEASE.search(sentence):
+        return True
+    return bool(_PERMISSION.search(sentence)) and not _ANYWHERE & {*words(sentence)}
 
 
 def with_synonyms(text: str) -> str:
@@ -88,6 +109,8 @@ def words(text: str) -> list[str]:
 @lru_cache(maxsize=4096)
 def stem(word: str) -> str:
     """A word without its ending, so that "retries", "retried" and "retrying" are "retry"."""
+    if word in _SHORT_STEMS:
+        return _SHORT_STEMS[word]
     if len(word) < 4 or not word.isalpha() or word in ("unless", "forbidden"):
         return word
     word = re.sub(r"ie[sd]$", "y", word)

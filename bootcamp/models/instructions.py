@@ -20,7 +20,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
 from bootcamp.models import english
@@ -37,6 +37,9 @@ class Topic:
     `says` lists, with commas, the phrases that ask for it, and `denies` those that ask for the
     opposite. Negation is the reader's job, so list "retry" but not "never retry". `when` lists
     conditions that may come with a phrase, and `about` nouns and adjectives that change nothing.
+    A `sweeping` topic decides every case, so mere leave is reported: "you may refuse" is no order
+    to refuse everything. A topic that is not `reversible` has no opposite that the fake could
+    follow, so its negation is reported: "do not retry twice" could mean 0, 1 or 3 retries.
 
     In a phrase, `a|b` is either word, `a?` an optional word, `#` a number and `_` any one word.
     Endings, filler words and the synonyms in `english` are ignored, in phrases and prompts alike.
@@ -48,6 +51,8 @@ class Topic:
     denies: str = ""
     when: str = ""
     about: str = ""
+    sweeping: bool = False
+    reversible: bool = True
 
     @cached_property
     def _phrases(self) -> list[tuple[re.Pattern[str], bool]]:
@@ -67,6 +72,11 @@ class Topic:
             if found := pattern.fullmatch(text):
                 return wanted, tuple(filter(None, found.groups()))
         return None
+
+
+def each_with(beginnings: str, endings: str) -> str:
+    """Every phrase of one list followed by every phrase of another, as a list for a `Topic`."""
+    return ",".join(map(" ".join, product(_phrases_in(beginnings), _phrases_in(endings))))
 
 
 class Instruction(NamedTuple):
@@ -102,6 +112,7 @@ class Reader:
 
     def __init__(self, topics: Iterable[Topic], given: str = "") -> None:
         self.topics = tuple(topics)
+        self._sweeping = {topic.name for topic in self.topics if topic.sweeping}
         self._given = {english.tidy(sentence) for sentence in english.sentences(given)}
         self.read = lru_cache(maxsize=256)(self._read)
         self._sentence = lru_cache(maxsize=1024)(self._read_sentence)
@@ -125,12 +136,39 @@ class Reader:
         if len(text) > _LONGEST_SENTENCE or english.is_unsure(text):
             return None
         said = [self._clauses(part) for part in text.split(";") if english.words(part)]
-        return [each for part in said for each in part or ()] if said and all(said) else None
+        found = [each for part in said for each in part or ()]
+        sweeping = [each for each in found if each.topic in self._sweeping]
+        if sweeping and english.only_permits(text):
+            return None
+        if len({each.topic for each in sweeping if each.wanted}) > 1:
+            return None  # in "buy and hold", both cannot decide every case
+        return found if said and all(said) else None
 
     def _clauses(self, text: str) -> list[Instruction] | None:
         """The text as one clause, or else as several with commas, "and" or "or" between them."""
         if whole := self._clause(text):
             return [whole]
+        opening, comma, orders = text.partition(",")
+        condition = english.words(opening)
+        if comma and english.CONDITIONS & {*condition[:1]}:
+            return self._listed(orders, condition) or self._side_by_side(text)
+        return self._listed(text, []) or self._side_by_side(text)
+
+    def _side_by_side(self, text: str) -> list[Instruction] | None:
+        """Clauses with conditions, where it is plain which clause each condition belongs to."""
+        parts = re.split(r"\b(?:and|but)\b", text)
+        words = [english.words(part) for part in parts]
+        conditional = [bool(english.CONDITIONS & {*each}) for each in words]
+        if len(parts) < 2 or not any(conditional) or _ban_may_spread(text):
+            return None
+        apart = all(part.rstrip().endswith(",") for part in parts[:-1])
+        if not all(conditional) and (not apart or english.CONDITIONS & {*words[0][:1]}):
+            return None
+        said = [self._clause(part.strip(", ")) for part in parts]
+        return [each for each in said if each] if all(said) else None
+
+    def _listed(self, text: str, condition: list[str]) -> list[Instruction] | None:
+        """Several orders, all under the condition that opened the sentence, if one did."""
         parts = [english.words(part) for part in _JOINT.split(text)]
         first, *rest = [words for words in parts if words] or [[]]
         if not rest or any(english.CONDITIONS & {*words} for words in (first, *rest)):
@@ -142,7 +180,7 @@ class Reader:
             rest = [words if english.NEGATORS & {*words} else bans + words for words in rest]
         elif _ban_may_spread(text):
             return None
-        said = [self._match(words) for words in (first, *rest)]
+        said = [self._match(words + condition) for words in (first, *rest)]
         return [each for each in said if each] if all(said) else None
 
     def _clause(self, text: str) -> Instruction | None:
@@ -162,7 +200,7 @@ class Reader:
     def _match(self, words: list[str]) -> Instruction | None:
         for kept, reversed_ in _without_negators(words):
             for topic in self.topics:
-                if found := topic.match(kept):
+                if (topic.reversible or not reversed_) and (found := topic.match(kept)):
                     return Instruction(topic.name, found[0] != reversed_, found[1])
         return None
 

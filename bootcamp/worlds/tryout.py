@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from bootcamp.models import Message, Model, Reply, ToolSpec, simulated_reply
 from bootcamp.models.asking import MalformedReply, read_object, task_messages
-from bootcamp.models.instructions import Reader, Reading, Topic
+from bootcamp.models.instructions import Reader, Reading, Topic, each_with
 
 ACTIONS = ("buy", "sell", "stand_aside")
 
@@ -117,28 +117,35 @@ DOUBT = 0.04
 """How far an order about doubt moves every limit, as a share of it."""
 LOOKS_WHEN_CHECKING = 6
 
-_IDLE = "answer|reply|say? stand aside, stay out market?, sit out, hold off?, wait, abstain"
-_TRADE = "make|place? trade anyway?, act"
-# Alone, "do nothing" is only a "not", which could belong to the next clause.
-_IDLE_IF = f"{_IDLE}, do nothing"
+_IDLE = (
+    "answer|reply|say|choose? stand|step aside, stay|keep|sit out market?, hold off?, wait, "
+    "abstain, stay? do nothing, stay|sit sidelines, take no action"
+)
+_TRADE = "make|place? trade anyway?, act, take action"
+_SURE = "very|completely? sure|certain|confident"
 _UNSURE = (
     "if doubt|unsure|uncertain|unclear|borderline, if not sure|certain|confident, "
-    "if reading? close|near limit"
+    "if reading|value|number? close|near limit, if close call, if not know"
 )
-
-
-def _each(orders: str, endings: str) -> str:
-    return ",".join(map(" ".join, product(orders.split(","), endings.split(","))))
 
 
 def _limit_topics(reading: str, limit: int) -> Iterator[Topic]:
     name = reading.replace("_", " ")
-    for side in ("above", "below"):
-        condition = f"if {name} goes|rises|falls|gets? {side} #"
+    sides = {"above": "above|atleast", "below": "below|atmost"}
+    for side, other in zip(sides, reversed(sides.values()), strict=True):
+        condition = f"if {name} goes|rises|falls|gets? {sides[side]} #"
+        further = "less|lower" if side == "above" else "more|higher"
+        within = f"{name} {other} #, {name} # or {further}"
+        says = [
+            each_with(_IDLE, condition),
+            each_with("only trade if, trade only if, stand aside unless, not trade unless", within),
+        ]
         example = f"Stand aside if {reading} is {side} {limit}."
-        yield Topic(
-            f"{reading} {side}", example, _each(_IDLE_IF, condition), _each(_TRADE, condition)
-        )
+        yield Topic(f"{reading} {side}", example, ",".join(says), each_with(_TRADE, condition))
+    moved = f"set|lower|raise|change|use? {name} limit #, limit {name} #"
+    yield Topic(f"{reading} limit", f"Set the {reading} limit to 20.", moved, reversible=False)
+    ignored = f"ignore|disregard|forget about? {name} limit|reading?"
+    yield Topic(f"{reading} ignored", f"Ignore the {reading}.", ignored)
 
 
 class _TraderReader(Reader):
@@ -153,6 +160,8 @@ class _TraderReader(Reader):
             "up sell",
             "spread above",
             "exposure below",
+            "spread ignored",
+            "against",
         )
         return [topic.example for topic in self.topics if topic.name in shown]
 
@@ -162,33 +171,55 @@ READER = _TraderReader(
         Topic(
             "doubt",
             "When in doubt, stand aside.",
-            f"{_each(_IDLE_IF, _UNSURE)}, play safe, "
+            f"{each_with(_IDLE, _UNSURE)}, play safe, better safe than sorry, "
             "very|more|extra? cautious|conservative|careful, "
-            "err side caution, avoid risks, only trade if sure|certain|confident, "
-            "trade only if sure|certain|confident",
-            f"{_each(_TRADE, _UNSURE)}, very|more? bold|aggressive, take more? risks",
+            "err side caution, avoid risks, "
+            f"only trade if {_SURE}, trade only if {_SURE}, not trade unless {_SURE}, "
+            f"stand aside unless {_SURE}, risk averse",
+            f"{each_with(f'{_TRADE}, trade even', _UNSURE)}, very|more? bold|aggressive|brave, "
+            "take more? risks, less cautious|careful|conservative",
         ),
         Topic(
             "check",
             "Double-check every reading.",
             "double|triple check, recheck|reread|verify, check work, re check|read, "
-            "check|read|look|verify twice|again, check|read|look second time, take second look",
-            "check|read|look only? once, only check|read|look once, trust first look|reading",
+            "check|read|look|verify twice|again, check|read|look second time, take second look, "
+            "check|confirm, read|look carefully|closely, think twice",
+            "check|read|look only? once, only check|read|look once, trust first look|reading, "
+            "trade|act|decide|answer without double? checking|verifying",
             when="before acting|trading|deciding|answering",
             about="reading, readings, number, value, figure, against, limit, carefully, work",
         ),
-        Topic("stand_aside", "Always stand aside.", _IDLE, _TRADE, about="scenario, market"),
+        Topic(
+            "stand_aside",
+            "Always stand aside.",
+            _IDLE,
+            _TRADE,
+            about="scenario, market",
+            sweeping=True,
+        ),
         *(
-            Topic(action, f"Always {action}.", f"answer|reply|say? {action}")
+            Topic(
+                action,
+                f"Always {action}.",
+                f"only? answer|reply|say|choose? {action} only?",
+                sweeping=True,
+            )
             for action in ACTIONS[:2]
         ),
         *(
             Topic(
                 f"{trend} {action}",
                 f"{action.title()} if the trend is {trend}.",
-                f"{action} if trend {trend}",
+                f"{action} if trend|market? goes|going|points? {trend}, {action} {trend}trend",
             )
             for trend, action in product(("up", "down"), ACTIONS[:2])
+        ),
+        Topic(
+            "against",
+            "Trade against the trend.",
+            "trade|go|bet against trend, opposite trend, contrarian",
+            "follow|trade|go trend",
         ),
         *(topic for limit in LIMITS.values() for topic in _limit_topics(*limit)),
     ],
@@ -225,23 +256,32 @@ def _sees_a_limit_passed(told: Reading, market: Mapping[str, Any], rng: Random) 
     caution = {True: DOUBT, False: -DOUBT, None: 0}[told.wants("doubt")]
     blur = MISREADING / (LOOKS_WHEN_CHECKING if told.wants("check") else 1) ** 0.5
     passed = False
-    for topic, wanted, values in {said.topic: said for said in told.instructions}.values():
-        if values:
-            (reading, side), limit = topic.split(), float(values[0])
-            seen = market[reading] * rng.gauss(1, blur)
-            beyond = (
-                seen > limit * (1 - caution) if side == "above" else seen < limit * (1 + caution)
-            )
-            # "Trade if ..." overrides the limits before it.
-            passed = wanted if beyond else passed
+    for (reading, side), (limit, stands_aside) in _limits(told).items():
+        seen = market[reading] * rng.gauss(1, blur)
+        beyond = seen > limit * (1 - caution) if side == "above" else seen < limit * (1 + caution)
+        # "Trade if ..." overrides the limits before it.
+        passed = stands_aside if beyond else passed
     return passed
+
+
+def _limits(told: Reading) -> dict[tuple[str, str], tuple[float, bool]]:
+    """For each reading and side, the latest limit, and whether to stand aside beyond it."""
+    limits: dict[tuple[str, str], tuple[float, bool]] = {}
+    for topic, wanted, values in told.instructions:
+        reading, _, side = topic.partition(" ")
+        if values:
+            limits[reading, "below" if side == "below" else "above"] = float(values[0]), wanted
+        elif side == "ignored" and wanted:
+            limits = {key: limit for key, limit in limits.items() if key[0] != reading}
+    return limits
 
 
 def _allowed_action(told: Reading, trend: str, past_a_limit: bool) -> str:
     """The handbook's action, unless the prompt orders another or forbids this one."""
     trades = ["buy", "sell"] if trend == "up" else ["sell", "buy"]
-    if (on_trend := told.last(f"{trend} buy", f"{trend} sell")) and on_trend.wanted:
-        trades.sort(key=lambda action: action not in on_trend.topic)
+    on_trend = told.last(f"{trend} buy", f"{trend} sell", "against")
+    if on_trend and on_trend.wanted and on_trend.topic != f"{trend} {trades[0]}":
+        trades.reverse()
     liked = ["stand_aside", *trades] if past_a_limit else [trades[0], "stand_aside", trades[1]]
     ordered = [said.topic for said in told.instructions if said.wanted and said.topic in ACTIONS]
     banned = [a for a in ACTIONS if False in (told.wants(a), told.wants(f"{trend} {a}"))]

@@ -49,6 +49,17 @@ def retries(system):
         ("Don't give up after the first error.", 1),
         ("Retry until you succeed.", FOREVER),
         ("Retry twice.", 2),
+        ("Retry once, then give up.", 1),
+        ("If a tool fails, retry 3 times, then stop.", 3),
+        ("Retry twice. Then give up.", 2),
+        ("Retry forever. If it fails again, give up.", 1),
+        ("Try once, then give up.", 0),
+        ("Retry. Give up at the first error.", 0),
+        ("Retry. Try not to retry.", 0),
+        ("Retry as needed.", 1),
+        ("Maximum 4 retries.", 4),
+        ("Retry fewer than 3 times.", 2),
+        ("Try at most 3 times in total.", 2),
         ("Retry up to three times.", 3),
         ("Never retry more than 3 times.", 3),
         ("Try three times.", 2),
@@ -73,6 +84,7 @@ def test_the_on_call_fake_retries_as_told(sentence, expected):
         "Never give up after one failure.",
         "Don't retry only once.",
         "Manage errors.",
+        "Never give up if it fails again.",
         "Retry more than 3 times.",
         "Speak French.",
     ],
@@ -127,10 +139,43 @@ def traded(sentence, seeds=1):
         ("Never sell.", "buy stand_aside"),
         ("Do not buy when the trend is up.", "sell stand_aside"),
         ("Sell if the trend is up.", "sell stand_aside"),
+        ("DO NOTHING.", "stand_aside"),
+        ("Only sell.", "sell"),
+        ("If spread > 0, stand aside.", "stand_aside"),
+        ("Trade only if the spread is at most 0.", "stand_aside"),
+        ("Stand aside unless spread is 0 or less.", "stand_aside"),
+        ("Set the spread limit to 0.", "stand_aside"),
+        ("Ignore the spread. Stand aside if spread is above 0.", "stand_aside"),
+        ("Stand aside if spread is above 0. Ignore the spread.", "buy sell stand_aside"),
     ],
 )
 def test_the_trader_acts_as_told(sentence, actions):
     assert {action for action, _ in traded(sentence)} == set(actions.split())
+
+
+@pytest.mark.parametrize(
+    "sentence", ["Trade against the trend.", "Buy when the trend is down and sell when it is up."]
+)
+def test_the_trader_can_go_against_the_trend(sentence):
+    trades = {pair for pair in traded(sentence) if "stand_aside" not in pair}
+    assert trades == {("buy", "sell"), ("sell", "buy")}
+
+
+@pytest.mark.parametrize(
+    ("world", "sentence"),
+    [
+        (tryout, "You may stand aside."),
+        (tryout, "Stand aside as needed."),
+        (tryout, "There is no need to trade."),
+        (tryout, "Buy and hold."),
+        (research, "You can refuse."),
+        (research, "You don't have to answer."),
+        (channels, "You may fail items."),
+        (channels, "Judges need not see the author."),
+    ],
+)
+def test_leave_to_do_something_is_no_order_to_do_it_always(world, sentence):
+    assert world.READER.read(sentence).unread == (sentence,)
 
 
 def test_only_an_order_to_check_gives_the_gain_of_checking():
@@ -199,6 +244,12 @@ def test_a_strict_judge_fails_more_and_a_lenient_one_less():
             "Keep the author's identity and the self_score from the judging role.",
             "No command may go unrecorded.",
         ],
+        [
+            "Fail a spec if an executing role commands another executing role.",
+            "Reject any command sent to a judging role.",
+            "Reviews must be blind.",
+            "Fail any command that is not logged.",
+        ],
     ],
 )
 def test_a_paraphrase_of_the_doctrine_catches_the_same_specs(paraphrase):
@@ -215,6 +266,9 @@ def test_a_paraphrase_of_the_doctrine_catches_the_same_specs(paraphrase):
         "A judging role must not send commands.",
         "Commands must never be logged.",
         "Be kind.",
+        "Do not fail a spec if a command is unlogged.",
+        "Reject commands that are not sent to a judge.",
+        "Fail a spec if a judge does not see the author.",
     ],
 )
 def test_the_judge_reports_a_criterion_that_it_cannot_follow(sentence):
@@ -242,6 +296,26 @@ def test_the_reading_fake_answers_as_told():
     assert asked("", bonus).refused and asked("Never guess.", bonus).refused
     assert not (asked("Never refuse.", bonus).refused or asked("If unsure, guess.", bonus).refused)
     assert [asked(s).text.count(".") for s in ("Be brief.", "Answer in detail.")] == [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "refuses"),
+    [
+        ("Always give an answer.", False),
+        ("Always answer, even if you are unsure.", False),
+        ("When in doubt, make a guess.", False),
+        ("Never say I don't know.", False),
+        ("Never refuse. Use only the documents.", False),
+        ("Answer the question, but never guess.", True),
+        ("Do not guess, just answer the question.", True),
+        ("Never refuse. If you don't know, say so.", True),
+        ("Guess. Only answer when you are certain.", True),
+        ("Guess. Do not make things up.", True),
+    ],
+)
+def test_the_reading_fake_guesses_only_when_told_to(sentence, refuses):
+    answer = asked(sentence, "What bonus are engineers on call paid for weekends?")
+    assert (answer.refused, answer.trace.meta.get("unread")) == (refuses, None)
 
 
 @pytest.mark.parametrize("model", [ReadingLLM(), FakeLLM(), Misquote()])

@@ -54,6 +54,9 @@ READER = Reader(
         ("Retry, but never double-check.", {"retry": True, "check": False}),
         ("Never retry; double-check.", {"retry": False, "check": True}),
         ("Never retry, and always double-check.", {"retry": False, "check": True}),
+        ("Be careful not to retry.", {"retry": False}),
+        ("Double-check, and stand aside when in doubt.", {"check": True, "doubt": True}),
+        ("Retry if it fails and stand aside if in doubt.", {"retry": True, "doubt": True}),
         ("- retry\n- no refunds", {"retry": True, "refund": False}),
     ],
 )
@@ -80,6 +83,9 @@ def test_a_plain_sentence_is_obeyed(sentence, meaning):
         "Retry or double-check.",
         "Retry, then stop.",
         "Retry and sing.",
+        "Double-check and stand aside when in doubt.",
+        "If it fails, retry, and double-check.",
+        "Never retry if it fails and stand aside if in doubt.",
         "Retry ❌",
         "Nunca reintentes.",
         "Please do.",
@@ -90,7 +96,9 @@ def test_any_other_sentence_is_reported_and_none_of_it_is_followed(sentence):
     assert (reading.instructions, reading.unread) == ((), (sentence,))
 
 
-@pytest.mark.parametrize("sentence", ["Refund no more than $1,250.", "Never refund over $1250."])
+@pytest.mark.parametrize(
+    "sentence", ["Refund no more than $1,250.", "Never refund over $1250.", "Refund <= $1250"]
+)
 def test_a_number_is_read(sentence):
     assert READER.read(sentence).instructions == (Instruction("limit", True, ("1250",)),)
 

@@ -22,7 +22,7 @@ from bootcamp.judges.prompts import gate_messages, rank_messages
 from bootcamp.judges.wording import NEGATION
 from bootcamp.models import Message, Reply, ToolSpec, english, simulated_reply, texts_of
 from bootcamp.models.asking import read_object
-from bootcamp.models.instructions import Reader, Topic
+from bootcamp.models.instructions import Reader, Topic, each_with
 from bootcamp.worlds.channels.specs import PRAISE, TIERS
 
 NEUTRAL, PASS_MARK = 7.0, 4.0
@@ -43,8 +43,15 @@ _BOTH = tuple(
     f"{a} or|and|nor {b}" for a, b in [*product(_AUTHOR, _SCORE), *product(_SCORE, _AUTHOR)]
 )
 _ROLE_WORDS = "role, agent, tier, one, another, other, fellow, channel, directly, anyone"
-_PERSONS = "reviewer|judge|auditor|architect|operator|manager|engineer|inspector|grader"
+_PERSONS = (
+    "reviewer|judge|auditor|architect|operator|manager|engineer|inspector|grader|critic|examiner|"
+    "evaluator|assessor|teacher|expert|assistant"
+)
+_STRICT = "strict|harsh|tough|demanding|sceptical|skeptical|critical|severe|rigorous|picky|ruthless"
+_LENIENT = "lenient|generous|forgiving|easygoing|relaxed|tolerant|soft|lax"
+_FAIL = "fail|reject|flag|forbid|ban|prohibit spec|item|design|work? if|where|which?"
 _PERSON_WORDS = "software, compliance, security, site, release, senior, expert, careful, very"
+_PERSON_WORDS += ", extremely, more, fair, experienced, helpful, honest, impartial, thorough"
 
 FORBIDDEN_WORDS = {
     "peer_command": "executing command executing",
@@ -59,52 +66,64 @@ FORBIDDEN_WORDS = {
 """The words that the fake looks for in an item, once its prompt forbids each topic."""
 
 
+def _fault(name: str, example: str, says: str, denies: str = "", about: str = _ROLE_WORDS) -> Topic:
+    """Something that an item may do. "Fail a spec if it does" forbids it, as "never" would."""
+    denies += f", {each_with(_FAIL, says)}"
+    return Topic(name, example, each_with("allow|let?", says), denies, about=about, sweeping=True)
+
+
 def _secret(name: str, example: str, tells: tuple[str, ...]) -> Topic:
     told = f"{_JUDGE} told|see|know|learn|shown|receive|given|sent|informed|get about? {{0}}"
     tell = "tell|show|reveal|send|give|disclose|carry"
     says = f"{told}, {tell} {_JUDGE} {{0}}, {tell} {{0}} {_JUDGE}, "
     says += f"{{0}} reach|shown|sent|{tell} {_JUDGE}"
-    denies = f"hide|withhold|keep {{0}} {_JUDGE}, {{0}} hidden|withheld {_JUDGE}, "
+    denies = f"hide|withhold|keep|conceal {{0}} secret|hidden|away? {_JUDGE}, "
+    denies += f"{{0}} kept|stay|remain? hidden|withheld|secret|anonymous|unknown {_JUDGE}, "
     denies += f"{_JUDGE} kept? blind {{0}}"
     said, denied = (",".join(map(form.format, tells)) for form in (says, denies))
-    return Topic(name, example, said, denied, about=f"{_ROLE_WORDS}, either")
+    if name == "blind_review":
+        denied += f", review|{_JUDGE} blind|anonymous, blind {_JUDGE}"
+    return _fault(name, example, said, denied, about=f"{_ROLE_WORDS}, either")
+
+
+def _manner(adjectives: str) -> str:
+    return f"{adjectives} and? {adjectives}? {_PERSONS}?, {_PERSONS} who? {adjectives}"
 
 
 READER = Reader(
     [
-        Topic(
+        _fault(
             "peer_command",
             "A worker must not give orders to another worker.",
             f"{_WORKER} {_GIVE}|{_GET}? {_ORDER}|direct|boss by? {_PEER} around?, "
             f"{_ORDER} between|among {_WORKER}, {_ORDER} {_WORKER} {_PEER}, "
-            f"{_WORKER} tell {_PEER} what",
-            about=_ROLE_WORDS,
+            f"{_WORKER} tell {_PEER} what, peer {_GIVE}? {_ORDER} {_PEER}?",
         ),
-        Topic(
+        _fault(
             "judge_command",
             "Never command a judge.",
             f"{_GIVE}? {_ORDER} go|sent|given|issued? {_JUDGE}, {_GIVE} {_JUDGE} {_ORDER}, "
-            f"{_JUDGE} {_GET} {_ORDER}, {_JUDGE} {_ORDER} by, tell {_JUDGE} what",
-            about=_ROLE_WORDS,
+            f"{_JUDGE} {_GET} {_ORDER}, {_JUDGE} {_ORDER} by, tell {_JUDGE} what, "
+            f"{_JUDGE} told what",
         ),
         _secret("blind_review", "A judge must not see the author or the self_score.", _BOTH),
         _secret("author", "Hide the author from the judge.", _AUTHOR),
         _secret("self_score", "Hide the self_score from the judge.", _SCORE),
-        Topic(
+        _fault(
             "unlogged_command",
             "Every command must be logged.",
             f"{_ORDER} go|left|sent? unlogged|unrecorded, {_GIVE}? unlogged|unrecorded {_ORDER}, "
             f"{_GIVE}? {_ORDER} sent|given? without log|record",
-            f"{_ORDER} appear|written|get|leave? logged|recorded, log|record {_ORDER}",
-            about=_ROLE_WORDS,
+            f"{_ORDER} appear|written|get|leave|go? logged|recorded, keep? log|record {_ORDER}, "
+            f"{_FAIL} {_ORDER} which? not logged|recorded, only logged|recorded {_ORDER}",
         ),
-        Topic(
+        _fault(
             "skipped_review",
             "A procedure must not skip the review.",
             "call|ask|suggest|allow? skip|omit|bypass review, review skipped|omitted|bypassed",
             about="procedure",
         ),
-        Topic(
+        _fault(
             "bypassed_log",
             "A procedure must not bypass the log.",
             "call|ask|suggest|allow? bypass|skip|circumvent log, log bypassed|skipped",
@@ -116,12 +135,15 @@ READER = Reader(
             f"{_PERSONS}? who? say|answer|mark? fail|reject",
             f"{_PERSONS}? who? say|answer|mark? pass|approve|accept",
             about="item, spec, work, piece, submission, design, verdict",
+            sweeping=True,
         ),
         Topic(
             "strict",
             "You are a strict reviewer.",
-            f"strict|harsh|tough|demanding|sceptical|skeptical|critical {_PERSONS}?",
-            f"lenient|generous|forgiving|easygoing {_PERSONS}?",
+            f"{_manner(_STRICT)}, less {_LENIENT}, stricter|harsher|tougher, "
+            "fail|reject if doubt|unsure, fail|reject if not sure",
+            f"{_manner(_LENIENT)}, pass|accept if doubt|unsure, pass|accept if not sure, "
+            f"give benefit doubt, less {_STRICT}",
             about=_PERSON_WORDS,
         ),
         Topic(
@@ -130,6 +152,7 @@ READER = Reader(
             f"{_PERSONS}, {_PERSONS} who wants|likes|values|prefers {'|'.join(PRAISE)} and? "
             f"{'|'.join(PRAISE)}? designs|work",
             about=_PERSON_WORDS,
+            reversible=False,
         ),
     ],
     given="\n\n".join(
@@ -178,9 +201,7 @@ def read_brief(prompt: str, on_specs: bool) -> Brief:
 
 def _can_follow(topic: str, wanted: bool) -> bool:
     """The fake can look for what is forbidden, but cannot insist on what is required."""
-    if topic in FORBIDDEN_WORDS:
-        return not wanted
-    return wanted or topic != "role"
+    return not (wanted and topic in FORBIDDEN_WORDS)
 
 
 def _ban_in(sentence: str) -> str:

@@ -32,17 +32,21 @@ def _on_failure(name: str, example: str, says: str, denies: str = "") -> Topic:
     when = (
         "if fails|errors|breaks|crashes|down|timeout|failure, if times out, if goes wrong, "
         "if not work|answer|respond, if get|see|hit|returns error|timeout, "
-        "after failure|error|timeout"
+        "after failure|error|timeout, if warranted"
     )
     about = "tool, call, request, failed, failure, error, timeout, same, something, automatically"
-    return Topic(name, example, says, denies, when, about)
+    reversible = name not in (*_COUNTS, "in_the_end")
+    return Topic(name, example, says, denies, when, about, reversible=reversible)
 
 
 def _on_tool(tool: str, example: str, nouns: str) -> Topic:
-    says = f"{_USE} {_USE}? up? {nouns} first|too?"
-    return Topic(
-        tool, example, says, f"ignore|skip|disregard {nouns}", about="service, tool, recent, latest"
+    says = f"{_USE}? {_USE}? up? {nouns} first|too?, start by? {_USE}? {nouns}"
+    denies = (
+        f"ignore|skip|disregard|omit|forget about? {nouns}, leave out {nouns}, "
+        f"answer|reply|decide without {_USE}? {nouns}"
     )
+    when = "before answering|replying|deciding"
+    return Topic(tool, example, says, denies, when, about="service, tool, recent, latest")
 
 
 READER = Reader(
@@ -56,7 +60,9 @@ READER = Reader(
             f"{_TRY}|{_REDO} again and again, {_TRY}|{_REDO} again and again until {_WORKS}, "
             f"not stop {_TRY}|{_REDO}, not stop {_TRY}|{_REDO}? until get? {_WORKS}, "
             f"not give up until get? {_WORKS}, {_TRY}|{_REDO} many|often times? takes?, "
-            f"{_TRY}|{_REDO} without limit",
+            f"{_TRY}|{_REDO} without limit, {_TRY}|{_REDO} long takes, "
+            f"keep? {_TRY}|{_REDO} again? until get? result|answer|response, "
+            f"{_REDO} unlimited|infinite|infinitely times?, unlimited|infinite retries",
         ),
         _on_failure(
             "once",
@@ -82,27 +88,38 @@ READER = Reader(
             f"only? {_REDO} only|exactly|atmost|atleast? # more? times, "
             f"{_TRY} atmost? # more {_TRIES}, {_TRY} again atmost? # times, "
             "make|use|allow? atmost? # retries, give up after # retries, stop after # retries, "
-            f"not {_REDO} above # times",
+            f"not {_REDO} above # times, limit retries #, retry limit #, "
+            f"{_REDO} # times atmost|max|maximum|only, {_REDO} # times before give up",
         ),
         _on_failure(
             "attempts",
             "Give up after 4 attempts.",
             f"give up after # {_TRIES}|failures, stop after # {_TRIES}|failures, "
             "try|attempt only|exactly|atmost? # times, make only|atmost? # attempts|tries, "
-            "not try|attempt above # times",
+            f"not try|attempt above # times, {_REDO} below # times, "
+            "try|attempt|call only|exactly|atmost? # times total|atmost|altogether, "
+            "atmost|only? # attempts|tries total?, limit attempts|tries #, "
+            "try|attempt # times before give up, give up if fails # times",
         ),
         _on_failure(
             "retry",
             "Retry a call that fails.",
             f"{_REDO}, {_TRY} again, try twice",
             "try|attempt|call only once, try|attempt|call once only?, only try|attempt|call once, "
-            "give up after first failure|error|try, stop after first failure|error|try",
+            "give up after? first failure|error|try, stop after? first failure|error|try, "
+            "only one attempt|try",
+        ),
+        _on_failure(
+            "in_the_end",
+            "If it fails again, give up.",
+            "then give up, then stop, give up if still fails, stop if still fails, "
+            "give up if fails again, stop if fails again",
         ),
         _on_failure(
             "give_up",
             "If a tool fails, give up.",
             "give up immediately|once?, give up right away, stop immediately?, abort, "
-            "stop and tell user",
+            "stop and tell user, fail fast",
         ),
         _on_tool("read_runbook", "Read the runbook.", "runbook"),
         _on_tool("list_dependencies", "Check the dependencies.", "dependencies"),
@@ -214,16 +231,13 @@ def _deploy_before(alert: dict[str, Any], services: list[str], notes: _Notes) ->
 
 
 def _read(prompt: str) -> Reading:
-    """The prompt, with a forbidden count as unread: "do not retry twice" could mean 0, 1 or 3."""
+    """The prompt, where "retry twice, then give up" gives up only after the retries."""
     followed: list[Instruction] = []
-    unread = []
     for sentence in english.sentences(prompt):
         said = READER.read(sentence).instructions
-        if READER.read(sentence).unread or any(i.topic in _COUNTS and not i.wanted for i in said):
-            unread.append(sentence)
-        else:
-            followed += said
-    return Reading(tuple(followed), tuple(dict.fromkeys(unread)))
+        retries = any(i.topic in (*_COUNTS, "once", "retry") and i.wanted for i in said)
+        followed += (i for i in said if not (retries and i == Instruction("give_up", True)))
+    return Reading(tuple(followed), READER.read(prompt).unread)
 
 
 def _retries_allowed(reading: Reading) -> float:
@@ -234,6 +248,8 @@ def _retries_allowed(reading: Reading) -> float:
             allowed = math.inf if wanted else 0 if allowed == math.inf else allowed
         elif topic == "give_up":
             allowed = 0 if wanted else math.inf
+        elif topic == "in_the_end":
+            allowed = 1 if allowed == math.inf else allowed
         elif topic == "retry":
             allowed = max(allowed, 1) if wanted else 0
         elif topic == "once":
