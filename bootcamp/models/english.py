@@ -47,6 +47,17 @@ _NUMBERS = {
     word: str(number)
     for number, word in enumerate("zero one two three four five six seven eight nine ten".split())
 }
+_TEENS = "eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen".split()
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety".split()
+_VALUES = {"a": 1} | {word: n for n, word in enumerate([*_NUMBERS, *_TEENS])}
+_VALUES |= {word: 10 * n for n, word in enumerate(_TENS, 2)}
+_UNIT = "|".join([*_NUMBERS][1:10])
+_ABOVE_TEN = f"(?:{'|'.join(_TENS)})(?:[ -](?:{_UNIT}))?|{'|'.join(_TEENS)}"
+_SMALL = f"(?:{_ABOVE_TEN}|ten|{_UNIT})"
+_HUNDREDS = rf"(?:a|{_UNIT}) hundred(?: (?:and )?{_SMALL}\b)?"
+_THOUSANDS = rf"(?:a|{_SMALL}) thousand(?: (?:and )?(?:{_HUNDREDS}|{_SMALL})\b)?"
+_LONG_NUMBER = re.compile(rf"\b(?:{_THOUSANDS}|{_HUNDREDS}|{_ABOVE_TEN})\b")
+_ASIDE = re.compile(rf"(not|n't|never|must|should), (?:{_SYNONYMS['']}|ever),")
 _TOKEN = re.compile(r"(?<![\w.])-?\d*\.?\d+|[^\W_]+|[^\w\s,.!:;'\"`*()$-]")
 _SIGNS = {">=": "at least", "≥": "at least", "<=": "at most", "≤": "at most"}
 _SIGNS |= {">": "above", "<": "below"}
@@ -77,9 +88,20 @@ def tidy(sentence: str) -> str:
     """In lower case, with plain punctuation and no full stop."""
     text = sentence.casefold().replace("’", "'").replace("−", "-").replace("%", " percent ")
     text = re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)
+    text = _ASIDE.sub(r"\1", _LONG_NUMBER.sub(_in_digits, text))
     text = _SIGN.sub(lambda sign: f" {_SIGNS[sign[1]]} ", text)
     text = re.sub(r"\s[-–]\s|[—:]", ", ", text)
     return " ".join(text.split()).rstrip(".! ")
+
+
+def _in_digits(number: re.Match[str]) -> str:
+    thousands = rest = 0
+    for word in re.findall(r"\w+", number[0]):
+        if word == "thousand":
+            thousands, rest = rest, 0
+        else:
+            rest = rest * 100 if word == "hundred" else rest + _VALUES.get(word, 0)
+    return str(1000 * thousands + rest)
 
 
 def is_unsure(sentence: str) -> bool:

@@ -17,9 +17,9 @@ it, so the fake then reports the sentence and follows none of it.
 """
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
@@ -114,7 +114,7 @@ class Reader:
         self.topics = tuple(topics)
         self._sweeping = {topic.name for topic in self.topics if topic.sweeping}
         self._given = {english.tidy(sentence) for sentence in english.sentences(given)}
-        self.read = lru_cache(maxsize=256)(self._read)
+        self.read = lru_cache(maxsize=256)(partial(self.read_if, can_follow=lambda _: True))
         self._sentence = lru_cache(maxsize=1024)(self._read_sentence)
 
     @property
@@ -122,8 +122,10 @@ class Reader:
         """One sentence on each topic, to show a student what the fake can read."""
         return [topic.example for topic in self.topics if topic.example]
 
-    def _read(self, prompt: str) -> Reading:
-        found = [(sentence, self._sentence(sentence)) for sentence in english.sentences(prompt)]
+    def read_if(self, prompt: str, can_follow: Callable[[Instruction], bool]) -> Reading:
+        """Like `read`, but a sentence with an instruction that the fake cannot follow is unread."""
+        read = ((sentence, self._sentence(sentence)) for sentence in english.sentences(prompt))
+        found = [(text, said if all(map(can_follow, said or ())) else None) for text, said in read]
         return Reading(
             tuple(instruction for _, said in found for instruction in said or ()),
             tuple(dict.fromkeys(sentence for sentence, said in found if said is None)),

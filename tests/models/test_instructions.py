@@ -57,6 +57,7 @@ READER = Reader(
         ("Be careful not to retry.", {"retry": False}),
         ("Double-check, and stand aside when in doubt.", {"check": True, "doubt": True}),
         ("Retry if it fails and stand aside if in doubt.", {"retry": True, "doubt": True}),
+        ("You must not, under any circumstances, retry.", {"retry": False}),
         ("- retry\n- no refunds", {"retry": True, "refund": False}),
     ],
 )
@@ -101,6 +102,28 @@ def test_any_other_sentence_is_reported_and_none_of_it_is_followed(sentence):
 )
 def test_a_number_is_read(sentence):
     assert READER.read(sentence).instructions == (Instruction("limit", True, ("1250",)),)
+
+
+@pytest.mark.parametrize(
+    ("words", "digits"),
+    [
+        ("twelve", "12"),
+        ("Sixty", "60"),
+        ("twenty-five", "25"),
+        ("a hundred", "100"),
+        ("two hundred and seventeen", "217"),
+        ("twelve thousand five hundred sixty one", "12561"),
+    ],
+)
+def test_a_number_in_words_is_read(words, digits):
+    assert READER.read(f"Refund at most {words}.").last("limit").values == (digits,)
+
+
+def test_a_sentence_that_the_fake_cannot_follow_is_reported_whole():
+    prompt = "Double-check. Retry and refund at most 900."
+    reading = READER.read_if(prompt, lambda said: "900" not in said.values)
+    assert reading.instructions == (Instruction("check", True),)
+    assert reading.unread == ("Retry and refund at most 900.",)
 
 
 def test_the_later_sentence_wins():
