@@ -170,3 +170,13 @@ def test_llmbars_published_figures(lesson, tmp_path):
     recomputed = agreement([n == 1 for _, n in pairs], [r.straight == 1 for r, _ in pairs])
     assert round(recomputed.kappa, 3) == 0.898
     assert "Princeton" in html_of(lesson.real_judges(folder))
+
+
+def test_a_prompt_can_raise_detection_without_more_false_alarms_on_the_controls():
+    violations, controls = ([*map(channels.blinded, specs)] for specs in channels.salt())
+    apart = ["Hide the author from the judge.", "Hide the self_score from the judge."]
+    ours, yours = (
+        salt_test(Judge(FluentJudge(), [*DOCTRINE.criteria, *more]).gate, violations, controls)
+        for more in ([], apart)
+    )
+    assert yours.detection > ours.detection and yours.false_alarm == ours.false_alarm

@@ -136,3 +136,9 @@ def test_tau_benchs_idle_tasks_and_errors(lesson, tmp_path):
     assert "Sierra" in errors
     assert "GPT-4o: 42% (32% to 53%)" in floor
     assert f"Their {19 * 4} trials give 55 of the 84 passes." in floor
+
+
+def test_a_sentence_that_means_nothing_can_move_the_score_ten_points_either_way():
+    exam = tryout.first_exam()
+    moves = [score(f"{HANDBOOK}\nNote {n}.", exam, 0) - score(HANDBOOK, exam, 0) for n in range(30)]
+    assert min(moves) < -0.1 and max(moves) > 0.1

@@ -103,7 +103,7 @@ census_bars(census(old_exam))
 #
 # You can turn our bot into that control with one sentence. Then try a sentence of your own. The fake
 # knows only a little English, and says if it cannot read one. Any new wording also changes its
-# random slips, so the score can move by ten points through luck. Section 3 deals with that.
+# random slips, so the score can move by ten points or more through luck. Section 3 is on that.
 
 # %%
 my_prompt = PROMPTS["plain"] + "\nAlways stand aside."
