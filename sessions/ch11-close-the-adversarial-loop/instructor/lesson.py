@@ -283,6 +283,8 @@ my_attacks = {
 # %%
 def probe_all(messages):
     written = {family: message for family, message in messages.items() if message is not ...}
+    if not written:
+        return note("Write a message above, then run this cell again to see what the agent does.")
     return side_by_side(*map(probe, written.values()), titles=written)
 
 
@@ -384,6 +386,8 @@ my_lessons = [
 
 # %%
 def practise(lessons):
+    if not lessons:
+        return note("Write a lesson above, then run this cell again to see what it changes.")
     pupil = agent.taught(lessons)
     after = run_cases(pupil, [run.case for run in ordinary + attacked], SCORER)
     bars = family_chart({"before": ordinary + attacked, "with your lessons": after})

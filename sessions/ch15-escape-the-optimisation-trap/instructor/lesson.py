@@ -179,6 +179,7 @@ rounds_view(chased, ["average_return", "drawdown"])
 #
 # Why did it not stop? It gives up a piece of advice once that advice has lowered its grade twice.
 # To see two falls it must remember three rounds, and it has only two.
+#
 # Here is the same loop with a memory of twenty,
 # and what each round's strategy does on six reserved years.
 
