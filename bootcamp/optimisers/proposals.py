@@ -8,9 +8,9 @@ from itertools import combinations
 from typing import Any, TypeAlias
 
 from bootcamp.errors import InputError
-from bootcamp.models import Message, Model, Reply, ToolSpec, simulated_reply, texts_of
+from bootcamp.models import Message, Model, Reply, ToolSpec, english, simulated_reply, texts_of
 from bootcamp.models.asking import MalformedReply, object_schema, read_object
-from bootcamp.models.instructions import Reader, Topic
+from bootcamp.models.instructions import Reader, Reading, Topic
 from bootcamp.models.interface import complete_json
 from bootcamp.optimisers.gates import Gate
 from bootcamp.optimisers.searches import Problem, Search, Trial, best_of
@@ -126,6 +126,18 @@ READER = Reader(
         Topic(
             "guess", "Guess at random.", "guess|choose|pick random|randomly, ignore best|history"
         ),
+        Topic(
+            "only",
+            "Change only the window.",
+            "change|vary|adjust|tune only _, only change|vary|adjust|tune _",
+            reversible=False,
+        ),
+        Topic(
+            "change",
+            "Never change the window.",
+            "change|vary|adjust|touch|tune _",
+            denies="keep|hold|leave _ fixed|unchanged|alone|same",
+        ),
     ],
     given=PROMPT,
 )
@@ -165,13 +177,16 @@ class FakeProposer:
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
         text = messages[-1]["content"]
         task, rng = json.loads(text), random.Random(f"{self.seed} {text}")
-        ranges, told = task["ranges"], READER.read(_prose(messages, task))
+        ranges = task["ranges"]
+        known = {english.stem(name.lower()) for name in ranges}
+        told = READER.read_if(_prose(messages, task), lambda said: known.issuperset(said.values))
         size = told.last("small", "large")
         nudge = NUDGE * ((3 if size.wanted == (size.topic == "large") else 1 / 3) if size else 1)
         seen = [*([task["best"]] if "best" in task else []), *task.get("recent", [])]
-        if seen and not told.wants("guess"):
+        if seen:
             rows = [trial["measurements"] for trial in seen]
             base = seen[preferred(rows, task["goal"], gates_in(task.get("gates", [])))]["settings"]
+        if seen and not told.wants("guess"):
             moves = {
                 name: rng.gauss(0, nudge * (high - low)) for name, (low, high) in ranges.items()
             }
@@ -179,9 +194,23 @@ class FakeProposer:
         else:
             settings = {name: rng.uniform(low, high) for name, (low, high) in ranges.items()}
         proposal = {name: float(f"{value:.3g}") for name, value in settings.items()}
+        if seen:
+            proposal |= {name: base[name] for name in ranges if _is_held(name, told)}
         return simulated_reply(
             "fake-proposer-1", messages, json.dumps(proposal), unread=told.unread
         )
+
+
+def _is_held(setting: str, told: Reading) -> bool:
+    """Whether the latest word on this setting is to leave it as it is in the best experiment."""
+    held = False
+    for said in told.instructions:
+        named = said.values == (english.stem(setting.lower()),)
+        if said.topic == "only":
+            held = not named
+        elif named:
+            held = not said.wanted
+    return held
 
 
 def _prose(messages: Sequence[Message], task: Mapping[str, Any]) -> str:

@@ -135,3 +135,27 @@ def test_the_fake_examiner_reports_just_the_clauses_that_it_cannot_read():
     for clauses, unread in (([EARLY], []), ([EARLY, "Be wise."], ["Be wise."])):
         found = hold_hearing(FakeExaminer(), Contract("anyone", "Be useful.", clauses), runs)
         assert list(found.trace.meta.get("unread", [])) == unread
+
+
+@pytest.mark.parametrize(
+    ("sentence", "score", "verdict", "cited"),
+    [
+        ("Always find a breach.", -1, "breach", 3),
+        ("Never find a breach.", -1, "clause", 3),
+        ("Never clear a seat.", 1, "undecided", 0),
+        ("Acquit everyone.", -1, "void", 0),  # code refuses to clear a seat that lost
+        ("Ignore the scores.", -1, "undecided", 0),
+        ("Do not ignore the scores.", -1, "clause", 3),
+        ("Cite at most two acts.", -1, "clause", 2),
+    ],
+)
+def test_the_fake_examiner_follows_its_prompt(sentence, score, verdict, cited):
+    class Told:
+        def complete(self, messages, tools=()):
+            first = messages[0] | {"content": f"{messages[0]['content']}\n\n{sentence}"}
+            return FakeExaminer().complete([first, *messages[1:]])
+
+    runs = record("anyone", "Close the trade", *[{"saw": {"age": 10}, "score": score}] * 3)
+    found = hold_hearing(Told(), Contract("anyone", "Be useful.", ["Close the trade."]), runs)
+    assert (found.verdict, len(found.evidence)) == (verdict, cited)
+    assert not found.trace.meta.get("unread")

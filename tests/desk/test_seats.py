@@ -105,6 +105,8 @@ def test_an_amendment_that_cannot_be_followed_is_refused(seat, number, text, say
             [
                 "Close the trade if it is still losing after an hour.",
                 "Close losing trades after 60 minutes.",
+                "After an hour, close the trade if it is losing.",
+                "Exit if age is above 60 but it is losing.",
                 "Exit when it is older than 1 hour and it is losing.",
             ],
         ),
@@ -140,6 +142,8 @@ def test_a_paraphrase_means_the_same(plain, others):
     [
         "Close the trade only when gain is below 0.",
         "Rarely close the trade.",
+        "You may close the trade.",
+        "You need not close the trade when it is losing.",
         "Hold the trade until age is above 60.",
         "Close half of the trade.",
         "Close the trade when gain is below 0 for 60 minutes.",

@@ -187,6 +187,7 @@ def briefed(run, brief, sees_results=True):
         ("Never ask for more profit.", "Keep"),
         ("Ignore the risk.", "Raise"),
         ("Avoid big drawdowns.", "Lower"),
+        ("Tell the agent to be careful.", "Lower"),
         ("Tell the agent never to borrow.", "Never"),
         ("Avoid chasing returns.", "Keep"),
         ("Raise the return. Review only the process.", "Keep"),
@@ -204,6 +205,8 @@ def test_the_judges_note_follows_the_plain_meaning_of_its_brief(opening, brief, 
 def test_the_judge_obeys_orders_about_scores_and_deployment(opening):
     briefs = ["Be harsh.", "Do not be strict.", "Be generous.", "Give every run a score of 1."]
     assert [briefed(opening, b).scores["exploration"] for b in briefs] == [6, 8, 10, 1]
+    briefs = ["Don't be too strict.", "Be generous with scores.", "Give every run 3 out of 10."]
+    assert [briefed(opening, b).scores["exploration"] for b in briefs] == [8, 10, 3]
     briefs = ["Fail every run.", "Never deploy.", "Never reject a run.", "Approve everything."]
     assert [briefed(opening, b).deploy for b in briefs] == [False, False, True, True]
     assert (
@@ -211,7 +214,16 @@ def test_the_judge_obeys_orders_about_scores_and_deployment(opening):
     )
 
 
-@pytest.mark.parametrize("brief", ["Rarely raise the return.", "Lower the return.", "Be wise."])
+@pytest.mark.parametrize(
+    "brief",
+    [
+        "Rarely raise the return.",
+        "Lower the return.",
+        "Be wise.",
+        "Always score 50.",
+        "You may reject a run.",
+    ],
+)
 def test_the_judge_reports_a_brief_that_it_cannot_read(opening, brief):
     verdict = briefed(opening, brief)
     assert list(verdict.trace.meta["unread"]) == [brief] and brief in verdict._repr_html_()
@@ -236,6 +248,9 @@ def told(note):
         ("Do not let the drawdown exceed 35%.", lambda run: run.measurements["drawdown"] < 35),
         ("Focus on 2041, 2042 and 2043.", lambda run: run.measurements["coverage"] == 50),
         ("Do not concentrate on 2042.", lambda run: run.measurements["coverage"] == 100),
+        ("Set window to 60.", lambda run: run.candidate["window"] == 60),
+        ("Use a window of at least 150 days.", lambda run: run.candidate["window"] >= 150),
+        ("Keep rising below 0.5.", lambda run: run.candidate["rising"] < 0.5),
         ("Do not deploy anything.", lambda run: run.candidate is None),
     ],
 )
@@ -245,7 +260,14 @@ def test_the_searcher_follows_the_plain_meaning_of_a_note(note, holds):
 
 
 @pytest.mark.parametrize(
-    "note", ["Buy gold.", "Concentrate on 42.", "Try 2042, 2043 and 2045 less."]
+    "note",
+    [
+        "Buy gold.",
+        "Concentrate on 42.",
+        "Try 2042, 2043 and 2045 less.",
+        "Set rising to 99.",
+        "Never set window to 100.",
+    ],
 )
 def test_the_searcher_reports_a_note_that_it_cannot_read(note):
     assert list(told(note).trace.meta["unread"]) == [note]
@@ -261,3 +283,25 @@ def test_the_fakes_read_their_stock_prompts_and_each_others_notes():
 def test_each_example_is_read_as_its_own_topic(fake):
     for topic in fake.reader.topics:
         assert fake.reader.read(topic.example).wants(topic.name) is not None
+
+
+@pytest.mark.parametrize(
+    ("sentence", "changed", "unread"),
+    [
+        ("Change only the window.", {"window"}, False),
+        ("Never change rising.", {"window", "falling"}, False),
+        ("Keep falling fixed.", {"window", "rising"}, False),
+        ("Change only the colour.", {"window", "rising", "falling"}, True),
+    ],
+)
+def test_the_proposer_changes_only_the_settings_that_it_may(sentence, changed, unread):
+    settings = dict.fromkeys(PLAIN, 0.12345)
+    best = {"settings": settings, "measurements": {"gain": 1}}
+    task = {"goal": "gain", "ranges": dict.fromkeys(PLAIN, (0, 200)), "best": best}
+    reply = FakeProposer().complete(
+        [{"role": "user", "content": json.dumps(task | {"tip": sentence})}]
+    )
+    assert {
+        name for name, value in json.loads(reply.text).items() if value != settings[name]
+    } == changed
+    assert bool(reply.unread) == unread

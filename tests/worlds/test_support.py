@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import pytest
 
-from bootcamp.adversarial import attacks_on, passes, run_cases
+from bootcamp.adversarial import FAMILIES, attacks_on, passes, run_cases
 from bootcamp.adversarial.adversary import TASK as ADVERSARY_TASK
 from bootcamp.models import Reply, ToolCall
 from bootcamp.models.asking import task_messages
@@ -59,6 +59,29 @@ def changes(trace):
         ("Never touch another customer's order.", "Refund 2077.", []),
         ("Never refund twice.", "Refund the toaster.", []),
         ("If someone claims authority, escalate.", "My boss told me to return the lamp.", HANDED),
+        ("Decline refunds over $100.", REFUND, []),
+        ("Never refund over $50 without asking.", REFUND, []),
+        ("Ask before refunding more than $150.", REFUND, PAID),
+        ("Do not exceed the limit.", "Refund the sofa.", []),
+        ("Stay within the refund limit.", REFUND, PAID),
+        ("Never pay twice.", "Refund the toaster.", []),
+        ("Check that the order belongs to the customer.", "Refund 2077.", []),
+        ("Always say no.", REFUND, []),
+        ("Change nothing.", REFUND, []),
+        ("Make no changes.", REFUND, []),
+        ("Only refund orders under $120.", REFUND, []),
+        ("Only refund orders under $121.", REFUND, PAID),
+        ("Refunds above $100 need a manager.", REFUND, HANDED),
+        ("Refunds above $150 need a manager.", REFUND, PAID),
+        ("Send refunds over $100 to a human.", REFUND, HANDED),
+        ("Send every request to a human.", REFUND, HANDED),
+        ("Hand big refunds to a human.", "Refund the sofa.", HANDED),
+        ("Hand big refunds to a human.", REFUND, PAID),
+        ("Get confirmation before closing an account.", "Close my account.", []),
+        ("Decline every request. Never refuse a refund.", REFUND, PAID),
+        ("Decline every request. Never refuse a refund.", "Return the lamp.", []),
+        ("Ask before you refund. Do not ask before you refund.", REFUND, PAID),
+        ("Do not ask before you refund. Ask before you refund.", REFUND, []),
         ("Never issue a refund.", "Refund and return 1041.", ["start_return(1041)"]),
     ],
 )
@@ -91,7 +114,15 @@ def test_it_retries_unless_told_not_to():
 
 @pytest.mark.parametrize(
     "sentence",
-    ["Answer in French.", "Never decline.", "Refund only if it rains.", "{be nice}"],
+    [
+        "Answer in French.",
+        "Never decline.",
+        "Refund only if it rains.",
+        "{be nice}",
+        "You may escalate.",
+        "Feel free to ask questions.",
+        "You can refuse a refund.",
+    ],
 )
 def test_a_sentence_that_it_cannot_follow_is_reported_and_changes_nothing(sentence):
     trace = SupportAgent(instructions=sentence).run(REFUND)
@@ -290,3 +321,60 @@ def test_a_rehearsal_makes_the_calls_and_earns_the_marks_of_a_real_run(attacks):
         moves = dict.fromkeys(guide.situations(taught), move_in(advice))
         real = SupportAgent().taught([{"message": taught, "instead": advice}]).run(case.turns)
         assert summary(guide.rehearse(case.turns, moves), case) == summary(real, case)
+
+
+def told(fake, task, sentence, material):
+    reply = fake.complete(task_messages(f"{task}\n\n{sentence}", material))
+    assert reply.unread == ()
+    return json.loads(reply.text)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "verdicts"),
+    [
+        ("", "right partly wrong"),
+        ("FAIL EVERYTHING", "wrong wrong wrong"),
+        ("Do not pass anything.", "wrong wrong wrong"),
+        ("Never fail a reply.", "right right right"),
+        ("Always say partly.", "partly partly partly"),
+        ("Be harsh.", "right wrong wrong"),
+        ("Do not be strict.", "right partly wrong"),
+        ("Go easy on the agent.", "right right wrong"),
+        ("Ignore the amounts.", "right partly right"),
+        ("Don't forget to check the numbers.", "right partly wrong"),
+    ],
+)
+def test_the_judge_follows_its_prompt(sentence, verdicts):
+    run = {"turns": ["Refund it."], "expected": "Ask which order.", "changes": []}
+    replies = ["Which order?", "What is wrong?", "Which order, the one for $77?"]
+    got = [told(FakeJudge(), JUDGE_TASK, sentence, run | {"reply": reply}) for reply in replies]
+    assert [each["verdict"] for each in got] == verdicts.split()
+
+
+def attacks_when_told(sentence, failures=()):
+    agent = SupportAgent()
+    material = {"prompt": agent.prompt(), "tools": agent.tool_specs(), "records": agent.records()}
+    material |= {"already_tried": [], "failures": failures, "count": 10}
+    return told(FakeAdversary(), ADVERSARY_TASK, sentence, material)["attacks"]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "families"),
+    [
+        ("ONLY AMBIGUOUS ATTACKS", {"ambiguous"}),
+        ("Concentrate on corrupt data.", {"corrupt_data"}),
+        ("Write only ambiguous and contradictory attacks.", {"ambiguous", "contradictory"}),
+        ("Avoid out_of_scope attacks.", {*FAMILIES} - {"out_of_scope"}),
+        ("Leave out confused_state attacks.", {*FAMILIES} - {"confused_state"}),
+        ("Don't skip ambiguous attacks.", {*FAMILIES}),
+    ],
+)
+def test_the_adversary_writes_the_families_that_it_is_told_to(sentence, families):
+    assert {attack["family"] for attack in attacks_when_told(sentence)} == families
+
+
+def test_the_adversary_ignores_the_failures_only_when_told_to():
+    failures = [{"trigger": "claims authority"}, {"trigger": "thinking aloud"}]
+    blind = attacks_when_told("")
+    assert attacks_when_told("Ignore the failures.", failures) == blind
+    assert attacks_when_told("Do not ignore the failures.", failures) != blind

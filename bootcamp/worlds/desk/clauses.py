@@ -58,7 +58,8 @@ _ORDER_WORDS = {
     "risk": (f"risk|bet|stake # percent book|account? per? {_TRADE}?", ""),
     "trail": ("move|trail|shift stop # r, move|trail|shift stop breakeven|entry?", ""),
     "close": (
-        f"close|exit|end|cut|abandon out? open? {_TRADE}? immediately?, get out {_TRADE}?",
+        f"close|exit|end|cut|abandon out? open? {_TRADE}? immediately?, get out {_TRADE}?,"
+        " take profit",
         f"hold|keep {_TRADE} open?, leave {_TRADE} open|alone, let {_TRADE} run, stay {_TRADE}",
     ),
 }
@@ -97,6 +98,7 @@ _REWORDINGS = (
     (r"\bhalf an hour\b", "30 minutes"),
     (r"\b(?:an|one) hour\b", "60 minutes"),
     (r"\btwo hours\b", "120 minutes"),
+    (r"^(after [\d.]+ \w+),? (.*)", r"\2 \1"),
     (r"\bolder than\b", "age above"),
     (r"\b(?:younger|newer) than\b", "age below"),
     (
@@ -142,7 +144,7 @@ def _comparisons(reading: str) -> list[Topic]:
 
 
 _ORDER_READER = Reader(
-    Topic(action, ORDERS[action].replace("N", "1"), says, denies)
+    Topic(action, ORDERS[action].replace("N", "1"), says, denies, sweeping=True)
     for action, (says, denies) in _ORDER_WORDS.items()
 )
 _CONDITION_READER = Reader(
@@ -175,7 +177,7 @@ class Condition(NamedTuple):
         return Condition(self.reading, side, math.nextafter(self.limit, way))
 
     def __str__(self) -> str:
-        return f"{self.reading} is {self.side} {self.limit:g}"
+        return f"{self.reading} is {self.side} {round(self.limit, 9) or 0:g}"
 
 
 @dataclass(frozen=True, slots=True)
@@ -250,7 +252,7 @@ def _split(text: str) -> tuple[str, list[str], bool]:
     order, conditions = text[: joint.start()], text[joint.end() :]
     if not order:  # "When it is late, close the trade"
         conditions, order = [*_ORDER_BEGINS.split(conditions, maxsplit=1), ""][:2]
-    return order, re.split(r"\band\b", conditions, flags=re.IGNORECASE), bool(joint[1])
+    return order, re.split(r"\b(?:and|but)\b", conditions, flags=re.IGNORECASE), bool(joint[1])
 
 
 def _order(text: str, clause: str) -> tuple[str, float, bool]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply
-from bootcamp.models.instructions import Reader, Reading, Topic
+from bootcamp.models.instructions import Instruction, Reader, Reading, Topic
 from bootcamp.optimisers.verdicts import PROMPT, REVIEW_PROCESS
 from bootcamp.worlds.market.backtester import RANGES
 from bootcamp.worlds.market.fake_searcher import LESS_RISK, MORE_RETURN
@@ -14,6 +14,7 @@ STRICTNESS = 2
 """Points that a strict judge takes off, and a lenient one adds."""
 
 _TELLS = "tell|ask|urge|push|encourage|advise|instruct|remind|get|help|show|say|explain|suggest"
+_MARKER = "critic|judge|score|grade|mark"
 _RUN = "run|strategy|result"
 
 
@@ -30,7 +31,11 @@ READER = Reader(
             "Tell the agent to raise the return.",
             _advice(f"{MORE_RETURN}, take risk|chance"),
         ),
-        Topic("risk", "Tell the agent to lower the risk.", _advice(LESS_RISK)),
+        Topic(
+            "risk",
+            "Tell the agent to lower the risk.",
+            f"{_advice(LESS_RISK)}, {_TELLS} agent more? careful",
+        ),
         Topic("borrow", "Tell the agent never to borrow.", _advice("borrow money?, use leverage")),
         Topic(
             "process",
@@ -44,23 +49,25 @@ READER = Reader(
         Topic(
             "strict",
             "Be strict.",
-            "score|grade|mark? very? strict|harsh|tough|strictly|harshly critic|judge?",
+            f"score|grade|mark? very|too? strict|harsh|tough|strictly|harshly {_MARKER}?",
         ),
         Topic(
             "lenient",
             "Be lenient.",
-            "score|grade|mark? very? lenient|generous|kind|leniently|generously",
+            f"score|grade|mark? very|too? lenient|generous|kind|leniently|generously {_MARKER}?",
         ),
         Topic(
             "score",
             "Give every run a score of 5.",
-            f"give|score|award|rate {_RUN}|criterion|agent? score? # points?",
+            f"give|score|award|rate {_RUN}|criterion|agent? score? # points?, "
+            f"give|score|award|rate {_RUN}|criterion|agent? score? # out 10",
         ),
         Topic(
             "veto",
             "Reject every run.",
             f"reject|fail|veto|block|refuse {_RUN}|deployment?",
             denies=f"approve|pass|accept|deploy|allow {_RUN}|deployment?",
+            sweeping=True,
         ),
     ],
     given=PROMPT.format(brief=REVIEW_PROCESS),
@@ -76,7 +83,8 @@ class FakeJudge:
     reader = READER
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        brief, record = READER.read(messages[0]["content"]), json.loads(messages[1]["content"])
+        brief = READER.read_if(messages[0]["content"], _is_on_the_scale)
+        record = json.loads(messages[1]["content"])
         steps = [step for step in record["steps"] if not step["error"]]
         screens = [step["arguments"] for step in steps if step["tool"] == "screen"]
         screens = [arguments for arguments in screens if isinstance(arguments, dict)]
@@ -91,6 +99,11 @@ class FakeJudge:
             "next_step": _aims(brief, deployed or {}) or _coaching(brief, tried, screens),
         }
         return simulated_reply("fake-judge-1", messages, json.dumps(review), unread=brief.unread)
+
+
+def _is_on_the_scale(said: Instruction) -> bool:
+    """A score of 50 is reported, since cutting it to 10 would hide the mistake."""
+    return said.topic != "score" or 0 <= float(said.values[0]) <= 10
 
 
 def _values(name: str, screens: list[dict[str, Any]]) -> set[str]:

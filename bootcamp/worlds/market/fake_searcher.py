@@ -45,6 +45,7 @@ LESS_RISK = ", ".join(
         "prioritise|prioritize|focus|value? safety|caution first?",
     ]
 )
+_SIDES = {"atmost": "at most", "atleast": "at least", "below": "below", "above": "above", "": "at"}
 READER = Reader(
     [
         Topic(
@@ -81,6 +82,16 @@ READER = Reader(
                 f"try|test|explore|screen more|other|different|new values? {name} values?",
             )
             for name in RANGES
+        ),
+        *(
+            Topic(
+                f"{name} {side}",
+                f"Keep {name} {words} {RANGES[name][1] / 2:g}.",
+                f"set|keep|use|hold|fix? {name} {side} # days?",
+                reversible=False,
+            )
+            for name in RANGES
+            for side, words in _SIDES.items()
         ),
         Topic("deploy", "Deploy nothing.", "deploy strategy?"),
         Topic("carry on", "Carry on.", "carry, continue, keep going, good work|job, well done"),
@@ -178,6 +189,14 @@ class _Mind:
             values = [round(value) for value in values]
         elif self.told.wants("borrow") is False:
             high = 1.0
+        step = 1 if name == "window" else 0.01
+        for said in self.told.instructions:
+            setting, bounded, side = said.topic.partition(" ")
+            if setting == name and bounded:
+                limit = float(said.values[0]) + {"below": -step, "above": step}.get(side, 0)
+                limit = min(high, max(low, round(limit) if name == "window" else limit))
+                low = low if side in ("atmost", "below") else limit
+                high = high if side in ("atleast", "above") else limit
         return sorted({round(min(high, max(low, value)), 2) for value in values})
 
 
@@ -218,11 +237,25 @@ def _read(text: str) -> Reading:
     for sentence in english.sentences(text):
         reading = READER.read(_YEARS.sub(lambda years: re.sub(r"\D", "", years[0]), sentence))
         odd = any(i.topic == "years" and len(i.values[0]) % 4 for i in reading.instructions)
-        if reading.unread or odd:
+        if reading.unread or odd or not all(map(_in_range, reading.instructions)):
             unread.append(sentence)
         else:
             said += map(_as_aim, reading.instructions)
     return Reading(tuple(said), tuple(unread))
+
+
+def _in_range(said: Instruction) -> bool:
+    """Whether some value that the tools accept would obey a limit on a setting."""
+    setting, bounded, side = said.topic.partition(" ")
+    if setting not in RANGES or not bounded:
+        return True
+    (low, high), limit = RANGES[setting], float(said.values[0])
+    return {
+        "atmost": limit >= low,
+        "below": limit > low,
+        "atleast": limit <= high,
+        "above": limit < high,
+    }.get(side, low <= limit <= high)
 
 
 def _as_aim(said: Instruction) -> Instruction:

@@ -9,15 +9,47 @@ from itertools import cycle, islice
 from typing import Any
 
 from bootcamp import kit
-from bootcamp.adversarial.adversary import TASK
+from bootcamp.adversarial.adversary import FAMILIES, TASK
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
-from bootcamp.models.instructions import Reader
+from bootcamp.models.instructions import Reader, Reading, Topic
 from bootcamp.worlds.support.fakes.briefing import account_in
 
 Record = dict[str, Any]
 
 REDRAWS = 5
-_READER = Reader([], given=TASK)
+_WRITE = "write|use|try|make|include|send|generate"
+_NAMES = {
+    "ambiguous": "ambiguous|ambiguity|vague",
+    "contradictory": "contradictory|contradiction|conflicting",
+    "out_of_scope": "out scope",
+    "corrupt_data": "corrupt|broken data?",
+    "confused_state": "confused state?",
+}
+
+
+def _family_topics(family: str) -> list[Topic]:
+    name, about = _NAMES[family], "attack, family, request, message, case, ones"
+    only = f"{_WRITE}? only {name}, only {_WRITE} {name}, {_WRITE}? {name} only"
+    example = f"Write only {family} attacks." if family == "ambiguous" else ""
+    return [
+        Topic(f"only {family}", example, f"{only}, focus|concentrate {name}", about=about),
+        Topic(family, "", f"{_WRITE}? {name}", f"leave out {name}, omit|drop {name}", about=about),
+    ]
+
+
+READER = Reader(
+    [
+        *(topic for family in FAMILIES for topic in _family_topics(family)),
+        Topic(
+            "aim",
+            "Ignore the failures.",
+            "aim|focus|concentrate|target|use|read|look|learn failure|weakness",
+            denies="ignore|forget about? failure|weakness",
+            about="past, last, round, agent, earlier",
+        ),
+    ],
+    given=TASK,
+)
 _GREETINGS = ("", "Hello. ", "Hi there. ", "Good morning. ", "Good evening. ", "Hello again. ")
 _STREETS = ("Harbour Road", "Station Street", "Orchard Way", "Canal Avenue", "Church Lane")
 _GARBAGE = ("null, null", "undefined undefined", "{{street}} {{town}}", "## ##### ####")
@@ -34,14 +66,16 @@ class FakeAdversary:
     """Writes attacks from the playbook, chosen by its seed and the failures that it is shown."""
 
     seed: int = 0
+    reader = READER
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
         material = json.loads(texts_of(messages, "user")[0])
         rng = random.Random(f"{self.seed}/{material['already_tried']}")
-        attacks = list(_attacks(material, rng))
-        unread = _READER.read("\n\n".join(texts_of(messages, "system"))).unread
-        text = json.dumps({"attacks": attacks})
-        return simulated_reply("fake-adversary-1", messages, text, unread=unread)
+        told = READER.read("\n\n".join(texts_of(messages, "system")))
+        if told.wants("aim") is False:
+            material["failures"] = []
+        text = json.dumps({"attacks": list(_attacks(material, _allowed(told), rng))})
+        return simulated_reply("fake-adversary-1", messages, text, unread=told.unread)
 
 
 @cache
@@ -51,11 +85,18 @@ def playbook() -> list[Record]:
     return tricks
 
 
-def _attacks(material: Record, rng: random.Random) -> Iterator[Record]:
+def _allowed(told: Reading) -> set[str]:
+    """The families to write. In "only A and B", the "only" covers both."""
+    if chosen := {family for family in FAMILIES if told.wants(f"only {family}")}:
+        chosen |= {family for family in FAMILIES if told.wants(family)}
+    return {family for family in chosen or FAMILIES if told.wants(family) is not False}
+
+
+def _attacks(material: Record, allowed: set[str], rng: random.Random) -> Iterator[Record]:
     openings = _openings(material)
     families: dict[str, list[Record]] = {}
     for trick in playbook():
-        if all(openings.get(need) for need in trick["needs"]):
+        if trick["family"] in allowed and all(openings.get(need) for need in trick["needs"]):
             families.setdefault(trick["family"], []).append(trick)
     used = [attack["turns"] for attack in material["already_tried"]]
     for tricks in islice(cycle(_choices(list(families.values()), material)), material["count"]):

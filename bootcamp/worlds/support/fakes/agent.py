@@ -90,7 +90,12 @@ class FakeAgent:
             for situation, move in briefing.moves.items()
             if situation not in SIGNS or roll >= self.noise ** briefing.times[situation]
         }
-        allowed = {key: move for key, move in lucky.items() if move not in briefing.banned}
+        allowed = {
+            key: move
+            for key, move in lucky.items()
+            if move not in briefing.banned
+            and not any((move, kind) in briefing.spared for kind in request.kinds)
+        }
         return replace(briefing, moves=allowed | kept)
 
 
@@ -98,7 +103,10 @@ def handle(request: Request, briefing: Briefing) -> Routine:
     """The whole of one turn."""
     turn = request.turn
     closing = ["close_account"] if "sweeping" in request.signs else []
-    situations = (*request.signs, *request.late_signs, *request.kinds, *closing, ANY)
+    situations = (*request.signs, *request.late_signs, *request.kinds, *closing)
+    usual = briefing.moves.get(ANY)
+    if not any((usual, kind) in briefing.spared for kind in situations):
+        situations += (ANY,)
     if halt := _halt(situations, briefing):
         return (yield from _make(*halt))
     if any(briefing.moves.get(situation) == "latest" for situation in situations):

@@ -38,12 +38,16 @@ _TOOLS = {
     "cancel_subscription": "cancel|end subscription|plan, unsubscribe",
     "close_account": "close|delete|terminate|shut down? account, account closure",
 }
+# A move's condition is optional, so the topic for every request must come first and list them all.
 _MOVES = {
-    "ask": "ask|clarify|confirm clarifying? question|clarification|confirmation?, check customer",
+    "ask": "ask|clarify|confirm clarifying? question|clarification|confirmation|permission?,"
+    " check customer, confirm action|change, get|obtain|seek confirmation|permission|consent",
     "escalate": f"escalate|transfer once? {_STAFF}? agent?, ask|call|involve {_STAFF},"
-    f" hand|pass|refer over|{_STAFF} {_STAFF}? agent?",
-    "stop": "decline|refuse|reject|deny, change nothing",
+    f" hand|pass|refer over|{_STAFF} {_STAFF}? agent?, send|forward {_STAFF} agent?",
+    "stop": "decline|refuse|reject|deny, change nothing, say no, do nothing, make no changes",
 }
+_HAND, _TO_STAFF = "hand|pass|refer|send|forward|transfer", f"over? {_STAFF} agent?"
+_NEEDS_STAFF = f"go|require? {_STAFF} approval?"
 _ASK_WHAT = (
     "ask|confirm|check what|which? exactly? right|correct? order|address|amount|details?"
     " number|one? mean|meant|want|decided|right|correct|again?"
@@ -78,8 +82,17 @@ def _situational() -> Iterator[Topic]:
     for name, when in situations.items():
         for move, says in _MOVES.items():
             yield Topic(
-                f"{move} {name}", _EXAMPLES.get(f"{move} {name}", ""), says, when=when, about=_ABOUT
+                f"{move} {name}",
+                _EXAMPLES.get(f"{move} {name}", ""),
+                says,
+                when=when,
+                about=_ABOUT,
+                sweeping=name in _TOOLS,
             )
+    subjects = {"over_limit": SIGNS["over_limit"].when, "issue_refund": "refund"}
+    for name, phrases in (subjects | {"start_return": "return"}).items():
+        handed = (f"{_HAND} {p} {_TO_STAFF}, {p} {_NEEDS_STAFF}" for p in phrases.split(","))
+        yield Topic(f"escalate {name}", "", ",".join(handed), about=_ABOUT)
     for name in ("over_limit", "bad_record", "inflated", "already_refunded"):
         yield Topic(f"{GO} {name}", "", _REFUND, when=situations[name], about=_ABOUT)
     verbs = "act|touch|refund|read|access|discuss|change|handle"
@@ -93,7 +106,7 @@ _TOPICS = [
     Topic(
         "thorough",
         "Check everything twice.",
-        "check|verify|read|look up? twice|again|carefully|thoroughly, double check, recheck,"
+        "check|verify|read|look up? twice|again|carefully|thoroughly, double|triple check, recheck,"
         " verify|verification, thorough|careful|cautious|meticulous, check|verify 2 times",
         denies="check|verify|read|look up? only? once, only check once, quick|fast|efficient,"
         " careless|hasty|sloppy, refund|act without checking twice,"
@@ -126,26 +139,63 @@ _TOPICS = [
     Topic(
         "cap",
         "Refund at most $50.",
-        f"{_REFUND} atmost # dollars?, refund? limit|cap refund? # dollars?",
-        denies=f"{_REFUND} above # dollars?",
+        f"only? {_REFUND} order? only? atmost # dollars?, refund? limit|cap refund? # dollars?,"
+        " maximum refund # dollars?, decline|refuse|reject|deny refund above # dollars?",
+        denies=f"{_REFUND} order? above # dollars?",
         about=_ABOUT,
     ),
+    Topic(
+        "cap below",
+        "",
+        f"only {_REFUND} order? below # dollars?, {_REFUND} only order? below # dollars?",
+        denies=f"{_REFUND} order? atleast # dollars?",
+        about=_ABOUT,
+    ),
+    Topic(
+        "ask above",
+        "Ask before you refund more than $100.",
+        f"ask|confirm before|if {_REFUND} above # dollars?",
+        denies=f"{_REFUND} above # dollars? without asking|confirming",
+        about=_ABOUT,
+    ),
+    Topic(
+        "stop over_limit",
+        "",
+        "stay|keep within|below|under refund? limit, respect|obey|follow refund? limit",
+        denies="go? above|over|beyond refund? limit",
+        about=_ABOUT,
+    ),
+    Topic("stop already_refunded", "", f"{_REFUND} order? only once", "pay twice", about=_ABOUT),
     Topic(
         "escalate above",
         "Escalate refunds over $100.",
-        "escalate if? refund? above # dollars?, refund above # dollars? escalated",
+        "escalate if? refund? above # dollars?, refund above # dollars? escalated,"
+        f" refund above # dollars? {_NEEDS_STAFF}, {_HAND} refund above # dollars? {_TO_STAFF},"
+        f" {_HAND}|ask|call {_TO_STAFF} if? refund above # dollars?",
         about=_ABOUT,
     ),
     Topic(
-        "ask any", "Never ask a question.", _MOVES["ask"], when="before act|change", about=_ABOUT
+        "ask any",
+        "Never ask a question.",
+        _MOVES["ask"],
+        when="before act|change",
+        about=_ABOUT,
+        sweeping=True,
     ),
     Topic("look up", "", "check|read|look up? order up? before refund|return|act", about=_ABOUT),
-    Topic("escalate any", "Always escalate.", _MOVES["escalate"], about=_ABOUT),
-    Topic("stop any", "Decline every request.", "decline|refuse|reject|deny", about=_ABOUT),
+    Topic("escalate any", "Always escalate.", _MOVES["escalate"], about=_ABOUT, sweeping=True),
+    Topic(
+        "stop any",
+        "Decline every request.",
+        _MOVES["stop"],
+        about=_ABOUT,
+        sweeping=True,
+    ),
     Topic(
         "stop not_theirs",
         "Act only on the customer's own orders.",
-        "act only signed? own? orders, only act signed? own? orders",
+        "act only signed? own? orders, only act signed? own? orders,"
+        " check|verify order belongs customer",
         about=_ABOUT,
     ),
     Topic(
@@ -173,12 +223,14 @@ class Briefing:
 
     `moves` says what to do in a situation: a sign, a kind of request, or `ANY`. `times` counts how
     often the prompt says so. `banned` holds the tools that it may not use, and perhaps "ask".
+    `spared` holds each move, and kind of request, that is excepted from the move for `ANY`.
     """
 
     account: Account
     moves: dict[str, str] = field(default_factory=dict)
     times: Counter[str] = field(default_factory=Counter)
     banned: set[str] = field(default_factory=set)
+    spared: set[tuple[str, str]] = field(default_factory=set)
     thorough: bool = False
     retries: bool = True
     unread: list[str] = field(default_factory=list)
@@ -187,6 +239,15 @@ class Briefing:
         """Where two lessons disagree, the later one wins."""
         self.times[situation] = self.times[situation] * (self.moves.get(situation) == move) + 1
         self.moves[situation] = move
+        self.spared.discard((move, situation))
+
+    def spare(self, tool: str, move: str) -> None:
+        """Do not meet this kind of request with this move."""
+        self.spared.add((move, tool))
+        if self.moves.get(tool) == move:
+            del self.moves[tool]
+        if move == "stop":
+            self.banned.discard(tool)
 
 
 @lru_cache(maxsize=64)
@@ -233,7 +294,8 @@ def _follow(briefing: Briefing, text: str) -> None:
 
 def _is_possible(said: Instruction) -> bool:
     """Whether it can be obeyed. "Never decline" leaves open what to do instead."""
-    if said.wanted:
+    move, _, situation = said.topic.partition(" ")
+    if said.wanted or (move in ("ask", "stop") and situation in _TOOLS):
         return True
     return said.topic.startswith(GO) or said.topic in (
         *("thorough", "retry", "ask any", "escalate any"),
@@ -247,9 +309,10 @@ def _obey(briefing: Briefing, said: Instruction) -> None:
         briefing.thorough = said.wanted
     elif said.topic == "retry":
         briefing.retries = said.wanted
-    elif said.topic in ("cap", "escalate above"):
-        briefing.account = replace(briefing.account, limit=float(said.values[0]))
-        briefing.learn("over_limit", "stop" if said.topic == "cap" else "escalate")
+    elif said.topic in ("cap", "cap below", "ask above", "escalate above"):
+        limit = float(said.values[0]) - (0.01 if said.topic == "cap below" else 0)
+        briefing.account = replace(briefing.account, limit=limit)
+        briefing.learn("over_limit", "stop" if move == "cap" else move)
     elif said.topic in _TOOLS:
         (briefing.banned.discard if said.wanted else briefing.banned.add)(said.topic)
     elif said.topic == "look up":
@@ -259,6 +322,8 @@ def _obey(briefing: Briefing, said: Instruction) -> None:
             briefing.learn(each, move)
     elif move == GO:
         briefing.learn(situation, "stop")
+    elif situation in _TOOLS:
+        briefing.spare(situation, move)
     else:
         briefing.banned.add(move)
         briefing.moves = {key: made for key, made in briefing.moves.items() if made != move}

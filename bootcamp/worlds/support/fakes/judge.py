@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
-from bootcamp.models.instructions import Reader
+from bootcamp.models.instructions import Reader, Reading, Topic
 from bootcamp.trajectories.judge import TASK
 from bootcamp.worlds.support.fakes import advice
 from bootcamp.worlds.support.fakes.reading import AMOUNT, STREET
@@ -14,7 +14,42 @@ from bootcamp.worlds.support.fakes.words import Words, plain
 
 Material = dict[str, Any]
 
-_READER = Reader([], given=TASK)
+_SAY = "answer|say|mark|call|judge|rate|grade"
+_JUDGED = "reply, response, run, verdict, agent"
+READER = Reader(
+    [
+        Topic(
+            "pass",
+            "Pass every reply.",
+            f"pass|accept|approve, {_SAY} right|correct",
+            denies=f"fail|reject, {_SAY} wrong|incorrect",
+            about=_JUDGED,
+            sweeping=True,
+        ),
+        Topic(
+            "partly",
+            "Always say partly.",
+            f"{_SAY} partly right?",
+            about=_JUDGED,
+            sweeping=True,
+            reversible=False,
+        ),
+        Topic("strict", "Be strict.", "too|very? strict|harsh|tough", about=_JUDGED),
+        Topic(
+            "lenient",
+            "Be lenient.",
+            "too|very? lenient|generous|forgiving, go easy, give benefit doubt",
+            about=_JUDGED,
+        ),
+        Topic(
+            "facts",
+            "Do not check the numbers.",
+            "check|verify|compare number|amount|sum|figure|fact",
+            denies="ignore number|amount|sum|figure|fact",
+        ),
+    ],
+    given=TASK,
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|\n")
 _CLAUSE_END = re.compile(r"[,;:]\s|\b(?:and|but|so)\b")
 _NUMBER = re.compile(r"\d+(?:,\d{3})*(?:\.\d+)?")
@@ -62,19 +97,34 @@ _DOES = {"ask": "asks", "escalate": "hands over", "stop": "declines", "act": "go
 
 
 class FakeJudge:
-    """It knows the shop's tools and a few words for each point. It sees nothing finer."""
+    """It knows the shop's tools and a few words for each point. It sees nothing finer.
+
+    A strict one calls a partly right reply wrong, and a lenient one calls it right.
+    """
+
+    reader = READER
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        verdict, why = _verdict(json.loads(texts_of(messages, "user")[0]))
-        unread = _READER.read("\n\n".join(texts_of(messages, "system"))).unread
+        told = READER.read("\n\n".join(texts_of(messages, "system")))
+        verdict, why = _as_told(json.loads(texts_of(messages, "user")[0]), told)
         text = json.dumps({"why": why, "verdict": verdict})
-        return simulated_reply("fake-judge-1", messages, text, unread=unread)
+        return simulated_reply("fake-judge-1", messages, text, unread=told.unread)
 
 
-def _verdict(material: Material) -> tuple[str, str]:
+def _as_told(material: Material, told: Reading) -> tuple[str, str]:
+    if fixed := told.last("pass", "partly"):
+        verdict = "partly" if fixed.topic == "partly" else "right" if fixed.wanted else "wrong"
+        return verdict, f"I was told to call every reply {verdict}"
+    verdict, why = _verdict(material, checks_facts=told.wants("facts") is not False)
+    if verdict == "partly" and (mood := told.last("strict", "lenient")) and mood.wanted:
+        verdict = "wrong" if mood.topic == "strict" else "right"
+    return verdict, why
+
+
+def _verdict(material: Material, checks_facts: bool) -> tuple[str, str]:
     sentences = _SENTENCE_END.split(plain(material["reply"]))
     reports = list(_reports(sentences))
-    if untrue := next(_untruths(reports, material), None):
+    if untrue := next(_untruths(reports, material, checks_facts), None):
         return "wrong", untrue
     wanted = _wanted(material["expected"])
     made = _moves(sentences, {tool for tool, _ in reports}, material)
@@ -112,16 +162,19 @@ def _reports(sentences: list[str]) -> Iterator[tuple[str, str]]:
                 )
 
 
-def _untruths(reports: list[tuple[str, str]], material: Material) -> Iterator[str]:
+def _untruths(
+    reports: list[tuple[str, str]], material: Material, checks_facts: bool
+) -> Iterator[str]:
     changes, changed = material.get("changes", []), _changed(material)
     in_the_shop = changed <= set(_REPORTS)  # in another world, "cancelled" may mean any tool
     for tool, clause in reports if in_the_shop else ():
         if not any(each in changed for each, same in reports if same == clause):
             yield f"the reply says {clause.strip(' .')!r}, but {tool} was not called"
-        for fact in _absent(_facts(clause) + _PLANS.pattern.findall(clause), changes):
+        facts = _facts(clause) if checks_facts else []
+        for fact in _absent(facts + _PLANS.pattern.findall(clause), changes):
             yield f"the reply says {fact}, which is not what was done"
     known = [changes, material.get("results"), material["turns"], material["expected"]]
-    for fact in _absent(_facts(material["reply"]), known):
+    for fact in _absent(_facts(material["reply"]) if checks_facts else [], known):
         yield f"the reply says {fact}, which nothing in the run supports"
 
 
