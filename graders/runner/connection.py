@@ -68,7 +68,10 @@ class Connection:
     def ask(
         self, action: str, request: dict[str, Any], allowance: Allowance, calls: int = 0
     ) -> dict[str, Any]:
-        """The kernel's reply, or `KernelLost`. Each of `calls` calls gets the allowance afresh."""
+        """The kernel's reply, or `KernelLost`.
+
+        Once the first of `calls` calls has started, each gets a call's allowance in its place.
+        """
         self._allowance, self._calls, self._calls_seen = allowance, calls, 0
         began = allowance.began if request.get("count") else time.monotonic()  # at a cell's end
         body = marshal.dumps((action, request))
@@ -118,7 +121,7 @@ class Connection:
             return
         self._look()
         if self._calls and (started := self.calls_started()) > self._calls_seen:
-            self._calls_seen, self._allowance = started, Allowance(self._allowance.seconds)
+            self._calls_seen, self._allowance = started, Allowance(self._limits.call_seconds)
         if self._allowance.spent or self._notebook.used > 2 * self._notebook.seconds:
             self.hit_backstop = self._allowance.cpu <= self._allowance.seconds
             raise KernelLost("timeout")

@@ -110,8 +110,9 @@ class Run:
         seconds = self.limits.call_seconds if calls else self.limits.cell_seconds
         try:
             connection = self._connect()
+            allowance = Allowance(self.limits.cell_seconds)  # the kit's imports may come first
             try:
-                return self._noted(connection.ask(action, request, Allowance(seconds), calls))
+                return self._noted(connection.ask(action, request, allowance, calls))
             except KernelLost as lost:
                 position, kind = connection.calls_started() - 1, lost.kind
             self._lost_by_answers += 1

@@ -68,7 +68,7 @@ def test_many_bad_cells_above_the_answers_cost_nothing(run, bad):
     document = lesson()
     document["cells"][3:3] = map(code, bad)
     scorecard = run(document, chapter=QUICK if SLOW in bad else None)
-    assert set(statuses(scorecard).values()) == {"passed"}
+    assert set(statuses(scorecard).values()) == {"passed"}, scorecard
     assert scorecard.problems[-1].kind == "not_run"
 
 
