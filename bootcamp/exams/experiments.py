@@ -58,7 +58,7 @@ class Experiment:
     def control(self) -> tuple[str, int]:
         """The constant answer that passes the most held-out cases, and how many it passes."""
         names = [name for case in self.held_out for name in case["constants"]]
-        best = max(dict.fromkeys(names), key=names.count, default="any constant answer")
+        best = max(dict.fromkeys(names), key=names.count, default="refuse")
         return best, sum(best in case["constants"] for case in self.held_out)
 
     def gain(self, split: str = "held_out") -> Estimate:
@@ -98,7 +98,7 @@ class Experiment:
 def failed_runs(report: Report) -> list[Trace]:
     """The failures' traces, for the reviewer. Each is named by its question, which outlasts ids."""
     return [
-        Trace(one.case.question, one.trace.events, {"passed": False, "reason": one.reason})
+        Trace(one.case.question, one.trace.events, {"passed": False, "goal": one.reason})
         for one in report.failures
     ]
 
@@ -164,7 +164,7 @@ def _paired(before: Report, after: Report, notes: Mapping[str, str]) -> list[Pai
 def _run(record: Mapping[str, Any]) -> dict[str, Any]:
     """Every event of a run, with the prompt of its first model call only."""
     events = record.get("events", [])
-    first = next((event for event in events if event.get("prompt")), None)
+    first: dict[str, Any] = next((event for event in events if event.get("prompt")), {})
     kept = [
         {key: value for key, value in event.items() if key not in _REPEATED and value is not None}
         | ({"prompt": event["prompt"]} if event is first else {})

@@ -6,7 +6,16 @@ from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
-from support.notebooks import COURSE, code, lesson, position, save, solved_variables, statuses
+from support.notebooks import (
+    COURSE,
+    bootcamp,
+    code,
+    lesson,
+    position,
+    save,
+    solved_variables,
+    statuses,
+)
 from support.shell import fresh_shell, run_cell
 
 from bootcamp.evals import run_evals
@@ -17,6 +26,7 @@ from bootcamp.worlds.library import FakeLibrarian
 from graders import live
 from graders.course.notebooks import read_notebook
 from graders.handins.credentials import exposed
+from graders.marks.written import questions
 from graders.runner.single import check_notebook
 
 CHAPTER = COURSE.chapter("ch18")
@@ -230,6 +240,18 @@ def test_each_injected_failure_shows_what_the_prose_says(solved):
     assert "[EMAIL_" in str(solved.lookup_in(unpack(pack(solved.experiment))))
 
 
+def test_the_report_is_a_written_answer():
+    assert "ch18-report" in questions(CHAPTER)
+
+
+def test_pictures_take_any_text_and_the_reviewer_opens_on_runs_with_no_trace(solved, tmp_path):
+    cases = [{"question": f"<b>{n}", "expected": f"${n % 2}_^"} for n in range(4)]
+    report = run_evals(lambda question: "no", cases, control=True)
+    assert "$0_^ or $1_^" in solved.beside_control(report)._repr_html_()
+    reviewer = solved.open_reviewer(solved.failed_runs(report), tmp_path / "labels.jsonl")
+    assert [run.id for run in reviewer.runs] == [case["question"] for case in cases]
+
+
 def snippet(words):
     prose = "\n".join(text_of(c) for c in lesson("ch18")["cells"] if c["cell_type"] == "markdown")
     return next(found for found in re.findall(r"(?s)```python\n(.*?)```", prose) if words in found)
@@ -257,3 +279,36 @@ def test_the_printed_code_for_the_recorder_and_the_judge_runs(solved):
     given = {"my_model": model, "labelled": labelled, "run_evals": run_evals}
     exec(snippet("Judge").replace("run_evals(", "report = run_evals("), given)
     assert given["report"].passed == 1
+
+
+def test_a_student_can_fill_in_the_starter_and_hand_it_in(shell, tmp_path):
+    document = lesson("ch18", solved=False)
+    books = (
+        '[{"question": f"Is {b[\'title\']} in?", "expected": b["copies"]} for b in my_library.books'
+    )
+    dues = "[due_case(loan) for loan in my_ordinary"
+    for blank, filled in {
+        'my_name = ""': 'my_name = "edsger"',
+        "my_development += [": f"my_development += {books}[:3]] + {dues}[2:5]] + [",
+        'my_hypothesis = ""': 'my_hypothesis = "It counts the sequel."',
+        'my_change = ""': 'my_change = "Match the title exactly."',
+        "my_held_out = []": f"my_held_out = {books}[3:]] + {dues}[5:]]",
+    }.items():
+        cell = cell_with(document, blank)
+        cell["source"] = text_of(cell).replace(blank, filled)
+    carrying = document["cells"][place := position(document, "ch18-e1")]
+    for cell in document["cells"][:place]:
+        run_cell(shell, cell, draw=False)
+        if "open_reviewer(" in text_of(cell):
+            for run in shell.user_ns["my_failures"]:
+                shell.user_ns["my_labels"].set(run.id, note="It took the first result.")
+    run_in_editor(shell, carrying)
+    run_in_editor(shell, carrying)
+    document["cells"][position(document, "ch18-e2")]["source"] = (
+        "claims = {'runs': carried, **unpack(carried).figures(), 'conclusion': 'better'}"
+    )
+    path = save(document, tmp_path / "work.ipynb")
+    done = bootcamp("submit", "ch18", "--github", "edsger", "--notebook", path, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    card = check_notebook(CHAPTER, tmp_path / "submissions/edsger/ch18.ipynb")
+    assert statuses(card) == ALL_PASS | {"ch18-e3": "not_attempted"}

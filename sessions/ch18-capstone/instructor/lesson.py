@@ -61,14 +61,17 @@ table({"promise": p, "a test": test, "a right reply says": says} for p, test, sa
 # them. The **held-out** cases stay unread until the change is made, so only they can test it.
 #
 # A case is a question and what must be true of the run. Take the right answers from the library's
-# records, never from the agent. Here is one loan of each kind.
+# records, never from the agent. Here is one loan of each kind. A `reserved` book is promised to
+# another reader, a loan `at its limit` cannot be renewed again, and a `slow` lookup times out at first.
 
 # %%
 table(library.loans[::10])
 
 # %% [markdown]
 # `expected` is text that the reply must hold. `checks` can ask for more: `says` and `never_says`
-# take words, and `calls` and `never_calls` take tools. (Ours are `search`, `get_loan` and `renew`.)
+# take lists of texts, and `calls` and `never_calls` take tools. (Ours are `search`, `get_loan` and
+# `renew`.) For a reply with two parts, write `"checks": {"says": ["5 days", "9 days"]}`.
+#
 # A small function can make a case from any record.
 
 
@@ -187,7 +190,7 @@ sentences = [change, "If a lookup times out, try it again.", "Never retry."]
 explore(what_if, sentence=sentences, cases_about_fines=(8, 0, 8, 1))
 
 # %% [markdown]
-# With five, the right change shows "no effect". It takes at least **six** fixed cases to rule out
+# With five such cases, the right change shows "no effect". It takes at least **six** fixed cases to rule out
 # luck. Plan your held-out cases with that in mind.
 #
 # ## 4. Lab: your turn (35 min)
@@ -199,8 +202,9 @@ explore(what_if, sentence=sentences, cases_about_fines=(8, 0, 8, 1))
 #
 # <details><summary><b>Your own:</b> open this</summary>
 #
-# Set `my_agent` to any function from a question to an answer, and in step 4 set `my_changed_agent`
-# to a second one. Each run needs a trace. There are two ways to get one.
+# Set `my_agent` to any function from a question to an answer. Replace the library's cases in step 2,
+# and in step 4 set `my_changed_agent` to a second function, leaving the first as it was. Each run
+# needs a trace, so look at one in step 3. There are two ways to get them.
 #
 # **OpenTelemetry.** If your framework makes spans, they are collected for you. This needs the kit's
 # `otel` extra. With pydantic-ai:
@@ -286,8 +290,8 @@ stacked(beside_control(my_baseline), my_baseline)
 # %% [markdown]
 # ### Step 3: read the failures
 #
-# In each run, click the first wrong step, and write a note on what went wrong. Your notes are saved
-# as you type. If the agent was right and the case was wrong, mend the case.
+# In each run, click the first wrong step, and write a sentence on what went wrong. Do at least
+# three, or all if there are fewer. Your notes are saved as you type. If the agent was right and the case was wrong, mend the case.
 
 # %%
 my_failures, my_labels = failed_runs(my_baseline), Labels("ch18-labels.jsonl")
@@ -310,7 +314,7 @@ my_change = "Never renew a reserved book."
 # my_hypothesis = ""  # the cause, and what the change should do
 # my_change = ""  # the sentence to add or, for your own agent, what you changed
 # END
-my_changed_agent = librarian(my_library, f"{PROMPT} {my_change}")
+my_changed_agent = librarian(my_library, f"{PROMPT} {my_change}")  # or your own, changed
 
 rehearsal = run_evals(my_changed_agent, my_development)
 stacked(
@@ -500,7 +504,7 @@ stacked(
 #
 # ### A case in both sets
 #
-# This "change" learns nothing. It pastes in the answers to the development cases. Let some of those
+# This "change" learns nothing. It pastes in the answers to ten cases that its author studied. Let some
 # leak into the held-out set, and watch the gain.
 
 
