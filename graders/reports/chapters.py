@@ -1,5 +1,6 @@
 """How the class did in a chapter: each exercise, the rules that broke, and similar answers."""
 
+import gc
 import multiprocessing
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -82,7 +83,7 @@ def studying(roll: Roll) -> Iterator[Iterator[ChapterStudy]]:
     if (workers := min(worth, len(chapters), usable_cores())) < 2:
         yield map(study, chapters, attempts)
         return
-    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn")) as pool:
+    with ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), gc.disable) as pool:
         yield pool.map(study, chapters, attempts)
 
 

@@ -1,11 +1,10 @@
 """Groups of unusually similar answers to one exercise, found without comparing every pair."""
 
 import math
-from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass
-from itertools import chain, filterfalse
+from typing import Any
 
 from graders.reports.fingerprints import fingerprints
 
@@ -30,14 +29,27 @@ class Group:
 
 def similar_groups(answers: Mapping[str, str], starter: Set[int]) -> list[Group]:
     """The groups among each student's `answers`. The `starter`'s fingerprints do not count."""
-    students = list(answers)
-    distinct = {text: array("q", set(fingerprints(text)) - starter) for text in {*answers.values()}}
-    own = [distinct[source] for source in answers.values()]
-    limit = most_who_can_share(sum(map(bool, own)))
-    holders = Counter(chain.from_iterable(own))
-    common = {fingerprint for fingerprint, count in holders.items() if count > limit}
-    uncommon = [array("q", filterfalse(common.__contains__, prints)) for prints in own]
-    return _joined(list(_close_pairs(students, uncommon)))
+    return _joined(list(_close_pairs(list(answers), _uncommon(answers.values(), starter))))
+
+
+def _uncommon(sources: Collection[str], starter: Set[int]) -> list[list[int]]:
+    """For each source, its fingerprints that are neither the starter's nor common."""
+    import numpy as np
+
+    def distinct(prints: Collection[int]) -> Any:
+        ordered = np.sort(np.fromiter(prints, np.int64, len(prints)))
+        return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+    of_text = {text: distinct(fingerprints(text)) for text in {*sources}}
+    own = [of_text[source] for source in sources]
+    everyones = np.concatenate([distinct(()), *own])
+    owners = np.repeat(np.arange(len(own)), list(map(len, own)))
+    values, places, holders = np.unique(everyones, return_inverse=True, return_counts=True)
+    is_own = ~np.isin(values, distinct(starter))
+    limit = most_who_can_share(int(np.count_nonzero(np.bincount(owners[is_own[places]]))))
+    kept = (is_own & (holders <= limit))[places]
+    ends = np.bincount(owners[kept], minlength=len(own)).cumsum()
+    return [prints.tolist() for prints in np.split(everyones[kept], ends)[:-1]]
 
 
 def most_who_can_share(answers: int) -> int:
@@ -53,7 +65,7 @@ def _close_pairs(students: Sequence[str], uncommon: Sequence[Sequence[int]]) -> 
             continue
         own = frozenset(prints)
         votes = Counter(map(latest.get, prints))
-        ranked = sorted((-count, other) for other, count in votes.items() if other is not None)
+        ranked = sorted([(-count, other) for other, count in votes.items() if other is not None])
         for _, other in ranked[:CANDIDATES]:
             shared = own.intersection(uncommon[other])
             overlap = len(shared) / min(len(own), len(uncommon[other]))

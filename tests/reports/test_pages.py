@@ -291,3 +291,10 @@ def test_no_markdown_hides_or_adds_to_a_written_answer():
         bare = re.sub(r"</?(b|code)( class=rows)?>", "", written_html(text))
         assert "<" not in bare
         assert re.sub("[*`# ]", "", html.unescape(bare)) == re.sub("[*`# ]", "", text)
+
+
+def test_students_who_break_the_same_rule_each_see_their_own_evidence(course, tmp_path):
+    roll = roll_of(course, [work(name, "ch71", "twice", said=f"Got {name}.") for name in "ab"])
+    for own, other in ("ab", "ba"):
+        page = page_of(own, roll, tmp_path)
+        assert f"Got {own}." in page and f"Got {other}." not in page

@@ -68,6 +68,10 @@ def test_a_disguised_copy_with_three_lines_changed_is_found_and_another_way_is_n
     assert groups_among(answers) == [{"a", "c"}]
 
 
+def test_a_class_with_no_answers_or_empty_ones_has_no_groups():
+    assert groups_among({}, others=0) == groups_among({"a": "", "b": "#"}, others=0) == []
+
+
 def test_padding_does_not_hide_a_copy():
     assert groups_among({"a": ORIGINAL, "b": own_work(-99, 60) + "\n" + ORIGINAL}) == [{"a", "b"}]
 
@@ -145,7 +149,7 @@ def test_any_text_survives_highlighting():
 
 def test_an_answer_is_found_without_cell_ids_along_with_its_helper(course):
     cells = [
-        "from graders import check",
+        'check("ch71-e1", double)',
         "two = 2",
         "def double(n):\n  return (two * n",
         "after = 1",

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterator
 from datetime import datetime, tzinfo
+from itertools import groupby
 from typing import NamedTuple
 
 from graders.gradebook.queries import read_edits
@@ -20,7 +21,7 @@ _KINDS = {"+": "added", "-": "removed", " ": "kept"}
 class Entry(NamedTuple):
     """One attempt. `results` and `lines` say how it differs from the one before.
 
-    Each of the `lines` is its kind ("added", "removed", "kept" or "gap") and its text.
+    `lines` come in stretches, each with its kind: "added", "removed", "kept" or "gap".
     """
 
     standing: str
@@ -45,7 +46,7 @@ def entries(book: Gradebook, mark: Mark, zone: tzinfo | None) -> Iterator[Entry]
     for one in in_order(mark):
         attempt, lines = one.attempt, []
         if (len(mark.workings) > 1 or one is not mark.best) and not attempt.cause:
-            new = [line for cell in read_edits(book, attempt) for line in cell.source.split("\n")]
+            new = [cell.source for cell in read_edits(book, attempt)]
             # The attempt that counts is on the page already, so alone it needs no listing.
             lines = list(_changed_lines(old, new)) if before or one is not mark.best else []
             old = new
@@ -80,9 +81,15 @@ def _changed_results(before: Working | None, after: Working) -> list[str]:
     ]
 
 
-def _changed_lines(old: list[str], new: list[str]) -> Iterator[tuple[str, str]]:
-    most = MOST_LINES_COMPARED
-    for line in list(difflib.unified_diff(old[:most], new[:most], n=2, lineterm=""))[3:]:
-        yield (_KINDS[line[0]], f"{line[0]} {line[1:]}") if line[0] in _KINDS else ("gap", "⋯")
+def _changed_lines(old_cells: list[str], new_cells: list[str]) -> Iterator[tuple[str, str]]:
+    same, most = {*old_cells} & {*new_cells}, MOST_LINES_COMPARED
+    old, new = (
+        [line for cell in cells if cell not in same for line in cell.split("\n")]
+        for cells in (old_cells, new_cells)
+    )
+    differences = list(difflib.unified_diff(old[:most], new[:most], n=2, lineterm=""))[3:]
+    for sign, lines in groupby(differences, key=lambda line: line[0]):
+        text = "\n".join([f"{sign} {line[1:]}" for line in lines])
+        yield (_KINDS[sign], text) if sign in _KINDS else ("gap", "⋯")
     if max(len(old), len(new)) > most:
         yield "gap", f"Only the first {most:,} lines are compared."

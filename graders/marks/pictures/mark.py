@@ -1,12 +1,13 @@
 """One mark as HTML: the part that a student may read, and the instructor's additions to it."""
 
-from functools import cache, lru_cache
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from markupsafe import Markup
 
 from graders.course.chapters import Course
-from graders.gradebook.queries import read_edits, read_scorecard
+from graders.gradebook.queries import read_edits, read_findings, read_scorecard
 from graders.gradebook.records import in_force
 from graders.gradebook.store import Gradebook
 from graders.marks.deadlines import read_deadlines, shown_time
@@ -19,7 +20,7 @@ from graders.marks.pictures.versions import Version, versions
 from graders.marks.records import WAYS_OUT, Mark, Working
 from graders.marks.text import decision_text
 from graders.marks.written import WrittenAnswers, questions
-from graders.scorecard.records import Result
+from graders.scorecard.records import Result, Scorecard
 
 
 class Picture(NamedTuple):
@@ -40,6 +41,7 @@ class MarkPictures:
         self._book, self._weights = book, course.settings.weights
         self._zone, self._answers = read_deadlines(course).zone, WrittenAnswers(book, course)
         self._finder = cache(lambda name: AnswerFinder(course.chapter(name)))
+        self._drawn: dict[object, Markup] = {}
         self._questions = cache(lambda name: questions(course.chapter(name)))
 
     def picture(self, mark: Mark, *, with_private: bool = True) -> Picture:
@@ -64,10 +66,12 @@ class MarkPictures:
         code: dict[str, str],
         written: dict[str, list[Version]],
     ) -> Markup:
-        card = None
-        if best and not best.attempt.cause:
-            stored = read_scorecard(self._book, best.attempt, self._weights)
-            card = ruled_on(stored, best.attempt, mark.history)
+        exercises, problems = [], []
+        if best and best.outline and not best.attempt.cause:
+            findings = read_findings(self._book, best.attempt)
+            problems = [problem["message"] for problem in findings["problems"]]
+            verdicts = self._verdicts(mark, best, findings["broken"])
+            exercises = [(verdict, code.get(name)) for name, verdict in verdicts.items()]
         comment = in_force(mark.history, "comment").get("")
         return render(
             __package__,
@@ -75,10 +79,32 @@ class MarkPictures:
             steps=list(steps(mark, best, self._zone)),
             total=(mark.score, mark.max_score) if mark.status == "marked" else None,
             comment=comment.value if comment else "",
-            exercises=[(_verdict(r), code.get(r.id)) for r in card.results] if card else (),
-            problems=card.problems if card else (),
+            exercises=exercises,
+            problems=problems,
             written=written,
         )
+
+    def _verdicts(
+        self, mark: Mark, best: Working, broken: Mapping[str, Sequence[Mapping[str, str]]]
+    ) -> dict[str, Markup]:
+        """Each exercise's result. Most of a class gets the same few, so each is drawn only once.
+
+        A result is known by its outline and the whole text of each rule that it broke.
+        """
+        keys = {
+            one.id: (one, ruled.status, ruled.doubt, *(rule["message"] for rule in broken[one.id]))
+            for one, ruled in zip(
+                _results(best.attempt.outline), _results(best.outline), strict=True
+            )
+        }
+        if not all(key in self._drawn for key in keys.values()):
+            card = read_scorecard(self._book, best.attempt, self._weights)
+            for result in _results(ruled_on(card, best.attempt, mark.history)):
+                if keys[result.id] not in self._drawn:
+                    self._drawn[keys[result.id]] = render(
+                        __package__, "verdict.html", result=result
+                    )
+        return {name: self._drawn[key] for name, key in keys.items()}
 
     def _private(self, mark: Mark, work: Markup, code: dict[str, str]) -> Markup:
         return render(
@@ -97,13 +123,12 @@ class MarkPictures:
         )
 
 
-@lru_cache(maxsize=4096)  # most of a class gets the same few results
-def _verdict(result: Result) -> Markup:
-    return render(__package__, "verdict.html", result=result)
+def _results(card: Scorecard | None) -> Sequence[Result]:
+    return card.results if card else ()
 
 
 def _other_doubts(mark: Mark) -> list[tuple[str, str]]:
     """The doubts about results that do not hold the mark: settled ones, and those on homework."""
-    outline, held = mark.counted and mark.counted.outline, [hold.about for hold in mark.holds]
-    results = outline.results if outline else ()
+    results = _results(mark.counted.outline) if mark.counted else ()
+    held = [hold.about for hold in mark.holds]
     return [(one.id, one.doubt) for one in results if one.doubt and one.id not in held]
