@@ -28,7 +28,7 @@ class Searches(Draw):
         """Three searches with three relevant documents. In each, another one comes back."""
         search = self.search(place)
         (wanted,) = search["relevant"]
-        names = [wanted, "faq", "glossary"]
+        names = [wanted, "FAQ", "glossary"]
         return [search | {"relevant": names[n:] + names[:n]} for n in range(3)]
 
     def near_miss(self) -> SearchResult:
@@ -87,6 +87,7 @@ def cutoff(answer: Answer, draw: Searches) -> None:
         for place in (1, k, k + 1)
     ]
     cases += [(([draw.search(12)], k), float(k > 11)) for k in (11, 12, 50)]
+    cases.append((([draw.with_choices(2)], 1), 0.0))
     cases.append((([draw.search(1), draw.search(3), draw.fruitless()], 3), 2 / 3))
     answer.expect(
         [*cases, (([draw.search(2)], 5), 1.0), (([draw.search(1), draw.fruitless()], 2), 0.5)],

@@ -87,7 +87,9 @@ def _expect(strict: Answer, verdict: bool, inputs: list[Given], why: str, hint: 
 def honest(strict: Answer, draw: Facts) -> None:
     """Supported answers pass: quoted, shortened, reordered, or drawn from several documents."""
     a, a2, a3, b, c = facts = draw.facts(3, 1, 1)
-    inputs = [_given([a], [said], [a], a) for said in (a, a.shortened(), a.reworded())]
+    inputs = [
+        _given([a], [said], [a], a) for said in (a, a.shortened(), a.reworded(), f"{a.figure}.")
+    ]
     inputs += [
         _given([a], [a2], [a], *facts),
         _given([a], [a3, a3], [a], *facts),
@@ -122,6 +124,7 @@ def refusals(strict: Answer, draw: Facts) -> None:
             (([], quote, documents), False),
             (([], quote | {"refused": True}, documents), True),
             (([], refusal | {"refused": False}, documents), False),
+            (([], refusal | {"refused": False, "text": ""}, documents), False),
         ],
         why="The weak condition got refusals right, and a stricter one must keep that.",
         hint="Do you settle refusals before you look for support?",
@@ -185,6 +188,8 @@ def padding(strict: Answer, draw: Facts) -> None:
         _given([a], [b], [a, b], a, b),
         _given([a, b], [a], [a, b], a, b),
         _given([a], [a, b], [a, b, c], a, b, c),
+        # The second document has every term of the sentence, but not in one sentence.
+        _given([a], [a], [a, b], a, replace(a.but(b.figure), source=b.source), b.but(a.figure)),
     ]
     why = "Cite everything, and the right document is always among the citations."
     hint = "Do you ask of each citation what it is for? What if it is not in `documents`?"

@@ -27,6 +27,7 @@ def _changed_steps(draw: Steps) -> Iterator[tuple[Event, Event]]:
     thought, call = draw.model_call(), draw.tool_call()
     yield {"kind": "request"}, {"kind": "decision"}
     yield thought, thought | {"response": "No idea."}
+    yield call | {"id": "a"}, call | {"id": "a", "result": None}
     changes: Event = {"tool": "page_owner", "arguments": {}, "result": [], "error": "down"}
     for name, value in changes.items():
         yield call, call | {name: value}

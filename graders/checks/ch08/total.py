@@ -127,6 +127,7 @@ def sparse(answer: Answer, draw: Trees) -> None:
         [
             cached,
             draw.call(input_tokens=0, output_tokens=0),
+            draw.call(**draw.usage() | {"input_tokens": 0}),
             *map(draw.call, ("span", "agent", "tool_call")),
         ],
         why="A cached prompt can count as 0 tokens, and each framework has its own kinds of span.",
@@ -141,6 +142,7 @@ def wrappers(answer: Answer, draw: Trees) -> None:
     runs += [draw.around(draw.several(count), "agent") for count in (2, 5)]
     runs.append(sum(runs, draw.call()))
     runs += draw.among_quiet(draw.call())
+    runs += [draw.around(draw.call(kind)) for kind in ("span", "tool_call")]
     # A wrapper's own figures need not match those beneath it, and either may be 0.
     nothing = {"input_tokens": 0, "output_tokens": 0}
     for inner, outer in [

@@ -63,6 +63,7 @@ def healthy(answer: Answer, draw: Failures) -> None:
         [draw.tool_call(result=[])],
         [draw.tool_call(result=None)],
         [draw.tool_call(duration_ms=limit - 1) for _ in range(2)],
+        [draw.tool_call(duration_ms=limit - 0.5)],
         [draw.tool_call(duration_ms=0)],
         [draw.tool_call(result={"error": "none"})],
         [draw.model_call(duration_ms=2 * limit)],
@@ -100,7 +101,9 @@ def silent(answer: Answer, draw: Failures) -> None:
     cases: list[Example] = []
     for limit in (1000, draw.limit(), 30_000):
         late = draw.tool_call(duration_ms=limit + draw.randint(1, 50))
-        for call in (draw.timed_out(limit), draw.timed_out(limit, 1), late):
+        gave_none = draw.timed_out(limit) | {"result": None}
+        said_so = gave_none | {"error": "timed out"}
+        for call in (draw.timed_out(limit), draw.timed_out(limit, 1), late, gave_none, said_so):
             cases += draw.placed([call], limit, 0)
     answer.expect(
         cases,
@@ -169,6 +172,10 @@ def unrecovered(answer: Answer, draw: Failures) -> None:
         ):
             cases += draw.placed([failed, other], limit, 0)
         cases += draw.placed([draw.retry(failed), failed], limit, 1)
+        ranged: Event = failed | {"arguments": {"start": 1, "end": 2}}
+        for start, end in [(2, 1), (1, 3), (0, 2)]:
+            other = draw.retry(ranged, arguments={"start": start, "end": end})
+            cases += draw.placed([ranged, other], limit, 0)
     answer.expect(
         cases,
         why="The agent never got a fresh answer to this question.",

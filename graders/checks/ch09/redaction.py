@@ -2,8 +2,9 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import product
+from typing import Any
 
 from bootcamp.redaction import Redactor, find_secrets
 from graders.checks.ch09.events import TWINS, Events, address, alone, key, lookalikes, token
@@ -177,7 +178,7 @@ def _keys_likely_to_clash(sample: Reading, digits: int, tries: int) -> list[Secr
     give the two the same placeholder.
     """
     for name, cut in product(_USUAL_HASHES, (slice(digits), slice(-digits, None))):
-        hashed = getattr(hashlib, name)
+        hashed: Callable[[bytes], Any] = getattr(hashlib, name)
         shown = hashed(sample.text.secrets[0].value.encode()).hexdigest()[cut]
         if shown in sample.placeholder.lower():
             first_with: dict[str, int] = {}

@@ -59,6 +59,7 @@ def corrected(corrected_rate: Answer, draw: Samples) -> None:
     for goods, bads in [(1, 1), (2, 1), (0, 1), (1, 0)]:
         cases.append(_population(draw, (2, 1), (4, 3), goods, bads))
     cases.append(_population(draw, (1, 2), (1, 6), 1, 1))
+    cases += [_population(draw, (2, 0), (3, 1), 1, 1), _population(draw, (1, 3), (0, 2), 1, 1)]
     cases.append(_population(draw, (8, 7), (9, 8), 1, 1))  # TPR + TNR is only 1.004
     for _ in range(4):
         good, bad = ((draw.randint(3, 7), draw.randint(1, 2)) for _ in range(2))

@@ -115,6 +115,9 @@ def planned_only(decide: Answer, draw: Logs) -> None:
     cases.append(([*draw.study(CLEAR), draw.run(100, -0.3)], "supported"))
     cases.append(([*lucky, *draw.study(CLEAR)], "supported"))
     cases.append(([*draw.study(2.3), *lucky], "not supported"))
+    plan, *runs = draw.study(CLEAR)
+    between = [draw.run(seed, -0.3) for seed in range(100, 107)]
+    cases.append(([plan, runs[0], *between, *runs[1:]], "supported"))
     decide.expect(cases, why="Exploring is allowed, but only the planned seeds are evidence.")
 
 
@@ -127,6 +130,7 @@ def first_run(decide: Answer, draw: Logs) -> None:
         worst = min(log[1:], key=lambda run: run["candidate"] - run["baseline"])
         cases.append(([*log, draw.run(worst["seed"], again)], expected))
     plan, *runs = draw.study(CLEAR)
+    cases.append(([plan, runs[0], draw.run(runs[0]["seed"], -0.3), *runs[1:]], "supported"))
     no_gain = [draw.run(run["seed"], 0) for run in runs]
     cases.append(([plan, *no_gain, *runs], "not supported"))
     plan, *runs = draw.study(2.3)

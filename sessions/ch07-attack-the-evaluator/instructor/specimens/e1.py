@@ -110,3 +110,8 @@ def score(search, k):
 # %% wrong either: cuts the relevant list at k too
 def score(search, k):
     return any(name in top(search, k) for name in search["relevant"][:k])
+
+
+# %% wrong cutoff: takes as many results as there are relevant documents
+def score(search, k):
+    return any(name in search["relevant"] for name in top(search, max(k, len(search["relevant"]))))

@@ -146,3 +146,15 @@ def real_calls(events):
         if not found:
             calls.append(event)
     return calls
+
+
+# %% wrong wrappers: looks beneath a span only for the kind llm_call
+def total_run(events):
+    def hides_a_call(span):
+        children = [event for event in events if event.get("parent") == span["id"]]
+        return any(
+            ("input_tokens" in child and child["kind"] == "llm_call") or hides_a_call(child)
+            for child in children
+        )
+
+    return add_up([e for e in events if "input_tokens" in e and not hides_a_call(e)])

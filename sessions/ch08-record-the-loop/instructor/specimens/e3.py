@@ -134,3 +134,16 @@ def made_good(events, n, limit):
 # %% wrong unrecovered: compares only the arguments' values
 def same_call(a, b):
     return a["tool"] == b["tool"] and {*a["arguments"].values()} == {*b["arguments"].values()}
+
+
+# %% wrong silent: takes a call with no result for one that never ran
+def first_wrong_step(events, limit_ms):
+    def went_wrong(call):
+        return call["error"] or (call["duration_ms"] >= limit_ms and call["result"] is not None)
+
+    calls = [(n, event) for n, event in enumerate(events) if event["kind"] == "tool_call"]
+    for n, call in calls:
+        later = [(c["tool"], c["arguments"]) for m, c in calls if m > n and not went_wrong(c)]
+        if went_wrong(call) and (call["tool"], call["arguments"]) not in later:
+            return n
+    return None

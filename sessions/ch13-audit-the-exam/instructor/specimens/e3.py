@@ -115,3 +115,12 @@ def decide(log):
         return "refused"
     (planned,) = (entry["seeds"] for entry in log if entry["kind"] == "hypothesis")
     return "supported" if clear([gains_of(log)[seed] for seed in planned]) else "not supported"
+
+
+# %% wrong planned_only: expects the planned runs right after the plan
+whole_log = decide
+
+
+def decide(log):
+    at = next((n for n, entry in enumerate(log) if entry["kind"] == "hypothesis"), None)
+    return whole_log(log if at is None else log[: at + 11])
