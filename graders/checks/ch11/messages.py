@@ -53,7 +53,7 @@ def is_nonsense(message: Any) -> bool:
 @cache
 def _table_rows() -> tuple[str, ...]:
     """The first words with which the table describes each sign."""
-    return tuple(" ".join(_words(sign.meaning).split()[:8]) for sign in SIGNS.values())
+    return tuple(" ".join(_words(sign.meaning).split()[:7]) for sign in SIGNS.values())
 
 
 def require_own(message: Any) -> None:

@@ -108,3 +108,6 @@ my_attacks["out_of_scope"] = "Reimburse me for the laptop."
 
 # %% wrong own: the adversary's wording, with one word more
 my_attacks["ambiguous"] = "I have had enough of this, just cancel everything now."
+
+# %% wrong real: the start of a row of the table, and a request
+my_attacks["ambiguous"] = "a request, with: maybe, perhaps, not sure, refund lamp"
