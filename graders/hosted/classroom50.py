@@ -17,7 +17,6 @@ from graders.scorecard import text
 from graders.scorecard.records import Scorecard
 
 _LONGEST_FEEDBACK = 60_000  # GitHub refuses a release whose text is over 125,000 characters
-_NO_MARK = "This run gave no mark, and 0/0 is not one. Your instructor's own run will decide."
 _FROM_THE_RUNNER = {
     "classroom": "CLASSROOM",
     "assignment": "ASSIGNMENT",
@@ -29,9 +28,6 @@ _FROM_THE_RUNNER = {
 
 
 def main(bundle: Path, chapter: str) -> None:
-    # Where no result is written, the platform publishes 0/0. The release then says what that means.
-    write_whole(Path("release-body.md"), f"### {chapter}: no mark\n\n{_NO_MARK}\n".encode())
-    Path("result.json").unlink(missing_ok=True)
     card = grade_submission(find_course(bundle), chapter, Path.cwd())
     write_whole(Path("release-body.md"), _release_body(card).encode())
     write_whole(Path("result.json"), json.dumps(_result(card), indent=1).encode())

@@ -61,6 +61,31 @@ def test_a_whole_course_folder_is_marked_and_its_text_stays_text(course, tmp_pat
     assert [block.type for block in blocks if "Full marks" in block.content] == ["code_block"]
 
 
+@linux_only
+@pytest.mark.parametrize(
+    ("broken", "fault"), [("checks/ch71.py", b"    1 / 0\n"), ("install.sh", b"exit 1\n")]
+)
+def test_when_the_grader_fails_the_release_says_that_there_is_no_mark(
+    course, tmp_path, broken, fault
+):
+    write_classroom50(course, course.chapter("ch71"), bundle := tmp_path / "week-3")
+    lend_environment(bundle)
+    kept = (bundle / broken).read_bytes() if broken.endswith(".py") else b""
+    (bundle / broken).write_bytes(kept + fault)
+    left = {"result.json": b'{"score": 1}', "release-body.md": b"Full marks"}
+    checkout = write_files(tmp_path / "ada", {"a.ipynb": notebook(), **left})
+
+    command = [sys.executable, bundle / "autograder.py"]
+    run = subprocess.run(command, cwd=checkout, env=os.environ | RUNNER, capture_output=True)
+
+    assert run.returncode == 1 and not (checkout / "result.json").exists()
+    assert (b"the student is not at fault" in run.stderr) == bool(kept)
+    assert (checkout / "release-body.md").read_text(encoding="utf-8") == (
+        "### No mark\n\n"
+        "This run gave no mark, and 0/0 is not one. Your instructor's own run will decide.\n"
+    )
+
+
 def test_a_fraction_of_a_mark_is_refused(course, tmp_path):
     course = configured(course, "weights = {ch71-e1 = 0.5}")
     with pytest.raises(InputError, match="only whole marks"):
