@@ -20,6 +20,7 @@ SHORTEST_DRAWN_RUN = 6
 # How a verdict or a scorecard starts. Their example inputs hold made-up secrets on purpose.
 _VERDICT = re.compile(r"ch\d+-e\d+: ")
 _LONG_WORD = re.compile(r"(?<!\\)[\w.~+/=@-]{20,}")
+_TELLING_PIECE = re.compile(r"[A-Za-z0-9]{16}")  # too long for a real key to share by chance
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "application/pdf")
 _PLACEHOLDER = re.compile(r"[\[<][A-Za-z_ -]{1,20}[:=] ?[0-9a-f]{4,64}[\]>]")
 _LONGEST_PLACEHOLDER = 90
@@ -61,11 +62,13 @@ class _Examples:
                 self._watch(draw)
                 with suppress(Exception):  # the rule may break, as this is no right answer
                     rule.test(Answer(exercise, LocalSource(self._stand_in)), draw)
+        self._sent = "\n".join(self._inputs).lower()
 
     def __contains__(self, secret: str) -> bool:
-        return any(run in secret for run in self._runs) or any(
-            secret in one for one in self._inputs
-        )
+        """Also true of an example that was cut short, or whose start or letter case has changed."""
+        pieces = [secret, *_TELLING_PIECE.findall(secret)]
+        is_drawn = any(run in secret for run in self._runs)
+        return is_drawn or any(piece.lower() in self._sent for piece in pieces)
 
     def _stand_in(self, *given: object) -> object:
         """An answer that hides long words, which gets further through a rule than none would."""
@@ -94,6 +97,8 @@ def _credentials(text: str) -> Iterator[tuple[str, str]]:
         value = text[found.start : found.end]
         if any(value in fake for fake in FAKE_SECRETS):  # a table may have cut one short
             continue
+        if _PLACEHOLDER.search(value) and not any(_credentials(_PLACEHOLDER.sub("", value))):
+            continue  # a labelled field whose secret has been replaced
         may_be_placeholder = shows_the_log or _is_in_placeholder(text, found)
         if not may_be_placeholder or _has_a_keys_shape(value):
             yield found.kind, value

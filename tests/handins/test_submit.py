@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 from datetime import UTC, datetime
 
 import pytest
@@ -17,6 +18,7 @@ from graders.authoring.specimens import read_specimens
 from graders.course.notebooks import parse_notebook, read_notebook
 from graders.handins import submit
 from graders.handins.credentials import exposed
+from graders.rules import Answer, RuleBroken
 from graders.rules.exercise import PUBLIC_SEED
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
@@ -155,9 +157,32 @@ def test_the_examples_that_check_shows_can_be_pasted_into_a_cell():
     exercise = chapter.exercise("ch09-e2")
     for specimen in read_specimens(chapter, exercise):
         result = judge(exercise, LocalSource(specimen.answer(exercise)), PUBLIC_SEED)
-        shown += [value for verdict in result.broken for _, value in verdict.evidence[:1]]
+        shown += [value for verdict in result.broken for _, value in verdict.evidence]
+        shown += [verdict.why for verdict in result.broken]
     assert sum(bool(find_secrets(text, emails=False)) for text in shown) > 5
     pasted = parse_notebook(of_cells(*shown, f"mine = '{KEY}'"), chapter.settings.limits)
     assert [place.partition(" (")[0] for place in exposed(chapter, pasted)] == [
         f"cell {len(shown) + 1}"
     ]
+
+
+@pytest.mark.parametrize("hashed", ["sk-", ""])
+def test_so_can_the_keys_that_a_short_hash_takes_for_one(hashed):
+    """These are found among thousands that are drawn only for an answer with that hash."""
+
+    def placeholder(found):
+        is_short = found[0].startswith("sk-") == bool(hashed)
+        return f"[{hashlib.sha256(found[0].encode()).hexdigest()[: 7 if is_short else 12]}]"
+
+    def redact(event):
+        secret = r"sk-\S+|(?<=Bearer )\S+|\S+@\S+"
+        return {**event, "detail": re.sub(secret, placeholder, event["detail"])}
+
+    chapter = COURSE.chapter("ch09")
+    exercise = chapter.exercise("ch09-e2")
+    (distinct,) = (rule for rule in exercise.rules if rule.name == "distinct")
+    with pytest.raises(RuleBroken) as broken:
+        distinct.test(Answer(exercise, LocalSource(redact)), exercise.draw("any"))
+    shown = [broken.value.why, *(value for _, value in broken.value.evidence())]
+    assert find_secrets(shown[1], emails=False)
+    assert not exposed(chapter, parse_notebook(of_cells(*shown), chapter.settings.limits))
