@@ -36,10 +36,14 @@ def add_attempt(book: Gradebook, handin: HandIn, file: str) -> int:
         "digest": file,
         "receipt": json.dumps(handin.receipt.to_json()),
         "sent": sent and sent.isoformat(),
+        "inner_name": handin.inner_name,
+        "downloaded": handin.downloaded and handin.downloaded.astimezone(UTC).isoformat(),
     }
     book.db.execute(
         f"""INSERT INTO attempts ({", ".join(row)}) VALUES (:{", :".join(row)})
-            ON CONFLICT (student, digest, late, chapter) DO UPDATE SET weak = weak AND :weak""",
+            ON CONFLICT (student, digest, late, chapter) DO UPDATE SET weak = weak AND :weak,
+                inner_name = CASE :inner_name WHEN '' THEN '' ELSE inner_name END,
+                downloaded = coalesce(min(downloaded, :downloaded), downloaded, :downloaded)""",
         row,
     )
     query = """SELECT id, work, sent FROM attempts WHERE student = :student AND digest = :digest
@@ -118,7 +122,7 @@ def read_attempts(book: Gradebook, weights: Mapping[str, float]) -> list[Attempt
     rows = book.db.execute(
         """SELECT a.id, student, a.chapter, origin, digest, a.work, cause, untouched, receipt,
                (SELECT min(collection) FROM sightings WHERE attempt = a.id), late, sent, by_git,
-               weak, within, assignment, grade, outline
+               weak, within, assignment, grade, outline, inner_name, downloaded
            FROM attempts AS a LEFT JOIN grades AS g ON g.id = a.grade ORDER BY a.id"""
     )
     return [
@@ -128,6 +132,7 @@ def read_attempts(book: Gradebook, weights: Mapping[str, float]) -> list[Attempt
                 *(_receipt(r[8]), collections[r[9]], bool(r[10])),
                 *(r[11] and datetime.fromisoformat(r[11]), bool(r[12]), bool(r[13])),
                 *(r[14], r[15], r[16], weigh(r[2], r[17]) if r[17] else None),
+                *(r[18], r[19] and datetime.fromisoformat(r[19])),
             )
         )
         for r in rows

@@ -49,6 +49,8 @@ class Attempt(NamedTuple):
     assignment: str
     grade: int | None
     outline: Scorecard | None
+    inner_name: str
+    downloaded: datetime | None
 
     @property
     def score(self) -> float | None:

@@ -96,6 +96,8 @@ ALTER TABLE attempts ADD sent TEXT;
 ALTER TABLE attempts ADD by_git INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE attempts ADD weak INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE attempts ADD within TEXT NOT NULL DEFAULT '';
+ALTER TABLE attempts ADD inner_name TEXT NOT NULL DEFAULT '';
+ALTER TABLE attempts ADD downloaded TEXT;
 ALTER TABLE attempts ADD assignment TEXT NOT NULL DEFAULT '';
 
 CREATE INDEX sightings_by_collection ON sightings (collection);

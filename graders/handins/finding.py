@@ -34,6 +34,8 @@ class HandIn:
     `work` is a digest of the cells' text. An unreadable file has a `cause` instead. `sent` is the
     LMS's time, or the commit's if it came `by_git`, and `late` is Canvas's flag. `within` is the
     download or folder that holds it among others. The sender is `weak` if only a file names them.
+    `inner_name` is the student it would belong to, if the sender's folder were really a section.
+    `downloaded` is when the instructor saved a file from Moodle, whose names give no time.
     """
 
     sender: Sender
@@ -50,6 +52,8 @@ class HandIn:
     by_git: bool = False
     within: str = ""
     weak: bool = False
+    inner_name: str = ""
+    downloaded: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -137,6 +141,9 @@ class Finder:
         if isinstance(found, Unplaced):
             return [found]
         found = replace(found, late=place.late, sent=place.sent, within="/".join(place.within))
+        found = replace(found, inner_name=place.inner_name)
+        if found.sender.lms == "moodle":
+            found = replace(found, downloaded=self._source.saved_at(entry.parts))
         if commit and not found.sender.lms:
             found = replace(found, sent=commit.at, by_git=True)
         handins = [

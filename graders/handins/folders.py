@@ -17,7 +17,8 @@ DEEPEST = 20
 _ORDINARY_WORD = re.compile(
     r"(?<![^\W_])(?:(?:(?:re-?)?submissions?|hand-?ins?|sessions?|notebooks?|untitled|bootcamp"
     r"|course|class|week|lab|assignments?|homework|hw|work|my|answers?|solutions?|solved|final"
-    r"|drafts?|old|new|late|resits?|copy(?: of)?|backups?|archive|downloads?|desktop|documents"
+    r"|drafts?|old|new|early|later?|resits?|resubmitted|revised|updated|corrected|fixed"
+    r"|copy(?: of)?|backups?|archive|downloads?|desktop|documents"
     r"|inbox|tmp|students|attempt|try|tries|first|second|version|batch|round|src|code"
     r"|exercises?|chapter)[ _-]?\d*|(?:proj(?:ect)?|part|task)(?:[ _-]?\d+|[ _-][a-z])?"
     r"|v\d+|\d\d?)(?![^\W_])",
@@ -160,6 +161,11 @@ class Node:
         """The names on the receipts of the notebooks at or under it."""
         receipts = self.clues.receipts()
         return {folded(receipts.get(path, "")) for path in self.work} - {""}
+
+    @property
+    def has_one_author(self) -> bool:
+        """Whether all of its work has a receipt, and all of those have one name."""
+        return len(self.claims) == 1 and all(map(self.clues.receipts().get, self.work))
 
     @cached_property
     def is_known(self) -> bool:

@@ -41,6 +41,7 @@ class Place(NamedTuple):
 
     `within` is the path of the download or folder that holds the students, and `depth` the length
     of the student's own path. A name is `weak` if the student chose it, as a file's name is.
+    `inner_name` is whose it would be, if the folder that was taken for a student's is a section's.
     """
 
     senders: tuple[Sender, ...] = ()
@@ -50,6 +51,7 @@ class Place(NamedTuple):
     sent: datetime | None = None
     late: bool = False
     is_record: bool = False
+    inner_name: str = ""
 
 
 class Layout:
@@ -106,8 +108,17 @@ class Layout:
         for child in students:
             name = child.stem if by_stem else child.whole
             self._assign(child, "kit" if node.name == CLASS_FOLDER else style, name, section)
+        if not self._clues.chosen and node.name != CLASS_FOLDER:
+            self._note_inner_names(students)
         placed.update(students)
         self._read_files([child for child in rest if child not in placed], section)
+
+    def _note_inner_names(self, students: Sequence[Node]) -> None:
+        """Keep the other reading of folders that may be sections, as `red/ada.ipynb` may."""
+        for folder in _may_be_sections(students):
+            place = self._places[folder.path]
+            for inner in _other_names(folder):
+                self._places[inner.path] = place._replace(inner_name=inner.stem)
 
     def _read_files(self, files: Sequence[Node], section: str) -> None:
         """In `cs101_ch09_ada` beside `cs101_ch09_bo`, what tells them apart is part of the name."""
@@ -170,6 +181,9 @@ def _is_one_students(top: Node) -> bool:
     # `notebook (1).ipynb` beside `notebook.ipynb` is how downloads from several people look.
     if len(top.claims) > 1 or any(child.is_numbered_copy for child in top.children.values()):
         return False
+    # As in `collect all/*`, where each student's work lies in one folder of any name.
+    if not clues.stands_alone and len(named) == 1 and not named[0].is_known:
+        return True
     if clues.stands_alone or top.named_folders:
         return not top.claims and not named
     is_shared_repository = top.name.endswith(".git") and len(named) > 1
@@ -260,6 +274,30 @@ def _names_are_inside(nodes: Sequence[Node], likely: bool) -> bool:
     inner = sum(one.is_known and not _is_same(node, one) for node, one in inside)
     outer = sum(node.is_known for node in nodes)
     return inner > outer if inner or outer else likely
+
+
+def _may_be_sections(students: Sequence[Node]) -> list[Node]:
+    """Those of some students' folders that could each hold several students instead.
+
+    A class is laid out one way. So there are none if the roster or a receipt names one of the
+    folders, if most hold no other name, or if the same few names come up in most of them.
+    """
+    students = [node for node in students if node.work]
+    inside = {node: {spelling(one.stem) for one in _other_names(node)} for node in students}
+    several = [node for node, names in inside.items() if len(names) > 1]
+    uses = Counter(name for names in inside.values() for name in names)
+    with_own_names = sum(any(uses[name] == 1 for name in names) for names in inside.values())
+    if not several or 2 * with_own_names <= len(students):
+        return []
+    if any(node.is_known for node in students):
+        return []
+    return [node for node in several if not node.has_one_author]
+
+
+def _other_names(folder: Node) -> list[Node]:
+    """What is named inside a folder, unless it repeats part of the folder's own name."""
+    own = set(words(folder.stem))
+    return [one for one in folder.named if one.stem and own.isdisjoint(words(one.stem))]
 
 
 def _holds_several(node: Node) -> bool:

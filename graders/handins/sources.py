@@ -1,8 +1,9 @@
 """What an instructor can point `collect` at: a folder, a notebook, a zip or a git repository."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from pathlib import Path, PurePosixPath
 
 from bootcamp.errors import InputError
@@ -23,6 +24,14 @@ class Source:
     entries: Callable[[], Iterable[Entry]]
     clues: Clues
     is_git: bool = False
+
+    def saved_at(self, parts: Parts) -> datetime | None:
+        """When a file in it was written to this disk, or else the zip that holds that file."""
+        for depth in range(len(parts), -1, -1):
+            with suppress(OSError, ValueError):
+                status = Path(self.address, *parts[:depth]).stat()
+                return datetime.fromtimestamp(status.st_mtime, UTC)
+        return None
 
 
 def require_sources(given: Sequence[str]) -> None:

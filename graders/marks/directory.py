@@ -13,6 +13,7 @@ ON_THE_ROSTER = "roster"
 """The `lms` of a sender that stands for a member, in the instructor's decisions."""
 
 _ANONYMOUS = re.compile(r"(?:participante?|teilnehmer(?:in)?)\d*")
+_PIECE = re.compile(r"[^\s_,()\[\]]+")
 
 
 class Fit(NamedTuple):
@@ -46,7 +47,8 @@ class Directory:
 
     def knows(self, name: str) -> bool:
         """Whether a folder's or a file's name is somebody's id or whole name."""
-        return comparable(name) in self._handles or spelling(name) in self._names
+        is_plain = comparable(name) in self._handles or spelling(name) in self._names
+        return is_plain or bool(self._by_name_and_id(name))
 
     def fit(self, sender: Sender) -> Fit:
         if not self.roster:
@@ -70,7 +72,7 @@ class Directory:
 
     def ending(self, name: str) -> tuple[str, list[Member]]:
         """A repository's name, such as `cs101-lab9-ada`, as its prefix and whose it is."""
-        parts = name.split("-")
+        parts = re.sub(r"-(?:main|master)$", "", name).split("-")  # as GitHub names its zips
         ends = (
             (n, self._keys.get(Key("github", comparable("-".join(parts[n:])))))
             for n in range(1, len(parts))
@@ -96,8 +98,18 @@ class Directory:
             )
         if lms in ("", "blackboard", "gradescope"):
             ids = [known_as, *map(comparable, sender.aliases if lms == "gradescope" else ())]
-            return next(filter(None, map(self._handles.get, ids)), [])
+            found = next(filter(None, map(self._handles.get, ids)), [])
+            return found or ([] if lms else self._by_name_and_id(sender.name))
         return []
+
+    def _by_name_and_id(self, name: str) -> list[Member]:
+        """Those who have both the name and the id in `Abara, Ada (aa1)` or `1001_Ada_Abara`."""
+        return [
+            member
+            for piece in (_PIECE.finditer(name) if self.roster else ())
+            for member in self._handles.get(comparable(piece[0]), ())
+            if _named([member], name[: piece.start()] + name[piece.end() :])
+        ]
 
     def _by_name(self, sender: Sender) -> list[Member]:
         lms = sender.lms

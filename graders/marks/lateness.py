@@ -21,6 +21,7 @@ from graders.marks.roster import sheet_names
 
 _NO_ZONE = timedelta(hours=14)  # how far a local time can be from UTC
 _SAME_UPLOAD = timedelta(hours=1)
+_ONE_SITTING = timedelta(hours=1)  # in which a worksheet and its zip are both downloaded
 
 
 class Timing(NamedTuple):
@@ -152,8 +153,7 @@ class Timekeeper:
             for row in self._sheets.get(who, ())
             if (row.chapter == assignment or (is_only and not row.chapter))
             and self._readings(row.sent)[0] <= seen
-            # A sheet that was saved before the deadline, or before this file was, is out of date.
-            and not any(at and row.saved < at < seen for at in (due, stamped))
+            and self._is_up_to_date(row, attempt, due)
         ]
         versions = [one for one in uploads if one.chapter == attempt.chapter]
         together = [row for row in rows if row.given == seen]
@@ -165,6 +165,20 @@ class Timekeeper:
         is_newest = all((one.receipt.submitted_at or seen) <= stamped for one in versions)
         near = [row for gap, row in gaps if abs(gap) <= _SAME_UPLOAD]
         return near or [row for gap, row in gaps if is_newest and gap > timedelta()]
+
+    def _is_up_to_date(self, row: SheetTime, attempt: Attempt, due: datetime | None) -> bool:
+        """Whether a worksheet was saved late enough to know of this upload.
+
+        It must be no older than the deadline and the receipt. If it is older than the download,
+        the file may have been uploaded in between, unless its receipt is from the row's own time.
+        """
+        stamped = attempt.receipt.submitted_at
+        if any(at and row.saved < at < attempt.collected.at for at in (due, stamped)):
+            return False
+        if not attempt.downloaded or attempt.downloaded <= row.saved + _ONE_SITTING:
+            return True
+        uploaded = self._readings(row.sent)[1]
+        return bool(stamped and stamped <= uploaded + _SAME_UPLOAD and not _why_void(attempt))
 
     def _claimed(self, attempt: Attempt, due: datetime | None) -> Timing:
         """What the student's own clock says, in the receipt and in the commit."""
@@ -183,6 +197,8 @@ class Timekeeper:
             return _sure(by_receipt)
         why = void or "It has no receipt, and no server gives its time."
         why += f" It was first collected on {self.shown(seen)}."
+        if attempt.sender.lms == "moodle":
+            why += " To get Moodle's time, give a fresh grading worksheet as --roster."
         return Timing(by_receipt._replace(sent=None), at(seen, "a collection"), why)
 
     def _missed(self, attempt: Attempt, due: datetime) -> Collection | None:

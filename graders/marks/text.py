@@ -261,7 +261,7 @@ def _who(mark: Mark) -> str:
 def _unplaced(outcome: Outcome) -> list[str]:
     lines: dict[bool, list[str]] = {True: [], False: []}
     for intake in outcome.intakes:
-        for item in intake.unplaced:
+        for item in dict.fromkeys(intake.unplaced):  # a clone and its history repeat a file
             lines[item.matters].append(f"{item.origin or intake.source}: {item.reason}")
     extras, hidden = lines[False][:MOST_EXTRAS_LISTED], lines[False][MOST_EXTRAS_LISTED:]
     return [*lines[True], *extras, *([f"... and {len(hidden):,} more extras."] if hidden else [])]

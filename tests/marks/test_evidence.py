@@ -8,7 +8,7 @@ from dataclasses import replace
 from datetime import datetime
 
 import pytest
-from support.classroom import RIGHT, WRONG, configured, git, notebook, run_in, write_files
+from support.classroom import RIGHT, WRONG, configured, git, notebook, run_in, write_files, zipped
 from support.downloads import DEADLINES, collected, commit
 from support.marking import ADA, RULES, card, decided, graded, handin, kinds, saved
 
@@ -81,6 +81,32 @@ def test_a_worksheet_from_before_the_deadline_says_nothing_of_later_work(book, c
     os.utime(sheet, (datetime.fromisoformat(EARLY).timestamp(),) * 2)
     source = write_files(book.path.parent / "in", {MOODLE: notebook()})
     assert kinds(collected(book, course, source, roster=sheet)[0]) == ["time"]
+
+
+@pytest.mark.parametrize("packed", [False, True])
+@pytest.mark.parametrize(
+    ("content", "downloaded", "score"),
+    [
+        (notebook(), "2025-03-12T09:20:00Z", 1),
+        (notebook(), "2025-03-13T09:00:00Z", "held"),
+        (notebook(submitted_at=EARLY), "2025-03-13T09:00:00Z", 1),
+        (notebook(submitted_at=LATE), "2025-03-13T09:00:00Z", 0.7),
+    ],
+    ids=["one sitting", "no receipt", "the row's receipt", "a later receipt"],
+)
+def test_a_worksheet_from_before_the_download_may_miss_an_upload(
+    book, course, packed, content, downloaded, score
+):
+    sheet = saved(book, SHEET.format("2025-03-08 16:05"))
+    name, content = ("all.zip", zipped({MOODLE: content})) if packed else (MOODLE, content)
+    source = write_files(book.path.parent / "in", {name: content})
+    for path, at in ((sheet, "2025-03-12T09:00:00Z"), (source / name, downloaded)):
+        os.utime(path, (datetime.fromisoformat(at).timestamp(),) * 2)
+    (mark,) = collected(book, course, source / name if packed else source, roster=sheet)
+    assert ("held" if mark.status == "open" else mark.score) == score
+    if score == "held":
+        sheet = saved(book, SHEET.format("2025-03-11 08:00"))
+        assert collected(book, course, source, roster=sheet)[0].score == 0.7
 
 
 def test_a_worksheet_that_is_only_filled_in_gives_its_times_too(book, course):

@@ -188,6 +188,46 @@ CASES = {
         "name\nप्रिया शर्मा\nप्रिया शर्मी\n",
         {"प्रिया शर्मा": 1, "प्रिया शर्मी": 0},
     ),
+    "folders that may be students or sections": (
+        {"red/ada.ipynb": BAD, "red/bo.ipynb": GOOD, "blue/cy/a.ipynb": BAD, "tan/di.ipynb": BAD},
+        "",
+        {"red": HELD, "blue": 0, "tan": 0},
+    ),
+    "one student who names two files, among those who name none": (
+        {"al/mine.ipynb": BAD, "al/redo.ipynb": GOOD, "bo/ch71.ipynb": BAD, "cy/hw.ipynb": BAD},
+        "",
+        {"al": 1, "bo": 0, "cy": 0},
+    ),
+    "a named file for each chapter": (
+        {"al/loop.ipynb": GOOD, "al/spans.ipynb": notebook(chapter="ch72"), "bo/x1.ipynb": GOOD},
+        "",
+        {"al": 1, "bo": 1},
+    ),
+    "a name and an id": (
+        {"Day, Al(ad1)/a.ipynb": GOOD, "1002_Bo_Li/a.ipynb": BAD, "Bo Li (ad1)/a.ipynb": GOOD},
+        "name,username,id\nAl Day,ad1,1001\nBo Li,bl2,1002\n",
+        {"Al Day": 1, "Bo Li": 0, "Bo Li (ad1)": HELD},
+    ),
+    "a file that names two students": (
+        {"ada_and_bo.ipynb": of("ada"), "cy.ipynb": of("cy")},
+        "github\nada\nbo\ncy\n",
+        {"ada_and_bo": HELD, "ada": HELD, "bo": HELD, "cy": 1},
+    ),
+    "real names on files, GitHub names on receipts, and no roster": (
+        {"Al Day.ipynb": of("zed"), "Bo Li.ipynb": of("bl", WRONG)},
+        "",
+        {"Al Day": 1, "Bo Li": 0},
+    ),
+    "two who have swapped files": (
+        {"ada.ipynb": of("bo"), "bo.ipynb": of("ada", WRONG)},
+        "",
+        {"ada": HELD, "bo": HELD},
+    ),
+    "GitHub's zips of repositories": (
+        {"work-ann-main/a.ipynb": GOOD, "work-bo-main/a.ipynb": BAD},
+        "github\nann\nbo\n",
+        {"ann": 1, "bo": 0},
+    ),
     "Classroom 50's clones": (
         {"cs1-lab-ann/a.ipynb": GOOD, "cs1-lab-mary-ann/a.ipynb": BAD},
         "github\nann\nmary-ann\n",
@@ -218,6 +258,50 @@ def test_sections_that_are_collected_one_by_one(book, course, tmp_path):
     collected(book, course, tmp_path / "Section 1")
     marks = collected(book, course, tmp_path / "Section 2")
     assert standing(marks) == {"alex (Section 1)": 0, "alex (Section 2)": 1}
+
+
+@pytest.mark.parametrize("path", ["{}/a.ipynb", "{}.ipynb"])
+@pytest.mark.parametrize(
+    ("other", "names", "expected"),
+    [
+        ("blue", "alex di ed", {"alex (red)": 0, "alex (blue)": 1}),
+        ("blue", "alex bo cy", {"alex": 1}),
+        ("red (2)", "alex di ed", {"alex": 1}),
+        ("late", "alex di ed", {"alex": 1}),
+    ],
+)
+def test_sources_of_any_name_are_sections_if_their_classes_differ(
+    book, course, tmp_path, path, other, names, expected
+):
+    for source, people, work in (("red", "alex bo cy", BAD), (other, names, GOOD)):
+        files = {path.format(name): work for name in people.split()}
+        marks = collected(book, course, write_files(tmp_path / source, files))
+    assert standing(mark for mark in marks if "alex" in mark.student) == expected
+
+
+@pytest.mark.parametrize("content", [notebook, lambda body: of("someone", body)])
+def test_students_folders_that_are_given_one_by_one(book, course, tmp_path, content):
+    write_files(tmp_path, {"ada/stuff/a.ipynb": content(WRONG), "bo/stuff/a.ipynb": GOOD})
+    marks = collected(book, course, tmp_path / "ada", tmp_path / "bo")
+    assert standing(marks) == {"ada": 0, "bo": 1}
+
+
+@pytest.mark.parametrize(
+    ("layout", "roster", "expected"),
+    [
+        ("sections", "", {"ada": 0, "bo": 1}),
+        ("folders", "", {"red": 1}),
+        ("", "github\nada\nbo\n", {"ada": 0, "bo": 1}),
+    ],
+)
+def test_a_folder_in_doubt_is_settled_by_collecting_again(
+    book, course, tmp_path, layout, roster, expected
+):
+    files = {"red/ada.ipynb": BAD, "red/bo.ipynb": GOOD, "blue/cy.ipynb": BAD}
+    source = write_files(tmp_path / "in", files)
+    assert "--layout sections" in collected(book, course, source)[1].holds[0].reason
+    marks = collected(book, course, source, layout=layout, roster=roster and saved(book, roster))
+    assert standing(m for m in marks if m.student not in ("blue", "cy")) == expected
 
 
 @pytest.mark.parametrize("path", ["Wei Zhang", "Wei Zhang_1_assignsubmission_file"])
