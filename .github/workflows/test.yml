@@ -20,6 +20,8 @@ jobs:
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v6
+        with:
+          fetch-depth: 0 # some tests read the first release from the history
       - uses: astral-sh/setup-uv@v7
         with:
           python-version: ${{ matrix.python }}
