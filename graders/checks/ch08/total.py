@@ -127,7 +127,7 @@ def sparse(answer: Answer, draw: Trees) -> None:
         [
             cached,
             draw.call(input_tokens=0, output_tokens=0),
-            draw.call(**draw.usage() | {"input_tokens": 0}),
+            draw.call(input_tokens=0, output_tokens=7, cost=0.000105),
             *map(draw.call, ("span", "agent", "tool_call")),
         ],
         why="A cached prompt can count as 0 tokens, and each framework has its own kinds of span.",

@@ -4,7 +4,6 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator
 from itertools import product
-from typing import Any
 
 from bootcamp.redaction import Redactor, find_secrets
 from graders.checks.ch09.events import TWINS, Events, address, alone, key, lookalikes, token
@@ -145,7 +144,8 @@ def distinct(redact: Answer, draw: Events) -> None:
     fixed = Events("distinct")
     owners: dict[str, Reading] = {}
     twins = [_read_distinct(redact, secrets, owners) for secrets in fixed.near_twins()]
-    for make, readings in zip((key, token, address), twins, strict=True):
+    makers: list[Callable[[str], Secret]] = [key, token, address]
+    for make, readings in zip(makers, twins, strict=True):
         # With 16 ** n placeholders, 5 * 4 ** n secrets hold a clash all but 4 times in a million.
         digits = _short_hash_digits([reading.placeholder for reading in readings[:TWINS]])
         wanted = 5 * 4**digits if digits else 0
@@ -178,7 +178,7 @@ def _keys_likely_to_clash(sample: Reading, digits: int, tries: int) -> list[Secr
     give the two the same placeholder.
     """
     for name, cut in product(_USUAL_HASHES, (slice(digits), slice(-digits, None))):
-        hashed: Callable[[bytes], Any] = getattr(hashlib, name)
+        hashed = getattr(hashlib, name)
         shown = hashed(sample.text.secrets[0].value.encode()).hexdigest()[cut]
         if shown in sample.placeholder.lower():
             first_with: dict[str, int] = {}
