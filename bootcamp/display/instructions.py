@@ -9,7 +9,7 @@ from bootcamp.views.blocks import View, note, stacked
 
 def readable(reader: Reader) -> View:
     """An example of each instruction that the fake understands."""
-    heading = "This fake can read sentences like these, and their opposites:"
+    heading = "This fake can read sentences like these, and most of their opposites:"
     return note(_bullets(heading, reader.examples), style.GREY)
 
 
