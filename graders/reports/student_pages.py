@@ -47,7 +47,7 @@ def write_student_pages(
             for mark, one in drawn:
                 for question, versions in one.written.items():
                     key = mark.chapter or "", question
-                    if any(version.worth or version.is_marked for version in versions):
+                    if any(version.is_expected for version in versions):
                         begun.add(key)
                     if any(not (version.is_marked or version.is_draft) for version in versions):
                         unmarked[key].append(student)

@@ -10,7 +10,7 @@ from dataclasses import replace
 import ipywidgets as ui
 import pytest
 from support.marking import enrolled
-from support.reported import HOSTILE, asking, roll_of, work
+from support.reported import HOSTILE, asking, class_of_300, roll_of, work
 
 from bootcamp.errors import InputError
 from graders.gradebook import intake, store
@@ -247,3 +247,13 @@ def test_what_a_line_means():
     ):
         with pytest.raises(InputError):
             queue.entry(line)
+
+
+def test_marking_a_class_of_300_neither_reads_it_again_nor_adds_widgets(course, monkeypatch):
+    roll_of(course, class_of_300())
+    teacher = Instructor()
+    count = len(list(teacher.widgets()))
+    monkeypatch.delattr(sitting, "read_class")
+    for _ in range(20):
+        assert "✓ Saved" in teacher.enter("2")
+    assert "251 of 300 to mark" in teacher.sees and len(list(teacher.widgets())) == count < 40

@@ -32,6 +32,11 @@ class Version:
         return self.points is not None or bool(self.comment and not (self.worth or self.holds))
 
     @property
+    def is_expected(self) -> bool:
+        """Whether it shows that its question is meant to be marked, which not all of them are."""
+        return bool(self.worth) or self.is_marked
+
+    @property
     def is_draft(self) -> bool:
         return not (self.counts or self.holds or self.newest or self.comment or self.is_marked)
 

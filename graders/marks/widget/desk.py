@@ -95,7 +95,9 @@ class Desk(ui.Box):  # type: ignore[misc]
         self._again.layout.display = None if sitting.unsaved else "none"
         if self._marking:
             self._marking.redraw()
-        left = sum(queue.left for queue in sitting.queues.values())
+        queues = list(sitting.queues.values())
+        expected = [q for q in queues if any(answer.version.is_expected for answer in q.answers)]
+        left = sum(queue.left for queue in expected or queues)
         self._to_mark.description = f"Written answers · {left:,}"
         holds = sum(map(len, self._settling.waiting.values()))
         self._to_settle.description = f"Held marks · {holds:,}"
