@@ -148,9 +148,8 @@ def saturation(labels: Labels) -> View:
         return stacked()
     is_new = [now > before for now, before in zip(found, [0, *found], strict=False)]
     quiet = is_new[::-1].index(True)
-    verdict = (
-        f"The last {counted(quiet, 'run')} added none." if quiet else "The last run added one."
-    )
+    last = f"{quiet} runs" if quiet > 1 else "run"
+    verdict = f"The last {last} added {'none' if quiet else 'one'}."
     sentence = f"{counted(found[-1], 'mode')} in {counted(len(found), 'grouped run')}. {verdict}"
     return stacked(View(lambda: _tiles(is_new), lambda: ""), f"+ is a new mode. {sentence}")
 
