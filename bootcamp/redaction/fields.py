@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bootcamp.redaction.findings import Finding, Text, end_of_string, is_stand_in
+from bootcamp.redaction.findings import Sighting, Text, end_of_string, is_stand_in
 from bootcamp.redaction.recurrences import ORDINARY_WORDS, TRACE_WORDS
 
 _PERSON = (
@@ -134,7 +134,7 @@ class Field(NamedTuple):
     """A value that was found, and the last word of the name that gave it away."""
 
     word: str
-    found: Finding
+    found: Sighting
 
 
 def find_fields(text: Text, personal: bool) -> Iterator[Field]:
@@ -173,7 +173,7 @@ def _rules_for(name: tuple[str, ...], is_quoted: bool) -> list[_Rule]:
 _compiled = lru_cache(maxsize=None)(re.compile)  # most patterns are never needed
 
 
-def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator[Finding]:
+def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator[Sighting]:
     plain, start = text.plain, link.end()
     if rule.kind == "api_key" and not _is_setting(plain, word, link):
         return
@@ -196,14 +196,14 @@ def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator
     elif link["quote"]:
         number = _JSON_NUMBER.match(plain, start)
         if number and rule.bare and _compiled(rule.quoted or rule.bare).match(number[0]):
-            yield Finding(rule.kind, *number.span(), quote=link["quote"])
+            yield Sighting(rule.kind, *number.span(), quote=link["quote"])
     else:
         value = _compiled(rule.bare).match(plain, start) if rule.bare else None
         if value and _is_told(plain, rule.kind, link, value):
-            yield Finding(rule.kind, *value.span())
+            yield Sighting(rule.kind, *value.span())
 
 
-def _in_quotes(text: str, rule: _Rule, opening: re.Match[str], is_list: bool) -> Iterator[Finding]:
+def _in_quotes(text: str, rule: _Rule, opening: re.Match[str], is_list: bool) -> Iterator[Sighting]:
     quote, start = opening[0], opening.end()
     while True:
         ahead = text[start : start + _LONGEST_VALUE]
@@ -215,7 +215,7 @@ def _in_quotes(text: str, rule: _Rule, opening: re.Match[str], is_list: bool) ->
         is_blank = is_stand_in(value) or value.lower() in TRACE_WORDS
         is_an_agent = rule.beside and TRACE_WORDS.intersection(value.lower().split()[-1:])
         if not (is_blank or is_an_agent) and _compiled(rule.quoted or rule.bare).match(value):
-            yield Finding(rule.kind, start, end)
+            yield Sighting(rule.kind, start, end)
         following = _NEXT_ITEM.match(text, end + len(quote)) if is_list else None
         if not (following and text.startswith(quote, following.end())):
             return

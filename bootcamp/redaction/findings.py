@@ -28,7 +28,7 @@ _NAME_OF_A_FIGURE = re.compile(
 )
 
 
-class Finding(NamedTuple):
+class Sighting(NamedTuple):
     """A secret at `text[start:end]`, where `path` leads to that text inside a JSON value."""
 
     kind: str
@@ -90,7 +90,7 @@ def is_stand_in(value: str) -> bool:
     return _STAND_IN.fullmatch(value) is not None
 
 
-def is_figure(text: str, found: Finding) -> bool:
+def is_figure(text: str, found: Sighting) -> bool:
     """Whether these digits are a number in JSON, or a count, time or span's id written as text."""
     if not re.fullmatch(r"[\d.-]+", text[found.start : found.end]):
         return False
@@ -107,7 +107,7 @@ def is_named_figure(name: str, value: str) -> bool:
     return value.isdecimal() and _NAME_OF_A_FIGURE.search(f'{name}": "') is not None
 
 
-def json_quote(text: str, found: Finding) -> str:
+def json_quote(text: str, found: Sighting) -> str:
     """The quote that a placeholder needs in place of this number, if it is all of a JSON number."""
     before = _BEFORE_A_NUMBER.search(text[max(0, found.start - 120) : found.start])
     is_whole = (

@@ -11,7 +11,7 @@ import string
 from collections.abc import Iterator
 from functools import lru_cache
 
-from bootcamp.redaction.findings import Finding, Text, is_stand_in
+from bootcamp.redaction.findings import Sighting, Text, is_stand_in
 
 GUESS = "possible_key"
 
@@ -81,21 +81,21 @@ _ID_BEFORE = re.compile(
 _LOOK_BACK = 100
 
 
-def find_keys(text: Text) -> Iterator[Finding]:
+def find_keys(text: Text) -> Iterator[Sighting]:
     """The keys in a text, and the strings that may be keys."""
     plain = text.plain
     if "Q~" in plain:
-        yield from (Finding("api_key", *match.span()) for match in _AZURE_SECRET.finditer(plain))
+        yield from (Sighting("api_key", *match.span()) for match in _AZURE_SECRET.finditer(plain))
     for run in _RUN.finditer(text.ascii.translate(_AS_RUNS)):
         if run.end() - run.start() > _LONGEST:
             continue
         if (shape := _VENDOR_SHAPES.match(plain, run.start())) and _is_varied(shape[0]):
-            yield Finding("api_key", *shape.span())
+            yield Sighting("api_key", *shape.span())
         elif _is_opaque(plain[run.start() : run.end()]):
             yield from _in_run(text, *run.span())
 
 
-def _in_run(text: Text, start: int, end: int) -> Iterator[Finding]:
+def _in_run(text: Text, start: int, end: int) -> Iterator[Sighting]:
     """A run with slashes is one key, or base64 data, or a path of which any step may be a key."""
     plain, run = text.plain, text.plain[start:end]
     is_path = any(map(_is_word, run.split("/"))) or plain.endswith((".", ":"), 0, start)
@@ -109,7 +109,7 @@ def _in_run(text: Text, start: int, end: int) -> Iterator[Finding]:
         if kind:
             before = _PARTS_BEFORE.search(plain, max(0, start - 90), start)
             after = _PARTS_AFTER.match(plain, end)
-            yield Finding(kind, before.start() if before else start, after.end() if after else end)
+            yield Sighting(kind, before.start() if before else start, after.end() if after else end)
 
 
 def _kind(text: Text, start: int, end: int) -> str | None:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bootcamp.redaction.findings import Finding, end_of_string, is_stand_in
+from bootcamp.redaction.findings import Sighting, end_of_string, is_stand_in
 
 STEMS = ("pass", "pwd", "secret", "key", "token", "authorization", "cookie", "credential")
 """Every telling name ends in one of these, or in one and a few more letters."""
@@ -104,7 +104,7 @@ _LONGEST_PAIR = 1024
 _LONGEST_INDENT = 80
 
 
-def labelled_secrets(text: str, lowered: str) -> Iterator[Finding]:
+def labelled_secrets(text: str, lowered: str) -> Iterator[Sighting]:
     """The values of every telling name."""
     yield from _flags(text, lowered)
     for pattern in _NAMES:
@@ -124,45 +124,47 @@ def labelled_secrets(text: str, lowered: str) -> Iterator[Finding]:
                     position = max(position, secret.end)
 
 
-def _secrets(text: str, label: Label, values: Iterable[Finding]) -> Iterator[Finding]:
+def _secrets(text: str, label: Label, values: Iterable[Sighting]) -> Iterator[Sighting]:
     for value in values:
         start = secret_starts(label, text[value.start : value.end])
         if start is not None:
             yield value._replace(kind=label.kind, start=value.start + start)
 
 
-def _flags(text: str, lowered: str) -> Iterator[Finding]:
+def _flags(text: str, lowered: str) -> Iterator[Sighting]:
     """As in `--password VALUE`. A plain word there is more often prose about the flag."""
     for flag in _FLAG.finditer(lowered):
         if label := label_of(flag[1]):
             if opening := _OPENING.match(text, flag.end()):
                 yield from _secrets(text, label, [_quoted(text, opening)])
             elif (word := _BARE.match(text, flag.end())) and not _WORDS.fullmatch(word[0]):
-                yield from _secrets(text, label, [Finding("", *word.span())])
+                yield from _secrets(text, label, [Sighting("", *word.span())])
 
 
-def _second_of_pair(text: str, link: re.Match[str], name: str) -> Iterator[Finding]:
+def _second_of_pair(text: str, link: re.Match[str], name: str) -> Iterator[Sighting]:
     name_start = link.end("end") - len(name)
     is_flag = name.startswith("--")
     if is_flag or _PAIR_OPENS.search(text, max(0, name_start - _LONGEST_INDENT), name_start):
         start, end = link.end(), _string_end(text, link.end(), link["quote"])
         label = label_of_pair(name, text[start:end])
         if label and (_ITEM_ENDS if is_flag else _PAIR_CLOSES).match(text, end):
-            yield from _secrets(text, label, [Finding("", start, end)])
+            yield from _secrets(text, label, [Sighting("", start, end)])
 
 
-def _quoted(text: str, opening: re.Match[str]) -> Finding:
-    return Finding("", opening.end(), _string_end(text, opening.end(), opening[0]))
+def _quoted(text: str, opening: re.Match[str]) -> Sighting:
+    return Sighting("", opening.end(), _string_end(text, opening.end(), opening[0]))
 
 
-def _values(text: str, link: re.Match[str], name: str) -> Iterator[Finding]:
+def _values(text: str, link: re.Match[str], name: str) -> Iterator[Sighting]:
     start, quote, name_start = link.end(), link["quote"], link.end("end") - len(name)
     if link["last"]:
         if pair := _VALUE_FIRST.search(text, max(0, name_start - _LONGEST_PAIR), name_start):
             yield from _leaves(text, pair.start("value"), quote)
     elif link["element"]:
         if text.endswith("<", 0, name_start):
-            yield Finding("", start, len(text[start : text.index("<", start)].rstrip("\\")) + start)
+            yield Sighting(
+                "", start, len(text[start : text.index("<", start)].rstrip("\\")) + start
+            )
     elif quote and (text.startswith(quote, start) or _NOT_A_STRING.match(text, start)):
         yield from _leaves(text, start, quote)
     elif opening := _OPENING.match(text, start):
@@ -171,7 +173,7 @@ def _values(text: str, link: re.Match[str], name: str) -> Iterator[Finding]:
         yield from _unquoted(text, link, name_start)
 
 
-def _leaves(text: str, position: int, quote: str) -> Iterator[Finding]:
+def _leaves(text: str, position: int, quote: str) -> Iterator[Sighting]:
     """The strings and numbers of the JSON value that starts here, without its keys."""
     depth, key = 0, ""
     while (piece := _PIECE.match(text, position)) and piece["quote"] in (None, quote):
@@ -182,12 +184,12 @@ def _leaves(text: str, position: int, quote: str) -> Iterator[Finding]:
             if _COLON.match(text, end + len(quote)) and depth:
                 key = text[position:end]
             elif key not in DESCRIPTIVE:
-                yield Finding("", position, end)
+                yield Sighting("", position, end)
             if not text.startswith(quote, end):
                 return
             position = end + len(quote)
         elif piece["number"] and key not in DESCRIPTIVE:
-            yield Finding("", *piece.span("number"), quote=quote)
+            yield Sighting("", *piece.span("number"), quote=quote)
         if not 0 < depth <= _DEEPEST:
             return
 
@@ -198,7 +200,7 @@ def _string_end(text: str, start: int, quote: str) -> int:
     return end_of_string(text, start, quote)
 
 
-def _unquoted(text: str, link: re.Match[str], name_start: int) -> Iterator[Finding]:
+def _unquoted(text: str, link: re.Match[str], name_start: int) -> Iterator[Sighting]:
     """Prose and code put plain words after such names, so those count only in a setting or URL."""
     pattern = _COOKIES if link[0].startswith("cookie") else _BARE
     value = pattern.match(text, link.end())
@@ -208,4 +210,4 @@ def _unquoted(text: str, link: re.Match[str], name_start: int) -> Iterator[Findi
     in_address = text.endswith(("?", "&", ";"), 0, name_start)
     is_flag = text.startswith("--", name_start)
     if is_setting or in_address or is_flag or not _WORDS.fullmatch(value[0]):
-        yield Finding("", *value.span())
+        yield Sighting("", *value.span())

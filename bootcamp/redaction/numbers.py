@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from importlib import import_module
 
-from bootcamp.redaction.findings import Finding, Text, is_figure
+from bootcamp.redaction.findings import Sighting, Text, is_figure
 
 _AS_LAYOUT = bytes.maketrans(
     (string.digits + string.ascii_uppercase).encode(), b"0" * 10 + b"A" * 26
@@ -51,7 +51,7 @@ _GROUPED_FROM_ZERO = re.compile(r"0[1-9]\d{0,3}\)?(?:[ .-]\d{2,8}){1,4}")
 _REGIONS = ("GB", "FR", "DE", "AU", "IN", "JP")  # tried for a number that starts with a 0
 
 
-def find_numbers(text: Text) -> Iterator[Finding]:
+def find_numbers(text: Text) -> Iterator[Sighting]:
     """Each number that passes its own check. Ids, times and counts stay."""
     layout = text.ascii.translate(_AS_LAYOUT).decode()
     for run in _DIGITS.finditer(layout):
@@ -62,13 +62,13 @@ def find_numbers(text: Text) -> Iterator[Finding]:
         yield from _iban(text.plain, *match.span())
     for match in _UK_INSURANCE.finditer(layout):
         if text.plain[match.end() - 1] in "ABCD":  # it has no check digit
-            yield Finding("national_id", *match.span())
+            yield Sighting("national_id", *match.span())
     for match in (match for pattern in _LETTERED for match in pattern.finditer(layout)):
         if _is_valid(text.plain[match.start() : match.end()], _WITH_LETTERS[match[0]]):
-            yield Finding("national_id", *match.span())
+            yield Sighting("national_id", *match.span())
 
 
-def _in_digits(text: Text, layout: str, start: int, end: int) -> Iterator[Finding]:
+def _in_digits(text: Text, layout: str, start: int, end: int) -> Iterator[Sighting]:
     plain = text.plain
     if plain.endswith(("+", "+("), 0, start):
         yield from _international(plain, plain.rindex("+", 0, start), end)
@@ -80,21 +80,21 @@ def _in_digits(text: Text, layout: str, start: int, end: int) -> Iterator[Findin
         if match["card"]:
             digits = re.sub("[ -]", "", number)
             if _ISSUED.fullmatch(digits) and _is_valid(digits, "luhn"):
-                yield Finding("card", *match.span())
+                yield Sighting("card", *match.span())
         elif match["phone"]:  # North America's layouts are used for nothing else
-            yield Finding("phone", *match.span())
+            yield Sighting("phone", *match.span())
         elif _is_valid(number, _NATIONAL[match[0]]):
-            yield Finding("national_id", *match.span())
+            yield Sighting("national_id", *match.span())
     number = plain[start:end]
     if layout.count("0", start, end) <= 13 and (
         _SAID_TO_BE_PHONE.search(text.lowered, max(0, start - 32), start)
         or (layout[start:end] == "000 000 0000" and _is_phone(number, "US"))
         or (_GROUPED_FROM_ZERO.fullmatch(number) and _is_national_phone(number))
     ):
-        yield Finding("phone", opening, end)
+        yield Sighting("phone", opening, end)
 
 
-def _international(text: str, start: int, end: int) -> Iterator[Finding]:
+def _international(text: str, start: int, end: int) -> Iterator[Sighting]:
     """The longest phone number that starts at this `+`, since another number may follow it."""
     if text[start - 1 : start].isalnum() or re.match(r"\+\d+\.\d+$", text[start:end]):
         return  # a sum, an exponent or a signed decimal
@@ -102,15 +102,15 @@ def _international(text: str, start: int, end: int) -> Iterator[Finding]:
     for strictly in (True, False):
         for stop in reversed(ends):
             if _is_phone(text[start:stop], None, strictly):
-                yield Finding("phone", start, stop)
+                yield Sighting("phone", start, stop)
                 return
 
 
-def _iban(text: str, start: int, end: int) -> Iterator[Finding]:
+def _iban(text: str, start: int, end: int) -> Iterator[Sighting]:
     """A word in capitals may follow the number, so it is also tried without its last groups."""
     while end - start >= 15:
         if _is_valid(text[start:end], "iban"):
-            yield Finding("iban", start, end)
+            yield Sighting("iban", start, end)
             return
         end = text.rfind(" ", start, end)
 

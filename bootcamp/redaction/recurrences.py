@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from bootcamp.redaction.findings import Finding, Text, is_figure, json_quote
+from bootcamp.redaction.findings import Sighting, Text, is_figure, json_quote
 
 TRACE_WORDS = frozenset(
     """
@@ -85,7 +85,7 @@ class KnownSecrets:
     def holds(self, value: str) -> bool:
         return value in self._seen or value.lower() in self._kinds
 
-    def find(self, text: Text) -> Iterator[Finding]:
+    def find(self, text: Text) -> Iterator[Sighting]:
         """Each recurrence. A name that is also a word, like "will", counts only beside another."""
         if not self._kinds:
             return
@@ -98,18 +98,18 @@ class KnownSecrets:
             elif not _is_a_word(text.plain, one) or one.end + 1 in starts or one.start - 1 in ends:
                 yield one
 
-    def _candidates(self, text: Text) -> Iterator[Finding]:
+    def _candidates(self, text: Text) -> Iterator[Sighting]:
         plain = text.plain
         for position, word_end in text.places_of(self._around.keys() & text.vocabulary):
             for offset, length in self._around[text.lowered[position:word_end]]:
                 start, end = position - offset, position - offset + length
                 kind = self._kinds.get(plain[start:end].lower()) if start >= 0 else None
                 if kind and not (_joins(plain[start - 1 : start]) or _joins(plain[end : end + 1])):
-                    yield Finding(kind, start, end)
+                    yield Sighting(kind, start, end)
         if self._other_scripts and not plain.isascii():
             values = sorted(self._other_scripts, key=len, reverse=True)
             for match in re.finditer("|".join(map(re.escape, values)), plain, re.IGNORECASE):
-                yield Finding(self._kinds.get(match[0].lower(), "name"), *match.span())
+                yield Sighting(self._kinds.get(match[0].lower(), "name"), *match.span())
 
 
 def _spellings(kind: str, value: str) -> list[str]:
@@ -151,7 +151,7 @@ def _joins(neighbour: str) -> bool:
     return neighbour.isalnum() and neighbour < "\u2e80"
 
 
-def _is_a_word(text: str, found: Finding) -> bool:
+def _is_a_word(text: str, found: Sighting) -> bool:
     value = text[found.start : found.end]
     if value.lower() in TRACE_WORDS:
         return True
@@ -161,7 +161,7 @@ def _is_a_word(text: str, found: Finding) -> bool:
     return is_key or len(value) < (3 if found.kind in _PERSONAL else 6) or value in ORDINARY_WORDS
 
 
-def _number(text: Text, found: Finding) -> Iterator[Finding]:
+def _number(text: Text, found: Sighting) -> Iterator[Sighting]:
     """A few digits are often a price, a year or a count that happens to be the same."""
     is_short = found.end - found.start < 7
     if is_short and _PART_OF_A_FIGURE.match(text.lowered, found.start):

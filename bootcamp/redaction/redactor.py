@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from bootcamp.errors import InputError
 from bootcamp.redaction import labelled
-from bootcamp.redaction.findings import Finding, JsonPath, is_named_figure, unescape
+from bootcamp.redaction.findings import JsonPath, Sighting, is_named_figure, unescape
 from bootcamp.redaction.keys import GUESS
 from bootcamp.redaction.recurrences import KnownSecrets
-from bootcamp.redaction.search import Search, is_biscuit, plainest_secrets
+from bootcamp.redaction.search import Detector, is_biscuit, plainest_secrets
 
 NOT_LOOKED_FOR = (
     "names, addresses and birth dates that no field or phrase marks as such; health, money and "
@@ -28,7 +28,7 @@ class Redacted(NamedTuple):
     """A clean copy, and what was taken out. Spans count in the original; paths in the copy."""
 
     value: Any
-    findings: list[Finding]
+    findings: list[Sighting]
 
 
 class Redactor:
@@ -49,7 +49,7 @@ class Redactor:
     ) -> None:
         self._key = (key.encode() if isinstance(key, str) else key) or os.urandom(32)
         own = [patterns] if isinstance(patterns, str) else patterns
-        self._search = Search(emails, personal and emails, [*map(_compiled, own)])
+        self._detector = Detector(emails, personal and emails, [*map(_compiled, own)])
 
     def __call__(self, value: Any) -> Any:
         """The clean copy alone."""
@@ -62,14 +62,14 @@ class Redactor:
         """
         if isinstance(value, str):
             return next(self.redact_texts([value]))
-        cleaning = _Cleaning(self, self._search, value)
+        cleaning = _Cleaning(self, self._detector, value)
         return Redacted(cleaning.clean(value, (), None), cleaning.found)
 
     def redact_texts(self, texts: Sequence[str]) -> Iterator[Redacted]:
         """Clean the pieces of one text, such as a file's lines, as if they were searched whole."""
         known, readings = KnownSecrets(), []
         for text in texts:
-            readings.append(reading := self._search.read(text))
+            readings.append(reading := self._detector.read(text))
             reading.teach(known)
             if len(readings) > _MOST_INDEXED:
                 reading.text.forget_words()
@@ -78,7 +78,7 @@ class Redactor:
             reading.text.forget_words()
             yield Redacted(self.replace(reading.original, secrets), secrets)
 
-    def replace(self, text: str, secrets: list[Finding]) -> str:
+    def replace(self, text: str, secrets: list[Sighting]) -> str:
         """The text with a placeholder for each finding."""
         parts, position = [], 0
         placeholders: dict[tuple[str, str], str] = {}
@@ -101,14 +101,14 @@ class Redactor:
 class _Cleaning:
     """One pass over a JSON value, after a search of the whole has shown what its fields hold."""
 
-    def __init__(self, redactor: Redactor, search: Search, whole: Any) -> None:
-        self.found: list[Finding] = []
-        self._redactor, self._search = redactor, search
+    def __init__(self, redactor: Redactor, detector: Detector, whole: Any) -> None:
+        self.found: list[Sighting] = []
+        self._redactor, self._detector = redactor, detector
         self._known = KnownSecrets()
-        self._searched: dict[str, list[Finding]] = {}
-        reading = search.read(_as_text(whole))
+        self._searched: dict[str, list[Sighting]] = {}
+        reading = detector.read(_as_text(whole))
         reading.teach(self._known)
-        self._is_clean = not reading.found and not search.patterns
+        self._is_clean = not reading.found and not detector.patterns
         self._fields: dict[str, tuple[str, set[str]]] = {}  # a value's kind, and its names
         for word, found in reading.fields:
             value = reading.text.plain[found.start : found.end].replace('\\"', '"')
@@ -139,14 +139,14 @@ class _Cleaning:
         self.found += [secret._replace(path=path) for secret in secrets]
         return self._redactor.replace(str(value), secrets) if secrets else value
 
-    def _secrets(self, text: str) -> list[Finding]:
+    def _secrets(self, text: str) -> list[Sighting]:
         if self._is_clean:
             return []
         if text not in self._searched:
             # Alone, an id looks like a key or a card. Only the whole shows its field's name.
             self._searched[text] = [
                 one
-                for one in self._search.read(text).secrets(self._known)
+                for one in self._detector.read(text).secrets(self._known)
                 if one.kind not in (GUESS, "card")
                 or self._known.holds(unescape(text[slice(*one.span)]))
             ]
@@ -154,16 +154,16 @@ class _Cleaning:
 
     def _as_a_whole(
         self, text: str, path: JsonPath, label: labelled.Label | None
-    ) -> Finding | None:
+    ) -> Sighting | None:
         """The value as a secret, if the name that it stands under makes it one."""
         if label and (start := labelled.secret_starts(label, text)) is not None:
-            return Finding(label.kind, start, len(text))
+            return Sighting(label.kind, start, len(text))
         if text in self._fields:
             kind, words = self._fields[text]
             names = [str(step).lower() for step in path[-2:]]
             in_pair = "value" in names and not text.isdecimal()  # its name is in another field
             if in_pair or any(word in name for name in names for word in words):
-                return Finding(kind, 0, len(text))
+                return Sighting(kind, 0, len(text))
         return None
 
 

@@ -10,8 +10,8 @@ from bootcamp.redaction.findings import (
     BACKSLASHES,
     PERCENTS,
     Escapes,
-    Finding,
     Offsets,
+    Sighting,
     Text,
     is_figure,
     is_stand_in,
@@ -28,16 +28,16 @@ _VERSION = re.compile(r"@v?\d+\.\d+\.")
 _A_BISCUIT = re.compile(r"[A-Za-z]+(?:[ -][A-Za-z]+)+|[A-Za-z][a-z]{2,12}")
 
 
-def find_secrets(text: str, emails: bool = True) -> list[Finding]:
+def find_secrets(text: str, emails: bool = True) -> list[Sighting]:
     """The secrets that a text gives away, in order and never overlapping.
 
     With `emails=False`, only credentials: no personal data, and no string that only may be a key.
     """
-    reading = Search(emails, personal=emails).read(text)
+    reading = Detector(emails, personal=emails).read(text)
     return reading.placed(one for one in reading.found if emails or one.kind != GUESS)
 
 
-def plainest_secrets(text: str) -> list[Finding]:
+def plainest_secrets(text: str) -> list[Sighting]:
     """Only what `shapes` and `labelled` find. Stored fingerprints depend on exactly this."""
     plain = BACKSLASHES.undo(text)
     found = _plainest(plain, emails=True) if len(text) >= _SHORTEST else []
@@ -50,23 +50,23 @@ class Reading:
 
     original: str
     text: Text
-    found: list[Finding]
+    found: list[Sighting]
     fields: list[Field]
 
     def teach(self, known: KnownSecrets) -> None:
         for one in self.found:
             known.add(one.kind, self.text.plain[one.start : one.end])
 
-    def secrets(self, known: KnownSecrets) -> list[Finding]:
+    def secrets(self, known: KnownSecrets) -> list[Sighting]:
         """These findings and the recurrences of known secrets, placed in the original."""
         return self.placed([*self.found, *known.find(self.text)])
 
-    def placed(self, found: Iterable[Finding]) -> list[Finding]:
+    def placed(self, found: Iterable[Sighting]) -> list[Sighting]:
         return _placed(_merged(found), self.text.plain, self.original, BACKSLASHES)
 
 
 @dataclass(frozen=True)
-class Search:
+class Detector:
     """What to look for besides credentials."""
 
     emails: bool
@@ -87,11 +87,11 @@ class Search:
             found += [*plainest, *(one for one in others if one.end not in ends)]
         return Reading(original, text, found, fields)
 
-    def _own(self, plain: str) -> Iterator[Finding]:
+    def _own(self, plain: str) -> Iterator[Sighting]:
         """The user's patterns see one string of JSON at a time, so a match cannot break it."""
         for piece in _BETWEEN_QUOTES.finditer(plain) if self.patterns else ():
             for match in (m for p in self.patterns for m in p.finditer(piece[0]) if m[0]):
-                found = Finding(
+                found = Sighting(
                     "custom", piece.start() + match.start(), piece.start() + match.end()
                 )
                 if not is_figure(plain, found):
@@ -105,7 +105,7 @@ def is_biscuit(name: str, value: str) -> bool:
     return name.lower().endswith(("cookie", "cookies")) and bool(_A_BISCUIT.fullmatch(value))
 
 
-def _is_harmless(text: Text, found: Finding) -> bool:
+def _is_harmless(text: Text, found: Sighting) -> bool:
     value = text.plain[found.start : found.end]
     if found.kind == "email":
         return _VERSION.search(value) is not None  # as in model@v1.2.final
@@ -113,25 +113,25 @@ def _is_harmless(text: Text, found: Finding) -> bool:
     return is_biscuit(before.rstrip("\\\"': =["), value)
 
 
-def _placed(found: list[Finding], plain: str, text: str, escapes: Escapes) -> list[Finding]:
+def _placed(found: list[Sighting], plain: str, text: str, escapes: Escapes) -> list[Sighting]:
     """Findings in `plain`, moved to where they are in the text that it was read from."""
     if not found or plain == text:
         return found
     original = Offsets(text, escapes).original
     return [
-        Finding(kind, original(start), original(end), path, quote)
+        Sighting(kind, original(start), original(end), path, quote)
         for kind, start, end, path, quote in found
     ]
 
 
-def _credentials(text: str) -> list[Finding]:
+def _credentials(text: str) -> list[Sighting]:
     lowered = text.encode("ascii", "replace").lower().decode()  # str.lower() can move positions
     shaped = shapes.credentials(text, lowered)
     found = [one for one in shaped if not is_stand_in(text[one.start : one.end])]
     return [*found, *labelled_secrets(text, lowered)]
 
 
-def _plainest(text: str, emails: bool) -> list[Finding]:
+def _plainest(text: str, emails: bool) -> list[Sighting]:
     found = _credentials(text)
     # Both readings count: decoding shows a URL inside a URL, but cuts a password at its `%26`.
     if (decoded := PERCENTS.undo(text)) != text:
@@ -147,9 +147,9 @@ def _plainest(text: str, emails: bool) -> list[Finding]:
     return found
 
 
-def _merged(found: Iterable[Finding]) -> list[Finding]:
+def _merged(found: Iterable[Sighting]) -> list[Sighting]:
     """Overlapping findings become one, of the kind that starts first."""
-    merged: list[Finding] = []
+    merged: list[Sighting] = []
     for one in sorted(found, key=lambda one: (one.start, -one.end)):
         if not merged or one.start >= merged[-1].end:
             merged.append(one)

@@ -9,7 +9,7 @@ import re
 import string
 from collections.abc import Iterator
 
-from bootcamp.redaction.findings import Finding
+from bootcamp.redaction.findings import Sighting
 
 _ALNUM = "A-Za-z0-9"
 _WORD = _ALNUM + "_-"
@@ -68,20 +68,20 @@ _AT_DOMAINS = (
 _LOCAL_PART = string.ascii_letters + string.digits + "._%+-" + _ACCENTED
 
 
-def credentials(text: str, lowered: str) -> Iterator[Finding]:
+def credentials(text: str, lowered: str) -> Iterator[Sighting]:
     """Keys and tokens, the more specific kinds first."""
     for kind, pattern in _TOKENS:
         for match in pattern.finditer(text):
             if match.lastgroup != "miss" and not _is_in_blob(text, match.start()):
-                yield Finding(kind, *match.span())
+                yield Sighting(kind, *match.span())
     for kind, pattern in _INTRODUCED:
         for match in pattern.finditer(lowered):
-            yield Finding(kind, *match.span(1))
+            yield Sighting(kind, *match.span(1))
     for header in _PEM_HEADER.finditer(text):
         yield from _private_key(text, header)
 
 
-def email_addresses(text: str) -> Iterator[Finding]:
+def email_addresses(text: str) -> Iterator[Sighting]:
     """Email addresses, found from the `@` outwards, since most words are not one."""
     for pattern in _AT_DOMAINS:
         floor = 0
@@ -93,7 +93,7 @@ def email_addresses(text: str) -> Iterator[Finding]:
             ):  # as in O'Brien
                 start = floor + len(text[floor : start - 1].rstrip(_LOCAL_PART))
             if start < at and text[start:at] != "git":
-                yield Finding("email", start, domain.end())
+                yield Sighting("email", start, domain.end())
             floor = domain.end()
 
 
@@ -104,12 +104,12 @@ def _is_in_blob(text: str, start: int) -> bool:
     return is_long and before != before.lower() and before != before.upper()
 
 
-def _private_key(text: str, header: re.Match[str]) -> Iterator[Finding]:
+def _private_key(text: str, header: re.Match[str]) -> Iterator[Sighting]:
     """The whole block; or line by line where it is cut short or spread over several strings."""
     if rest := _PEM_REST.match(text, header.end()):
-        yield Finding("private_key", header.start(), rest.end())
+        yield Sighting("private_key", header.start(), rest.end())
         return
     position = header.end()
     while line := _PEM_LINE.match(text, position):
-        yield Finding("private_key", *line.span(1))
+        yield Sighting("private_key", *line.span(1))
         position = line.end()

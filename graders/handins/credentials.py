@@ -10,7 +10,7 @@ from itertools import count
 from typing import Any
 
 from bootcamp.exams.packing import unpacked_texts
-from bootcamp.redaction import Finding, find_secrets
+from bootcamp.redaction import Sighting, find_secrets
 from bootcamp.worlds.research.request_log import FAKE_SECRETS
 from graders.course.chapters import Chapter
 from graders.course.notebooks import Notebook, raw_cells, read_notebook
@@ -104,7 +104,7 @@ def _credentials(text: str) -> Iterator[tuple[str, str]]:
             yield found.kind, value
 
 
-def _is_in_placeholder(text: str, found: Finding) -> bool:
+def _is_in_placeholder(text: str, found: Sighting) -> bool:
     near = _PLACEHOLDER.finditer(text, max(0, found.end - _LONGEST_PLACEHOLDER), found.end + 1)
     return any(match.start() <= found.start and found.end <= match.end() for match in near)
 
