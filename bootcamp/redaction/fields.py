@@ -1,4 +1,4 @@
-"""Personal data and passwords that a field's name gives away, in JSON, code or a sentence.
+"""Personal data and passwords that a field's name gives away, in data, code or a sentence.
 
 `"first_name": "Mia"`, `dob=1990-04-05` and "my password is opensesame" all count. The value must
 also look the part, so `"address": "127.0.0.1"` and "the password is wrong" stay.
@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from bootcamp.redaction.columns import Cell, table_at
 from bootcamp.redaction.findings import Sighting, Text, end_of_string, is_stand_in
 from bootcamp.redaction.recurrences import ORDINARY_WORDS, TRACE_WORDS
 
@@ -42,10 +43,21 @@ _IN_ADDRESS = r"address|street|zip|post_?(?:al|code)|shipping|billing"
 _OF_PERSON = rf"e-?mail|phone|mobile|dob|birth|address|ssn|passport|age|user|{_PERSON}"
 _A_NAME = rf"{_CAPITALISED}(?: {_CAPITALISED}){{0,3}}(?![\w(\[]|\.\w)"
 _A_NUMBER = r"(?=(?:[A-Z -]{0,6}\d){5})[A-Z0-9]++(?:[ .-](?:\d[A-Z0-9]*+|[A-D]\b)){0,7}"
+_OPENS_A_SERVICE = (
+    "openai|anthropic|claude|gemini|google|azure|aws|groq|mistral|cohere|deepseek|openrouter|xai|"
+    "hf|huggingface|tavily|serp|serper|pinecone|langsmith|stripe|twilio|sendgrid|mailgun|slack|"
+    "github|gitlab|supabase|llm|licen[cs]e|master|admin|encryption|consumer|auth|activation"
+)
+_OF_A_MAP = (
+    "sort|cache|primary|foreign|public|pub|partition|idempotency|object|s3|row|hash|range|dedupe?|"
+    "issue|project|routing|group|session|trace|publishable|unique|lookup|storage|file|item|id"
+)
+_IN_A_SETTING = _Rule("api_key", r"^key|[a-z]key", r"(?=[\w-]*\d)[\w-]{8,}+(?![(\[]|\.\w)")
 _RULES = (
     _Rule(
         "name",
-        r"(first|last|middle|given|family|maiden|sur|nick|fore|legal|my)names?|nameoncard",
+        r"(first|last|middle|given|family|maiden|sur|nick|fore|legal|my|^vor|^nach)names?|nameoncard"
+        r"|apellidos?|prenom|cognome|sobrenome",
         _A_NAME,
         r"(?!.*\.[a-z])[^\W\d_][^_/<{(=\d]*$",
     ),
@@ -56,7 +68,8 @@ _RULES = (
     _Rule("name", r"^(first|last|middle|given|family)", "", f"{_A_NAME}$", "name"),
     _Rule(
         "address",
-        r"(address(es)?|addr|street)(line)?\d?|streetname|(bill|ship)to",
+        r"(address(es)?|addr|street)(line)?\d?|streetname|(bill|ship)to"
+        r"|adresse|direccion|endereco|strasse",
         rf"\d+[A-Za-z]? {_PLACE}(?:(?:,|(?<=St|Rd|pt)\.)? {_PLACE}){{0,11}}",
         r"(?!.*(?:[@<{=]|://|0x))(?:\S+ .*|[^\x00-\x7f]{4}.*)",
     ),
@@ -70,7 +83,7 @@ _RULES = (
     ),
     _Rule(
         "birth_date",
-        r"dob|birth(date|day|year)?|born",
+        r"dob|birth(date|day|year)?|born|geburtsdatum|nas?cimi?ento|naissance",
         rf"\d{{1,4}}[/.-]\d\d?[/.-]\d{{2,4}}"
         rf"|(?:{_MONTH} {_DAY}|{_DAY} (?:of )?{_MONTH}),? \d{{4}}",
         r".{0,20}\d{4}|\d\d?[/.-]\d",
@@ -84,7 +97,7 @@ _RULES = (
     _Rule("account", r"(account|acct|routing)(number|num|no)|bankaccount|sortcode", _A_NUMBER),
     _Rule(
         "phone",
-        r"((?<!head|mart|icro)(?<!ear)phone|mobile|^cell|^tel|fax)(number|num|no)?s?",
+        r"((?<!head|mart|icro)(?<!ear)phone|mobile|^cell|^tel|telefon[oe]?|fax)(number|num|no)?s?",
         r"(?=(?:[ ()+.-]{0,3}\d){7})\+?[\d(][\d ().-]{5,20}\d",
     ),
     _Rule(
@@ -93,14 +106,27 @@ _RULES = (
         r"(socialsecurity|insurance|licen[cs]e|nhs|medicalrecord)(number|no)|driver.?s?licen[cs]e",
         _A_NUMBER,
     ),
-    _Rule("password", r"(^|card|atm|my)pin(code)?|passcode", r"\d{4,8}(?!\w|\.\d)"),
+    _Rule("password", r"(^|card|atm|my)pin(code)?|passcode|^otp(code)?", r"\d{4,8}(?!\w|\.\d)"),
     _Rule(
         "password",
-        r"pass(word|wd|phrase|code)|^(pwd|pw)",
+        r"pass(word|wd|phrase|code|wort)|^(pwd|pw|senha)|kennwort|wachtwoord|motdepasse",
         r"""[^\s"'`\\()<>\[\]{},;*|/$%]{4,80}(?<![.:?])(?=[.,;)?]?(?:[\s"`\\]|$))""",
         r"\S",
     ),
-    _Rule("api_key", r"^key|[a-z]key", r"(?=[\w-]*\d)[\w-]{8,}+(?![(\[]|\.\w)"),
+    _IN_A_SETTING,
+    _Rule(
+        "api_key",
+        rf"^(my)?({_OPENS_A_SERVICE})(key|token)",
+        r"(?=[\w-]*\d)[\w-]{6,}+(?![(\[]|\.\w)",
+        r"(?![A-Z]+(?:_[A-Z]+)+$|[/~.])\S{3,}$",  # not a variable's name or a file
+    ),
+    # Under any other name a key may be a map's, so its value must not read as a word or a code.
+    _Rule(
+        "api_key",
+        rf"^(?!.*({_OF_A_MAP})key$).+key",
+        "",
+        r"(?=.*\d)(?=.*[a-z])(?![a-z\d]+[_-]|[A-Z]?[a-z]+\d+$)[\w+=-]{8,}$",
+    ),
 )
 # The last word of every name above. Only these words are looked at more closely.
 _LAST_WORD = re.compile(
@@ -108,7 +134,9 @@ _LAST_WORD = re.compile(
     r"street|line|city|town|apartment|apt|suite|zip|code|dob|birth(?:date|day|year)?|born|four|"
     r"digits|card|cc|number|num|pan|cv[vc]|ending|iban|account|phone|mobile|cell|tel|fax|ssn|sin|"
     r"nino|tin|cpf|dni|bsn|pesel|mrn|aadhaar|passport(?:no|id)?|(?:national|tax)id|licen[cs]e|pin|"
-    r"pass(?:word|wd|phrase)|pwd?|key|national|tax|ship|bill|(?:card|phone|account)no)[s\d]?\b"
+    r"pass(?:word|wd|phrase)|pwd?|key|national|tax|ship|bill|(?:card|phone|account)no|token(?!s)|otp|"
+    r"apellido|prenom|cognome|sobrenome|adresse|direccion|endereco|strasse|geburtsdatum|"
+    r"nas?cimi?ento|naissance|telefon[oe]?|(?:pass|kenn)wort|wachtwoord|senha|passe)[s\d]?\b"
 )
 _QUOTE = r"""\\*+"|'"""
 _LINK = re.compile(
@@ -116,9 +144,11 @@ _LINK = re.compile(
     r"(?P<pair>,\s*+(?:\W+type\W+\w+\W+)?(?P=quote)value(?P=quote)\s*+)?:\s*+"
     r"(?(pair)(?:\{\s*+(?P=quote)\w++(?P=quote):\s*+)?)(?P<list>\[\s*+)?"
     r"|\**\ ?(?P<sign>[:=])(?![:=])\**[ \t]*+"
+    r"""|>(?=(?P<element>[^<"\\\n]{1,200}+)</)"""
     r"|(?P<said>(?:\ (?:for|of|on)(?:\ [\w.@-]{1,30}){1,3}?(?=\ is|\ was|:))?"
     r"(?:\ (?:is|was|are|to|in|with|on)(?:\ now)?)?:?\ \**#?))"
 )
+_ENDS_A_HEADING = re.compile(r"[,;]\w|[ *]{0,40}+[|\t]|\r?\n")
 _OPENING = re.compile(rf"(?:{_QUOTE}|`)(?![\s,:)}}\]])")
 _NEXT_ITEM = re.compile(r"\s*+,\s*+")
 _JSON_NUMBER = re.compile(r"\d++(?=\s*+[,}\]])")
@@ -127,6 +157,7 @@ _NOT_A_PASSWORD = re.compile(
     r"|[a-z]+(?:[_.][a-z_.]*[a-z]\d*)|[\W\d]{1,3}|\W+"
 )
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_- "
+_CREDENTIALS = ("password", "api_key")
 _LONGEST_NAME, _LONGEST_VALUE, _NEARBY = 40, 200, 300
 
 
@@ -139,8 +170,11 @@ class Field(NamedTuple):
 
 def find_fields(text: Text, personal: bool) -> Iterator[Field]:
     """The values of telling fields: passwords and keys, and personal data if that is asked for."""
-    lowered = text.lowered
+    lowered, tables_end = text.lowered, 0
     for start, end in text.places_of(set(filter(_may_end_a_name, text.vocabulary))):
+        if start >= tables_end and _ENDS_A_HEADING.match(lowered, end):
+            cells, tables_end = table_at(text.plain, start)
+            yield from _in_cells(text.plain, cells, personal)
         if not (link := _LINK.match(lowered, end)):
             continue
         word = lowered[start:end]
@@ -149,8 +183,17 @@ def find_fields(text: Text, personal: bool) -> Iterator[Field]:
         before = lowered[max(0, start - _LONGEST_NAME) : start]
         name = before[len(before.rstrip(_NAME_CHARACTERS)) :] + word + (link["tail"] or "")
         for rule in _rules_for(tuple(name.split()[-3:]), bool(link["quote"])):
-            if personal or rule.kind in ("password", "api_key"):
+            if personal or rule.kind in _CREDENTIALS:
                 yield from (Field(word, found) for found in _values(text, rule, link, start))
+
+
+def _in_cells(text: str, cells: list[Cell], personal: bool) -> Iterator[Field]:
+    for heading, header, start, end in cells:
+        for rule in _rules_for(tuple(heading.split()[-3:]), True):
+            is_wanted = (personal or rule.kind in _CREDENTIALS) and rule is not _IN_A_SETTING
+            is_telling = is_wanted and _compiled(rule.beside).search(header)
+            if is_telling and _fits(rule, text[start:end]) and text[start:end].strip(":-"):
+                yield Field(heading, Sighting(rule.kind, start, end))
 
 
 @lru_cache(maxsize=65536)
@@ -175,7 +218,7 @@ _compiled = lru_cache(maxsize=None)(re.compile)  # most patterns are never neede
 
 def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator[Sighting]:
     plain, start = text.plain, link.end()
-    if rule.kind == "api_key" and not _is_setting(plain, word, link):
+    if rule is _IN_A_SETTING and not _is_setting(plain, word, link):
         return
     if (
         rule.beside
@@ -188,7 +231,10 @@ def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator
     is_pair = bool(link["pair"])
     if rule.beside and (link["said"] or not _is_beside(text.lowered, word, rule.beside, is_pair)):
         return
-    if opening := _OPENING.match(plain, start):
+    if link["element"]:
+        if _fits(rule, plain[start : link.end("element")]) and not link["element"][0].isspace():
+            yield Sighting(rule.kind, *link.span("element"))
+    elif opening := _OPENING.match(plain, start):
         is_json = link["quote"] and plain.endswith(("word", "wd", "phrase"), 0, link.start())
         if is_json and rule.kind == "password":
             return  # `labelled` finds these
@@ -212,14 +258,20 @@ def _in_quotes(text: str, rule: _Rule, opening: re.Match[str], is_list: bool) ->
         end = start + len(value)
         if not text.startswith(quote, end):
             return
-        is_blank = is_stand_in(value) or value.lower() in TRACE_WORDS
-        is_an_agent = rule.beside and TRACE_WORDS.intersection(value.lower().split()[-1:])
-        if not (is_blank or is_an_agent) and _compiled(rule.quoted or rule.bare).match(value):
+        if _fits(rule, value):
             yield Sighting(rule.kind, start, end)
         following = _NEXT_ITEM.match(text, end + len(quote)) if is_list else None
         if not (following and text.startswith(quote, following.end())):
             return
         start = following.end() + len(quote)
+
+
+@lru_cache(maxsize=4096)
+def _fits(rule: _Rule, value: str) -> bool:
+    """Whether a value whose ends are known looks the part."""
+    is_blank = is_stand_in(value) or value.lower() in TRACE_WORDS
+    is_an_agent = rule.beside and TRACE_WORDS.intersection(value.lower().split()[-1:])
+    return not (is_blank or is_an_agent) and bool(_compiled(rule.quoted or rule.bare).match(value))
 
 
 def _is_setting(text: str, word: int, link: re.Match[str]) -> bool:
@@ -263,6 +315,6 @@ def _is_beside(lowered: str, position: int, other: str, is_pair: bool) -> bool:
     if not is_pair:
         start = max(start, lowered.rfind("{", start, position) - 30)
         end = min(end, lowered.find("}", position, end) % (end + 1))
-    ends = r"""\\*["']\s*[,]""" if is_pair else r"""(?:\\*["']\s*:|\**[:=])"""
+    ends = r"""\\*["']\s*[,]""" if is_pair else r"""(?:\\*["']\s*:|\**[:=]|>)"""
     pattern = _compiled(rf"(?<![a-z.])(?:{other})(?:s|es|\d|_?(?:number|code|date|id))?{ends}")
     return any(not m.start() <= position < m.end() for m in pattern.finditer(lowered, start, end))

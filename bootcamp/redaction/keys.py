@@ -21,12 +21,16 @@ _VENDOR_PREFIXES = """
     sb_secret_ shpat_ shpss_ shpca_ shppa_ rk_live_ rk_test_ whsec_ sq0atp- sq0csp- lin_api_ ntn_
     figd_ PMAK- NRAK- ATATT ATBB sntrys_ sntryu_ pscale_ xkeysib- GOCSPX- phx_ pul- tskey- nfp_
     rnd_ apify_api_ wandb_v1_ pylf_ vck_ fm2_ HRKU- pat-na1- pat-eu1- AGE-SECRET-KEY-
+    bkua_ squ_ sqp_ sqa_ xaat- xapt- llx- rpa_ CCIPAT_ CFPAT-
     """.split()
 _VENDOR_SHAPES = re.compile(
     rf"(?:{'|'.join(_VENDOR_PREFIXES)})[\w+/-]{{19,}}(?:\.[\w-]{{2,}}(?=[\w.-]*\d))*=*"
     r"|(?:fc-|pa-|SK)[A-Za-z0-9]{32}[\w-]*"  # Firecrawl, Voyage, Twilio
     r"|pat[A-Za-z0-9]{14}\.[0-9a-f]{64}"  # Airtable
     r"|[0-9a-f]{32}(?:-us\d\d?|\.[A-Za-z0-9]{16})\b"  # Mailchimp, Zhipu
+    r"|c[sk]_[0-9a-f]{40}\b|pk_(?:[0-9a-f]{34}|\d+_[A-Z0-9]{32})\b"  # WooCommerce, Klaviyo, ClickUp
+    r"|[12](?:/\d{10,20}){1,2}:[0-9a-f]{32}|[0-9a-f-]{36}:fx\b"  # Asana, DeepL
+    r"|re_[A-Za-z0-9]{8}_[A-Za-z0-9]{24}|LTAI[A-Za-z0-9]{20}|AKID[A-Za-z0-9]{32}"  # Resend, clouds
     r"|1//0[\w-]{40,}|EAA[A-Za-z0-9]{90,}(?![+/=\w])",  # Google's refresh tokens, Meta
     re.ASCII,
 )
@@ -78,6 +82,13 @@ _ID_BEFORE = re.compile(
     r"(?:page|next|continuation|sync|idempotency|cache|public)[ _-]?(?:token|key))"
     r"(?: is| was|\W+(?:for example|e\.g|such as))?[\W_]*(?:(?<=[\[\"'\s])[\w-]{16,}\W+)*$"
 )
+# An address can itself be the credential: a signed link, a webhook or a node's endpoint.
+_SECRET_ADDRESS = re.compile(
+    r"(?:[?&](?:(?:x-amz-|x-goog-)?signature|appid)=|(?:infura\.io|alchemy\.com)/v\d/"
+    r"|(?:hooks?|[/.](?:api_?)?key)(?:\.[a-z.]{1,30})?/(?:[\w@-]{1,80}/){0,3})$"
+)
+_AFTER_A_PREFIX = r"[a-z]{2,8}_(?:[a-z]{2,6}_)?(?![0-9a-fA-F]+$)[A-Za-z0-9]{32,100}"
+_MYSQL_PASSWORD = r"""mysql(?:dump|admin)? [^\n"]{0,120}?(?<= )-p'?([^\s"'\\$<]{4,})"""
 _LOOK_BACK = 100
 
 
@@ -86,6 +97,8 @@ def find_keys(text: Text) -> Iterator[Sighting]:
     plain = text.plain
     if "Q~" in plain:
         yield from (Sighting("api_key", *match.span()) for match in _AZURE_SECRET.finditer(plain))
+    if "mysql" in plain:
+        yield from (Sighting("password", *m.span(1)) for m in re.finditer(_MYSQL_PASSWORD, plain))
     for run in _RUN.finditer(text.ascii.translate(_AS_RUNS)):
         if run.end() - run.start() > _LONGEST:
             continue
@@ -98,6 +111,8 @@ def find_keys(text: Text) -> Iterator[Sighting]:
 def _in_run(text: Text, start: int, end: int) -> Iterator[Sighting]:
     """A run with slashes is one key, or base64 data, or a path of which any step may be a key."""
     plain, run = text.plain, text.plain[start:end]
+    if run.startswith(("sha256-", "sha384-", "sha512-")):
+        return
     is_path = any(map(_is_word, run.split("/"))) or plain.endswith((".", ":"), 0, start)
     kind = None if "/" in run and is_path else _kind(text, start, end)
     found = [(kind, start, end)]
@@ -116,10 +131,13 @@ def _kind(text: Text, start: int, end: int) -> str | None:
     token = text.plain[start:end]
     if not _is_opaque(token) or is_stand_in(text.plain[max(0, start - 1) : end + 1]):
         return None
-    if _VENDOR_SHAPES.fullmatch(token):
+    shape = _VENDOR_SHAPES.match(text.plain, start)  # it may go on past a dot
+    if (shape and shape.end() >= end) or _VENDOR_SHAPES.fullmatch(token):
         return "api_key"
     before = text.lowered[max(0, start - _LOOK_BACK) : start]
     before = _PAIR.sub('":', before) if "value" in before else before
+    if before.endswith(("/", "=")) and _SECRET_ADDRESS.search(before):
+        return GUESS
     *prefixes, body = re.split("[_-]", token.lower(), maxsplit=2)
     has_id_prefix = bool(prefixes) and prefixes[0] in _ID_PREFIXES
     is_given_to_a_key = has_id_prefix and _ANY_KEY_WORD.search(before, len(before) - 20)
@@ -140,6 +158,8 @@ def _kind(text: Text, start: int, end: int) -> str | None:
     says_key = _KEY_WORDS.intersection(prefixes) or (prefixes and re.fullmatch(".?.k", prefixes[0]))
     if says_key and len(body) >= _SHORTEST and "/" not in token:
         return None if _UUID.search(token) and prefixes[0] not in ("sk", "key", "secret") else GUESS
+    if re.fullmatch(_AFTER_A_PREFIX, token):  # no hash has these letters, and few ids this length
+        return GUESS
     return GUESS if is_random and _stands_alone(text.plain, start, end) else None
 
 
@@ -161,7 +181,8 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
 def _is_varied(token: str) -> bool:
     """Whether a vendor's prefix is followed by a key, and not by the rest of a name."""
     has_both_cases = not (token[6:].islower() or token[6:].isupper())
-    return _is_opaque(token) or (has_both_cases and _share_in_words(token[6:]) < 0.5)
+    is_mixed = len(_DIGIT_BY_LETTER.findall(token[6:])) > 1 or _share_in_words(token[6:]) < 0.5
+    return _is_opaque(token) or (has_both_cases and is_mixed)
 
 
 def _is_word(piece: str) -> bool:

@@ -32,7 +32,11 @@ _NATIONAL = {
     "0 00 00 00 000 000 00": "fr.nir",
     "0" * 18: "cn.ric",
 }
-_WITH_LETTERS = {"AAAAAA00A00A000A": "it.codicefiscale", "00000000A": "es.dni"}
+_WITH_LETTERS = {
+    "AAAAAA00A00A000A": "it.codicefiscale",
+    "00000000A": "es.dni",
+    "AAAA000000AAAAAA00": "mx.curp",
+}
 _LAYOUTS = re.compile(
     r"(?<!0)(?<!0[.-])(?:(?P<card>0000([ -])(?:0000\2){2}0000|0000[ -]0{6}[ -]0{4,5}|0{14,16})"
     r"|(?P<phone>(?:0[ .-])?(?:\(?000\) ?000[ .-]|000-000-|000\.000\.)0000)"
@@ -40,6 +44,9 @@ _LAYOUTS = re.compile(
 )
 _ISSUED = re.compile(r"(?:4\d|5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13}|3[0689]\d{12}")
 _IBAN = re.compile(r"AA00(?<![0Aa-z]AA00)(?: ?[A0]{4}){2,7}(?: ?[A0]{1,3})?(?![0Aa-z])")
+_SMALL_IBAN = re.compile(
+    r"00(?<=[a-z]{2}00)(?<![0Aa-z_].{4}) ?(?:[a-z]{4}|0000)(?: ?0000){2,5}(?: ?0{1,3})?(?![0Aa-z])"
+)
 _UK_INSURANCE = re.compile(r"AA(?<![0Aa-z_]AA)( ?)00\1(?:00\1){2}A(?![0Aa-z_])")
 _LETTERED = [re.compile(rf"{one}(?<![0Aa-z_-]{one})(?![0Aa-z_-])") for one in _WITH_LETTERS]
 _ENDS_A_NUMBER = re.compile(r"(?![0Aa-z_]|[.:-]0|-[Aa-z])")
@@ -60,6 +67,8 @@ def find_numbers(text: Text) -> Iterator[Sighting]:
                 yield found
     for match in _IBAN.finditer(layout):
         yield from _iban(text.plain, *match.span())
+    for match in _SMALL_IBAN.finditer(layout):
+        yield from _iban(text.plain, match.start() - 2, match.end())
     for match in _UK_INSURANCE.finditer(layout):
         if text.plain[match.end() - 1] in "ABCD":  # it has no check digit
             yield Sighting("national_id", *match.span())

@@ -16,8 +16,8 @@ from bootcamp.redaction.search import Detector, is_biscuit, plainest_secrets
 
 NOT_LOOKED_FOR = (
     "names, addresses and birth dates that no field or phrase marks as such; health, money and "
-    "other private matters told in prose; unlabelled keys that look like ids or hashes; and "
-    "anything inside images or base64"
+    "other private matters told in prose; IP addresses; unlabelled keys that look like ids or "
+    "hashes, or are a step of a URL; and anything inside images or base64"
 )
 
 _DIGEST_BYTES = 6

@@ -143,3 +143,50 @@ def test_a_password_recurs_but_a_variable_does_not():
     assert masked(redact(said)) == masked(
         ["Password: #", "I typed #", 'SECRET = "#"', "a credential"]
     )
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "mysql -u root -p«sesame22» shop",
+        "Passwort: «sesam0ffne»",
+        "openai_key: «abc123»",
+        "to «nl91abna0417164300», for «BOXW310820HNERXN09»",
+        "<user><firstName>«Ann»</firstName><dob>«1990-04-05»</dob><tier>Gold</tier></user>",
+        'id,name,email,address\n1,«Ann Lee»,«a@b.org»,"«7 Elm Road, Leeds»"\n2,«Bo Chen»,,\nDone.',
+        "Found:\n| Last name | DOB | Seat |\n|---|---|---|\n| «Lee» | «1990-04-05» | 4A |",
+        'FLAVOR_NAME = "Vanilla"',
+        "name,price\nDesk Lamp,12\n",
+    ],
+)
+def test_what_goes_from_commands_markup_and_tables(marked):
+    text, expected = re.sub("[«»]", "", marked), re.sub("«.*?»", "#", marked)
+    assert masked(redact(text)) == expected
+    assert json.loads(masked(redact({"said": text}))) == {"said": expected}
+    assert json.loads(masked(redact(json.dumps({"said": text})))) == {"said": expected}
+
+
+@pytest.mark.parametrize(
+    "template",
+    [
+        "https://discord.com/api/webhooks/1234/{}",
+        "https://bucket.example/a.pdf?X-Amz-Signature={}",
+        "https://mainnet.infura.io/v3/{}",
+    ],
+)
+def test_an_address_that_is_a_credential_loses_its_secret_part(template):
+    assert masked(redact(template.format(drawing(0)(32, HEX)))) == template.format("#")
+
+
+def test_an_unknown_prefix_marks_a_key_unless_a_hash_follows():
+    some = drawing(0)
+    key, kept = f"acme_{some(48, ALNUM.lower())}", f"rs_{some(48, HEX)}"
+    assert masked(redact(f"try {key} or {kept}")) == f"try # or {kept}"
+
+
+def test_a_short_key_goes_under_a_services_name_and_a_maps_key_stays():
+    keys = {"openai_key": "abc123", "stripeKey": "hunter", "acme_key": "Fe7qFqne", "otp": "6525"}
+    others = {"sort_key": "a1b2c3d4e5", "jira_key": "PROJ-142", "metric_key": "recall10"}
+    expected = dict.fromkeys(keys, "#") | others
+    assert json.loads(masked(redact(keys | others))) == expected
+    assert json.loads(masked(redact(json.dumps(keys | others)))) == expected
