@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bootcamp.models.interface import Message, ModelError, Reply, ToolCall, ToolSpec
+from bootcamp.traces.totals import with_reasoning
 
 # A server's chat template adds text of its own, around each message and ahead of the tools.
 TEMPLATE_TOKENS = 1000
@@ -74,15 +75,5 @@ def _tool_call(call: dict[str, Any]) -> ToolCall:
 def _tokens(completion: dict[str, Any]) -> tuple[int, int]:
     match usage := completion.get("usage"):
         case {"prompt_tokens": int(read), "completion_tokens": int(written)} if read > 0 <= written:
-            return read, _with_reasoning(usage, read, written)
+            return read, int(with_reasoning(usage, read, written, usage.get("total_tokens")))
     return 0, 0
-
-
-def _with_reasoning(usage: Any, read: int, written: int) -> int:
-    """OpenAI counts reasoning inside `completion_tokens`. Others bill it but leave it out."""
-    match usage:
-        case {"total_tokens": int(total)} if total > read + written:
-            return total - read
-        case {"completion_tokens_details": {"reasoning_tokens": int(thought)}} if thought > written:
-            return written + thought
-    return written

@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
+from typing import Any
 
 from bootcamp.traces.events import Event
 from bootcamp.traces.tree import ANY_TRACE, is_orphan, walk
@@ -71,6 +72,16 @@ def calls(trace: Iterable[Event], kind: str) -> list[Event]:
             wrappers.add(outer)
         nearest[depth + 1 :] = [position if is_call else outer]
     return [e for n, e in enumerate(events) if e.get("kind") == kind and n not in wrappers]
+
+
+def with_reasoning(usage: dict[str, Any], read: float, written: float, total: Any) -> float:
+    """All of a call's output tokens. OpenAI's count holds its reasoning; others leave that out."""
+    if isinstance(total, int) and total > read + written:
+        return total - read
+    match usage:
+        case {"completion_tokens_details": {"reasoning_tokens": int(thought)}} if thought > written:
+            return written + thought
+    return written
 
 
 def _call_of(event: Event) -> tuple[object, object]:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from typing import Any, TypeAlias
 
 from bootcamp.traces.events import Event
+from bootcamp.traces.totals import with_reasoning
 
 Message: TypeAlias = dict[str, Any]
 
@@ -96,8 +97,8 @@ def usage_of(usage: Any) -> dict[str, Any]:
     total = as_number(first_of(usage, "total_tokens", "totalTokens"))
     if read is not None and "prompt_tokens" not in usage and total != read + (written or 0):
         read += sum(as_number(usage.get(name)) or 0 for name in _CACHED_APART)
-    if total and read is not None and written is not None:
-        written = max(written, total - read)  # some providers count reasoning only in the total
+    if read is not None and written is not None:
+        written = with_reasoning(usage, read, written, total)
     cost = as_number(first_of(usage, "cost", "total_cost"))
     figures = {"input_tokens": read, "output_tokens": written, "cost": cost}
     return {name: figure for name, figure in figures.items() if figure is not None}

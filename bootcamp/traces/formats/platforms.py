@@ -55,17 +55,16 @@ def _items(value: Any) -> list[dict[str, Any]]:
 
 def _jaeger_spans(document: dict[str, Any]) -> Iterator[Span]:
     for trace in _items(document):
+        parents = _jaeger_parents(trace["spans"])
         for span in trace["spans"]:
             tags = _tags(span.get("tags"))
             logs = [_tags(log.get("fields")) for log in span.get("logs") or ()]
-            links = sorted(span.get("references") or (), key=lambda r: r["refType"] != "CHILD_OF")
-            parents = (link["spanID"] for link in links if link["traceID"] == span["traceID"])
             process = (trace.get("processes") or {}).get(span.get("processID")) or {}
             failed = tags.get("error") in (True, "true") or tags.get("otel.status_code") == "ERROR"
             yield Span(
                 trace=span["traceID"],
                 id=span["spanID"],
-                parent=next(parents, None),
+                parent=parents[span["spanID"]],
                 name=span["operationName"],
                 start=span["startTime"] * 1000,
                 end=(span["startTime"] + span["duration"]) * 1000,
@@ -74,6 +73,20 @@ def _jaeger_spans(document: dict[str, Any]) -> Iterator[Span]:
                 logs=[(str(log.get("event")), log) for log in logs],
                 resource={"service.name": process.get("serviceName"), **_tags(process.get("tags"))},
             )
+
+
+def _jaeger_parents(spans: list[dict[str, Any]]) -> dict[str, str | None]:
+    """A span that only follows one of the same name stands beside it, so neither is a wrapper."""
+    names = {span["spanID"]: span["operationName"] for span in spans}
+    parents: dict[str, str | None] = {}
+    for span in sorted(spans, key=lambda span: span["startTime"]):
+        links = [ref for ref in span.get("references") or () if ref["traceID"] == span["traceID"]]
+        link = min(links, key=lambda ref: ref["refType"] != "CHILD_OF", default={})
+        parent = link.get("spanID")
+        if link.get("refType") == "FOLLOWS_FROM" and names.get(parent) == span["operationName"]:
+            parent = parents.get(link["spanID"])
+        parents[span["spanID"]] = parent
+    return parents
 
 
 def _tags(tags: Any) -> dict[str, Any]:
@@ -96,16 +109,13 @@ def _langfuse_spans(document: dict[str, Any]) -> Iterator[Span]:
                 )
             # The API writes `startTime`, and the Python SDK and batch exports write `start_time`.
             fields = {name.replace("_", "").lower(): value for name, value in seen.items()}
-            usage = parsed(fields.get("usagedetails")) or {
-                side: count for side, count in (fields.get("usage") or {}).items() if count
-            }
             cost = first_of(parsed(fields.get("costdetails")) or {}, "total")
             attributes = {
                 "langfuse.observation.type": fields["type"],
                 "langfuse.observation.input": fields.get("input"),
                 "langfuse.observation.output": fields.get("output"),
                 "langfuse.observation.model.name": first_of(fields, "model", "providedmodelname"),
-                "langfuse.observation.usage_details": usage or None,
+                "langfuse.observation.usage_details": _tokens(fields) or None,
                 "gen_ai.usage.cost": cost
                 or first_of(fields, "totalcost", "calculatedtotalcost")
                 or None,
@@ -123,6 +133,18 @@ def _langfuse_spans(document: dict[str, Any]) -> Iterator[Span]:
                 logs=[],
                 resource={},
             )
+
+
+def _tokens(fields: dict[str, Any]) -> Any:
+    """Langfuse has had three ways to write usage, and can also count characters or seconds."""
+    older = fields.get("usage") or {}
+    if (older.get("unit") or fields.get("unit") or "TOKENS") != "TOKENS":
+        return None
+    oldest = {"input": fields.get("prompttokens"), "output": fields.get("completiontokens")}
+    counts = (
+        {side: n for side, n in one.items() if n and side != "unit"} for one in (older, oldest)
+    )
+    return parsed(fields.get("usagedetails")) or next(filter(None, counts), None)
 
 
 def _agents_spans(document: dict[str, Any]) -> Iterator[Span]:
