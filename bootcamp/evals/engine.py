@@ -99,12 +99,25 @@ class Plan:
             raise InputError(f"Case {case.id!r}: {error}.") from None
         if self.judge is None and any(asks_a_judge(check) for _, check in checks):
             raise InputError(f"Case {case.id!r} has a judge check, so give a model as the judge.")
+        if self.condition in MATCHES and (stray := [*filter(_is_a_check, case.extra.items())]):
+            raise InputError(
+                f"Case {case.id!r} has {stray[0][0]!r}, which would not be checked. Put it under "
+                "'checks', or in a table name the column like checks.never_calls."
+            )
         is_bare = case.may_answer and not (case.expected or case.sources or checks)
         if is_bare and self.condition in MATCHES:
             raise InputError(
                 f"Case {case.id!r} has no expected answer, sources or checks, so nothing can be "
                 "checked. Give it one of them, or give a condition of your own."
             )
+
+
+def _is_a_check(column: tuple[str, Any]) -> bool:
+    """Whether a column can only be a check. A plain `state` or `judge` may be the user's label."""
+    name, value = column[0].strip().lower().replace(" ", "_"), column[1]
+    if name in KINDS:
+        return bool(value) and ("_" in name or isinstance(value, list | dict))
+    return name == "check" and isinstance(value, dict)
 
 
 def make_plan(

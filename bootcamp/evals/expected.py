@@ -9,18 +9,19 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from bootcamp.evals.evals import Answer, Case, cites_or_refuses
 from bootcamp.traces import Trace
 
 MATCHES = ("contains", "exact")
 _COMMONEST = 3
-_NUMBER = (
+_NUMBER = re.compile(
     r"(?<![0-9a-z.])(?<![0-9],)"
     r"(?:(?:[1-9][0-9]{0,2}(?:,[0-9]{2,3}){0,9},[0-9]{3}|[1-9][0-9]*|0)(?:\.[0-9]+)?|\.[0-9]+)"
     r"(?:e[-+]?[0-9]{1,2}(?![a-z]))?(?![.,]?[0-9])"
 )
+_SIGN_FIRST = re.compile(r"-([$€£¥])(?=[0-9])")
 _SIGNS = str.maketrans({"’": "'", "−": "-", "–": "-", "⁄": "/"})
 _NO_STEPS = {"kind": "decision", "detail": "a constant answer", "input_tokens": 0, "cost": 0}
 
@@ -92,6 +93,7 @@ def _plain(text: str) -> str:
     return " ".join(text.casefold().split())
 
 
+@lru_cache(maxsize=256)  # each constant answer is tried on every case
 def _one_spelling(text: str) -> str:
     """1,000 and 1000.0 and 1e3 all become 1000. A code with a leading zero stays as it is."""
 
@@ -99,7 +101,7 @@ def _one_spelling(text: str) -> str:
         digits = f"{Decimal(number[0].replace(',', '')):f}"
         return digits.rstrip("0").removesuffix(".") if "." in digits else digits
 
-    return re.sub(_NUMBER, spelt, re.sub(r"-([$€£¥])(?=[0-9])", r"\1-", text))
+    return _NUMBER.sub(spelt, _SIGN_FIRST.sub(r"\1-", text)).replace(" %", "%")
 
 
 def _kind(character: str) -> str:

@@ -48,6 +48,7 @@ def test_a_blank_expectation_is_not_taken_for_a_refusal(tmp_path):
         ("4", "-4, 4.5, 14, .4, 1,4 or 4,000", False, False),
         (".", "", False, False),
         ("1000", "1,000", True, True),
+        ("50%", "50 %", True, True),
         ("1,000", "It costs $1000.00.", True, False),
         ("1000", "1\u202f000", True, True),
         ("1000", "1e3", True, True),

@@ -91,7 +91,15 @@ def test_a_mistyped_check_is_refused_before_the_agent_runs(checks):
 
 def test_a_check_outside_checks_is_pointed_out():
     with pytest.warns(UserWarning, match="under 'checks'"):
-        run_evals(str, [{"question": "x", "expected": "x", "calls": ["find"]}])
+        run_evals(str, [{"question": "x", "expected": "x", "state": "Texas"}])
+
+
+@pytest.mark.parametrize(
+    "stray", [{"calls": ["find"]}, {"Never calls": "refund"}, {"check": {"says": "y"}}]
+)
+def test_what_can_only_be_a_check_is_never_left_unchecked(stray):
+    with pytest.raises(InputError, match="under 'checks'"):
+        run_evals(pytest.fail, [{"question": "x", "expected": "x", **stray}])
 
 
 def test_every_named_check_is_reported():
