@@ -78,7 +78,8 @@ listing = data.listing()
 with_data(data, lambda: sample_map(listing, []))
 
 # %% [markdown]
-# A whole kind of task, cancelling, and with it its failures. To discover failures, you want variety.
+# You would miss one whole kind of task, cancelling, and all its failures.
+# To discover failures, you want variety.
 #
 # ### Exercise 1: choose a sample within a budget
 #
@@ -133,7 +134,8 @@ check("ch16-e1", choose)
 #
 # ## 4. Lab: read, group and count (35 min)
 #
-# The **reviewer** shows your sample first, then the other failed runs. Read about ten. For each:
+# The **reviewer** shows your sample first, then the other failed runs. Read for 20 minutes: five
+# runs at least, and ten if you can. For each:
 #
 # 1. Read the goal, then the conversation. Open a tool's result when the agent relies on it.
 # 2. Click the number of the first wrong step. It may be the customer's.
@@ -161,7 +163,7 @@ with_data(data, lambda: open_reviewer(to_read, notes))
 stacked(mode_counts(notes), saturation(notes))
 
 # %% [markdown]
-# With ten runs the intervals are wide: trust the list more than its order. The tiles show which
+# With so few runs the intervals are wide: trust the list more than its order. The tiles show which
 # runs brought a new mode. When many runs in a row bring none, you have reached **saturation**, and
 # more reading teaches little. Have you?
 #
@@ -338,7 +340,7 @@ def my_check(steps):
 
 # %%
 held_out = [run for run in data.runs if run.id not in notes]
-with_data(data, lambda: when_attempted(lambda: alarms(my_check, held_out)))
+with_data(data, lambda: alarms(my_check, held_out))
 
 # %% [markdown]
 # A good check for one mode flags few runs, and the right ones. Read one that yours flags, with
