@@ -1,10 +1,13 @@
 """From a source's files to hand-ins. Every file is placed, or is listed with the reason why not."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import cached_property
+from pathlib import Path
+from typing import TypeVar
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Course
@@ -24,6 +27,7 @@ NO_CHAPTER = "It is a notebook, but of no chapter in this course."
 NO_SENDER = "Nothing says whose it is. Put it in a folder named after the student."
 LARGEST_NOTE_MB = 200
 
+_Value = TypeVar("_Value")
 _NOTEBOOK_START = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*"(cells|metadata|nbformat\w*|worksheets)"')
 
 
@@ -78,7 +82,7 @@ class Finder:
         chosen: str = "",
         is_enrolled: Callable[[str], bool] = lambda name: False,
     ) -> None:
-        self._source, self._limits = source, course.settings.limits
+        self.source, self._limits = source, course.settings.limits
         self._largest, self._recogniser = largest_notebook(course), Recogniser(course)
         paths, notes = dict[Parts, None](), {}
         for entry in source.entries():
@@ -88,14 +92,39 @@ class Finder:
                     notes[entry.parts] = file.read(LARGEST_NOTE_MB * MB).decode(errors="replace")
         titles = [chapter.folder.name for chapter in course.chapters()]
         clues = replace(source.clues, chosen=chosen, titles=titles, notes=notes)
-        self.layout = Layout(
-            paths, replace(clues, is_enrolled=is_enrolled, receipts=self._receipts)
+        self._clues = replace(clues, is_enrolled=is_enrolled, receipts=self._receipts)
+        self._paths = paths
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self._paths, self._clues)
+
+    @staticmethod
+    def read_together(finders: Sequence["Finder"]) -> None:
+        """Give sources from one folder one layout, so that `all/*` is read as `all` would be."""
+        starts = {finder: finder.source.start for finder in finders}
+        if len(finders) < 2 or not any(starts.values()):
+            return  # loose files are already read as part of their folder
+
+        def joined(of: Callable[[Finder], Mapping[Parts, _Value]]) -> dict[Parts, _Value]:
+            return {(*starts[f], *path): one for f in finders for path, one in of(f).items()}
+
+        folder = Path(finders[0].source.address).parent.name
+        clues = replace(
+            finders[0]._clues,
+            name=folder if folder == CLASS_FOLDER else "",
+            parent="",
+            notes=joined(lambda finder: finder._clues.notes),
+            receipts=lambda: joined(Finder._receipts),
         )
+        whole = Layout(joined(lambda finder: finder._paths), clues)
+        for finder, start in starts.items():
+            finder.layout = whole.part(start)
 
     def __iter__(self) -> Iterator[HandIn | Unplaced]:
         heard_from: set[str] = set()
         strays: list[HandIn] = []
-        for entry in self._source.entries():
+        for entry in self.source.entries():
             for found in self._examine(entry):
                 if isinstance(found, HandIn) and found.cause in (NOT_A_NOTEBOOK, NO_CHAPTER):
                     strays.append(found)
@@ -109,7 +138,7 @@ class Finder:
 
     def _receipts(self) -> dict[Parts, str]:
         names: dict[Parts, str] = {}
-        for entry in self._source.entries():
+        for entry in self.source.entries():
             if entry.has_suffix(".ipynb"):
                 with suppress(InputError):
                     document = parse_notebook(self._read(entry), self._limits).document
@@ -122,7 +151,7 @@ class Finder:
             is_note = bool(entry.parts) and lms.is_note(entry.parts[-1])
             return [] if is_note else [Unplaced(origin, "It is a text box or a link, not a file.")]
         commit = entry.commit
-        if commit and not self._source.is_git:
+        if commit and not self.source.is_git:
             # The history of a folder that holds the class is the instructor's, not the students'.
             is_own = commit.depth >= place.depth or self.layout.is_one_students
             if not is_own or not entry.has_suffix(".ipynb"):
@@ -143,7 +172,7 @@ class Finder:
         found = replace(found, late=place.late, sent=place.sent, within="/".join(place.within))
         found = replace(found, inner_name=place.inner_name)
         if found.sender.lms == "moodle":
-            found = replace(found, downloaded=self._source.saved_at(entry.parts))
+            found = replace(found, downloaded=self.source.saved_at(entry.parts))
         if commit and not found.sender.lms:
             found = replace(found, sent=commit.at, by_git=True)
         handins = [
@@ -195,7 +224,7 @@ class Finder:
     def _unreadable(
         self, entry: Entry, place: Place, content: bytes | None, cause: str
     ) -> HandIn | Unplaced:
-        origin = "/".join(entry.parts) or self._source.clues.name
+        origin = "/".join(entry.parts) or self.source.clues.name
         sender = place.senders[0] if place.senders else None
         if entry.parts[-1:] == (".git",) or not (entry.parts or (sender and sender.lms)):
             # A class's zip that cannot be opened is nobody's hand-in.
@@ -206,7 +235,7 @@ class Finder:
         return HandIn(sender, origin, chapter, content, cause=cause)
 
     def _path(self, entry: Entry) -> Parts:
-        return (self._source.clues.name, *entry.parts)
+        return (self.source.clues.name, *entry.parts)
 
 
 def _is_named_as_work(entry: Entry) -> bool:

@@ -44,8 +44,9 @@ class Clues:
     """What is known of a source besides the paths in it.
 
     `name` is the source's own, and `parent` that of the folder it lies in. `chosen` is a layout set
-    by hand. `stands_alone` is false for one of several sources, or a repository, as their names
-    mean more. `titles` are the chapters' folders, and `notes` the LMS's own files.
+    by hand, and `owner` the student whose repository it is. `stands_alone` is false for a
+    repository or one of several sources, which are likelier to be named after a student.
+    `titles` are the chapters' folders, and `notes` the LMS's own files.
     `is_enrolled` says whether a name is on the roster. `receipts` gives the name in each
     notebook's receipt, and is called only if the paths leave a doubt.
     """

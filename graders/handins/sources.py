@@ -1,5 +1,6 @@
 """What an instructor can point `collect` at: a folder, a notebook, a zip or a git repository."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
@@ -18,12 +19,16 @@ from graders.handins.zips import with_zips_opened, zip_entries
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """`entries` starts a new walk over its files. `address` is its path or URL."""
+    """One thing to collect, at the path or URL `address`. `entries` starts a walk over its files.
+
+    `start` turns their paths into paths from the source's parent folder, when put in front.
+    """
 
     address: str
     entries: Callable[[], Iterable[Entry]]
     clues: Clues
     is_git: bool = False
+    start: Parts = ()
 
     def saved_at(self, parts: Parts) -> datetime | None:
         """When a file in it was written to this disk, or else the zip that holds that file."""
@@ -38,6 +43,15 @@ def require_sources(given: Sequence[str]) -> None:
     """Refuse a mistyped source before anything is recorded."""
     if missing := [text for text in given if not git.is_url(text) and not Path(text).exists()]:
         raise InputError(f"There is no file or folder {missing[0]!r}, and it is not a git URL.")
+
+
+def side_by_side(given: Sequence[str]) -> list[list[str]]:
+    """The sources, grouped by the folder that they lie in. A git remote is a group of its own."""
+    groups: dict[Path | str, list[str]] = defaultdict(list)
+    for text in given:
+        path = Path(text).resolve()
+        groups[text if git.is_url(text) or _is_bare_repository(path) else path.parent].append(text)
+    return [*groups.values()]
 
 
 @contextmanager
@@ -89,11 +103,12 @@ def _local(path: Path, largest: int, several: bool, stack: ExitStack) -> Source:
         return with_zips_opened([file_entry(path, (storable(path.name),))], largest)
 
     clues = Clues(storable(folder.name), folder.parent.name, stands_alone=not several)
-    return Source(storable(str(path)), entries, clues)
+    start = (clues.name,) if folder == path else ()
+    return Source(storable(str(path)), entries, clues, start=start)
 
 
 def _holder(path: Path) -> Path:
-    """The folder that a source stands for. A zip is one, unless it lies in its sender's folder."""
+    """The source if it is a folder, or a zip outside any sender's folder. Otherwise its parent."""
     is_placed = path.parent.parent.name == CLASS_FOLDER or any(
         READERS[kind]([path.parent.name], str) for kind in ("moodle", "brightspace")
     )

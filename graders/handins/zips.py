@@ -138,6 +138,6 @@ def _refusal(info: zipfile.ZipInfo) -> str:
 
 
 def _cost(member: Entry, largest: int) -> int:
-    """What is too large to be read costs nothing, so one student cannot sink the class's zip."""
+    """The bytes to count against the limit: none for a file that will be refused as too large."""
     readable = INNER_ZIP_MB * MB if member.has_suffix(".zip") else largest
     return member.size if member.open and member.size <= readable else 0

@@ -1,8 +1,11 @@
-"""The senders that an attempt stands for: those whom the instructor named, or else its own."""
+"""Whom an attempt counts for, before the roster is asked: whoever the instructor named, or else
+the name that it came under. A name that its receipt contradicts, or that may cover several
+people, carries a doubt.
+"""
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from itertools import permutations
@@ -16,7 +19,7 @@ from graders.marks.directory import ON_THE_ROSTER, Directory
 
 
 class Claim(NamedTuple):
-    """The senders that an attempt stands for, and `rivals`, if it may be theirs instead."""
+    """The senders that an attempt counts for. With a `doubt`, it may be the `rivals'` instead."""
 
     senders: Sequence[Sender]
     doubt: str = ""
@@ -29,7 +32,7 @@ def owner_value(senders: Iterable[Sender], *, sure: bool = True) -> dict[str, An
 
 
 class Claims:
-    """`vouched` gathers the senders whom the instructor has named, and who so need no roster."""
+    """Gives each attempt's claim. Senders whom the instructor named are `vouched` for."""
 
     def __init__(
         self, attempts: Sequence[Attempt], decisions: Sequence[Decision], directory: Directory
@@ -51,9 +54,10 @@ class Claims:
         sender = attempt.sender
         if section := self._sections.get((attempt.collected.source, sender)):
             sender = replace(sender, section=section)
-        if attempt.weak:
-            return self._by_file(attempt, sender)
-        return Claim([sender], attempt.inner_name and self._why_several(attempt))
+        doubt = self._why_several(attempt)
+        return (
+            self._by_file(attempt, sender) if attempt.weak and not doubt else Claim([sender], doubt)
+        )
 
     def _ruling(self, sender: Sender, chapter: str, work: str) -> Decision | None:
         if not self._rulings:
@@ -86,44 +90,45 @@ class Claims:
         return {key[:2]: ruling for key, ruling in self._rulings.items() if ruling.value}
 
     def _why_several(self, attempt: Attempt) -> str:
-        """Why a folder may hold several students' work on one chapter, if it may."""
-        names = self._inner_names[attempt.sender, attempt.chapter]
-        if len(names) < 2 or self._directory.knows(attempt.sender.name):
+        """Why a folder that no roster names may hold several students' work, if it may."""
+        folder, work = attempt.sender, self._in_folders.get((attempt.sender, attempt.chapter), ())
+        if len(work) < 2:
             return ""
-        first, second, *_ = sorted(names.values())
-        return (
-            f"Its folder has work named {first} and {second}, who may be different students. "
-            "If they are, collect it again with --layout sections."
-        )
+        names = {_bare(one.inner_name): one.inner_name for one in work if one.inner_name}
+        receipts = {folded(one.receipt.student) for one in work} - {""}
+        if max(len(names), len(receipts)) < 2 or self._directory.fit(folder).members:
+            return ""
+        if len(names) > 1:
+            return (
+                "Its folder has work named {} and {}, who may be different students. If they "
+                "are, collect it again with --layout sections."
+            ).format(*sorted(names.values()))
+        if spellings(folder.name).isdisjoint(map(spelling, receipts)):
+            return "Its folder has work with the receipts of {} and {}.".format(*sorted(receipts))
+        return ""
 
     @cached_property
-    def _inner_names(self) -> dict[tuple[Sender, str | None], dict[str, str]]:
-        names: dict[tuple[Sender, str | None], dict[str, str]] = defaultdict(dict)
+    def _in_folders(self) -> dict[tuple[Sender, str | None], list[Attempt]]:
+        """Each plain folder's or zip's attempts at each chapter."""
+        found = defaultdict(list)
         for one in self._attempts:
-            if one.inner_name:
-                names[one.sender, one.chapter][_bare(one.inner_name)] = one.inner_name
-        return names
+            if one.inner_name or not (one.sender.lms or one.weak or one.by_git):
+                found[one.sender, one.chapter].append(one)
+        return found
 
     @cached_property
     def _sections(self) -> dict[tuple[str, Sender], str]:
-        """For a name that is in two sections' sources, and on no roster, each source's name.
-
-        Two sources are sections if both hold one chapter, for classes that mostly differ.
-        """
+        """The section of each sender whose name, on no roster, means two people in two sources."""
         classes: dict[str | None, dict[str, set[Sender]]] = defaultdict(lambda: defaultdict(set))
         for one in self._attempts:
             if not (one.sender.lms or one.sender.section or one.by_git):
                 classes[one.chapter][one.collected.source].add(one.sender)
-        sections = {}
-        for sources in classes.values():
-            names = {source: _source_name(source) for source in sources if len(sources[source]) > 1}
-            for a, b in permutations(filter(names.get, names), 2):
-                shared = sources[a] & sources[b]
-                is_few = 2 * len(shared) <= min(len(sources[a]), len(sources[b]))
-                if is_few and folded(names[a]) != folded(names[b]):
-                    unknown = (one for one in shared if not self._directory.knows(one.name))
-                    sections |= {(a, sender): names[a] for sender in unknown}
-        return sections
+        return {
+            (source, sender): _source_name(source)
+            for sources in classes.values()
+            for source, sender in _namesakes(sources)
+            if not self._directory.knows(sender.name)
+        }
 
     def _by_file(self, attempt: Attempt, named: Sender) -> Claim:
         """A file's name and its receipt are both the student's word, so they must agree."""
@@ -131,7 +136,8 @@ class Claims:
         bare = replace(named, name=without_ordinary_words(named.name))
         pieces = [piece for piece in re.split("[_ ]", named.name) if not is_ordinary(piece)]
         if not knows(named.name):
-            names = [bare.name] if knows(bare.name) else filter(knows, pieces)
+            phrases = named.name.split(" - ")  # a form adds its sender's name in this way
+            names = [bare.name] if knows(bare.name) else filter(knows, [*pieces, *phrases])
             senders = (replace(named, name=name) for name in names)
             fitting = [*{tuple(self._directory.fit(one).members): one for one in senders}.values()]
             if len(fitting) > 1:
@@ -167,8 +173,8 @@ class Claims:
     def _second_names(self) -> set[str]:
         """The receipts' names that are just a student's other name, and so dispute nothing.
 
-        That is so where most files have a real name and their receipts a GitHub name, and the two
-        pair off one to one. A lone file with another's receipt is not excused.
+        In such a class, most files have a real name and a receipt with a GitHub name, and the two
+        pair off one to one. A lone file with another's receipt is still disputed.
         """
         files = self._files_of
         uses = Counter(name for names in files.values() for name in names)
@@ -178,6 +184,22 @@ class Claims:
             if not more and uses[name] == 1 and spelling(receipt) not in uses
         }
         return paired if len(paired) > max(1, len(files) / 2) else set()
+
+
+def _namesakes(classes: Mapping[str, set[Sender]]) -> Iterator[tuple[str, Sender]]:
+    """Given who handed in one chapter in each source, the senders who are not one person.
+
+    A name is two people in two sources whose classes mostly differ. A name that is all there is in
+    three or more sources is nobody's: those are students' own folders, collected one at a time.
+    """
+    names = {source: name for source in classes if (name := folded(_source_name(source)))}
+    for a, b in permutations((source for source in names if len(classes[source]) > 1), 2):
+        shared = classes[a] & classes[b]
+        if names[a] != names[b] and 2 * len(shared) <= min(len(classes[a]), len(classes[b])):
+            yield from ((a, sender) for sender in shared)
+    alone = [(at, sender) for at in names if len(classes[at]) == 1 for sender in classes[at]]
+    places = Counter(sender for _, sender in {(names[at], sender) for at, sender in alone})
+    yield from ((source, sender) for source, sender in alone if places[sender] > 2)
 
 
 def _bare(name: str) -> str:

@@ -1,6 +1,7 @@
 """`collect` and `regrade`: from sources to graded attempts, and whose marks that changes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from graders.gradebook.intake import Intake, record
 from graders.gradebook.store import Gradebook
 from graders.handins.finding import Finder, Unplaced
 from graders.handins.git import GitError, without_login
-from graders.handins.sources import open_source
+from graders.handins.sources import open_source, side_by_side
 from graders.marks.directory import Directory
 from graders.marks.enrolment import pair
 from graders.marks.final import read_marks
@@ -54,15 +55,28 @@ def take_in(
     """Record what each source holds. A `roster`, already enrolled, is taken to go with them."""
     now = datetime.now(UTC)  # one moment for all, as work in one source is not missing from another
     knows, intakes = Directory(queries.read_members(book)).knows, []
-    for given in sources:
+
+    @contextmanager
+    def reading(given: str) -> Iterator[None]:
         try:
-            with open_source(given, course, sources) as source:
-                finder = Finder(source, course, layout, knows)
-                intakes.append(record(book, source.address, finder, now))
-                intakes[-1].layout = str(finder.layout)
+            yield
         except (GitError, OSError) as error:
             refusal = Unplaced("", f"It cannot be read: {error}", matters=True)
             intakes.append(Intake(without_login(given), unplaced=[refusal]))
+
+    for group in side_by_side(sources):
+        with ExitStack() as stack:
+            finders = {}
+            for given in group:
+                with reading(given):
+                    source = stack.enter_context(open_source(given, course, sources))
+                    finders[given] = Finder(source, course, layout, knows)
+            if not layout:  # one that is set by hand describes each source
+                Finder.read_together([*finders.values()])
+            for given, finder in finders.items():
+                with reading(given):
+                    intakes.append(record(book, finder.source.address, finder, now))
+                    intakes[-1].layout = str(finder.layout)
     if roster:
         pair(book, roster, {attempt for intake in intakes for attempt in intake.attempts}, now)
     return intakes

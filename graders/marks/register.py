@@ -188,7 +188,7 @@ class Register:
         return None
 
     def _rivals(self, senders: Sequence[Sender], fits: dict[Sender, Fit]) -> list[Sender]:
-        """Those of one member's senders who are shown to be different people, and lack an id."""
+        """Of the senders who fit one member, those who clash and have no id to prove it is them."""
         if len(senders) < 2:
             return []
         members = fits[senders[0]].members

@@ -107,7 +107,7 @@ def succeed(old: Sequence[Member], new: Sequence[Member]) -> tuple[list[Member],
 
 
 def sheet_names(sender: Sender) -> tuple[str, str]:
-    """What a Moodle sender's times may be filed under: as one person, and as a group."""
+    """The keys of a Moodle sender's worksheet times: one as a person, and one as a group."""
     return f"{sender.lms_id} {''.join(sorted(spelling(sender.name)))}", spelling(sender.name)
 
 
@@ -126,7 +126,7 @@ def handles(member: Member) -> set[str]:
 
 
 def is_row_number(key: Key) -> bool:
-    """Whether another student may have this id on the next roster."""
+    """Whether an id is only a place in a list, which another student may have next time."""
     return key.kind == "moodle" or (key.kind == "id" and key.value.isdigit() and len(key.value) < 5)
 
 

@@ -115,7 +115,7 @@ def _shown(score: float | None, mark: Mark | None) -> str:
 
 
 def _as_first_released(mark: Mark, deadlines: Deadlines) -> float | None:
-    """The receipt's time or Canvas's flag gave the penalty, and the best raw score counted."""
+    """The first release's mark: the best raw score, less a penalty by receipt or Canvas flag."""
     if mark.override is not None or not mark.best:
         return mark.override
     scored = []

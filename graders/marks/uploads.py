@@ -58,7 +58,7 @@ class Upload(NamedTuple):
 def fill_in(
     book: Gradebook, course: Course, lms: str, path: Path | None, chapter: str | None = None
 ) -> Upload:
-    """A cell with no mark for it stays as it was downloaded.
+    """The LMS's file with the marks in it. A cell with no mark stays as it was downloaded.
 
     Brightspace also takes a file that is not its own, so there a roster with its ids is enough.
     """
@@ -87,7 +87,7 @@ def fill_in(
 
 
 def _fresh_roster(book: Gradebook) -> Path | None:
-    """Uploading an old download would undo every grade entered in the LMS since."""
+    """The roster's file, if it is recent. An old one would undo grades entered in the LMS since."""
     path = roster_path(book)
     is_fresh = path and path.is_file() and time.time() - path.stat().st_mtime < FRESH_SECONDS
     return path if is_fresh else None
@@ -149,7 +149,7 @@ def _fill_columns(
 
 
 def _columns(sheet: Sheet, lms: str, course: Course, chapters: Sequence[Chapter]) -> dict[str, int]:
-    """Adding a column would create a second assignment, and a guess could overwrite a quiz."""
+    """Each chapter's column. None is added or guessed, as that could harm another assignment."""
     chosen, headings = _chosen(course, lms), _assignments(sheet, lms)
     columns: dict[str, int] = {}
     for chapter in chapters:
@@ -236,7 +236,7 @@ def _new_brightspace_file(
 
 
 def _worksheets_chapter(file: RosterFile, marks: Sequence[Mark], given: str | None) -> str:
-    """Participants are numbered afresh for each assignment, so their numbers name the chapter."""
+    """The chapter whose download has these participants' numbers, which are new each time."""
     numbers = {number for member in file.members for number in member.values("moodle")}
     groups = {spelling(name) for member in file.members for name in member.values("group")}
     votes = Counter(
@@ -279,6 +279,6 @@ def _fill_worksheet(sheet: Sheet, chapter: str, marks: Mapping[int, Mark]) -> It
 
 
 def _feedback(mark: Mark) -> str:
-    """Moodle shows this cell as HTML."""
+    """The comment, escaped, as Moodle shows this cell as HTML."""
     lines = mark.comment.splitlines()
     return "".join(Markup("<p>{}</p>").format(printable(line)) for line in lines if line)

@@ -193,6 +193,18 @@ CASES = {
         "",
         {"red": HELD, "blue": 0, "tan": 0},
     ),
+    "zips that may be students' or sections'": (
+        {"red.zip": zipped({"al.ipynb": BAD, "bo.ipynb": GOOD})}
+        | {"tan.zip": zipped({"cy.ipynb": BAD, "di.ipynb": GOOD})},
+        "",
+        {"red": HELD, "tan": HELD},
+    ),
+    "sections of three, with a file for each student": (
+        {"red.zip": zipped({"al.ipynb": BAD, "bo.ipynb": GOOD, "cy.ipynb": BAD})}
+        | {f"tan/{name}.ipynb": GOOD for name in ("di", "ed", "flo")},
+        "",
+        {"al": 0, "bo": 1, "cy": 0, "di": 1, "ed": 1, "flo": 1},
+    ),
     "one student who names two files, among those who name none": (
         {"al/mine.ipynb": BAD, "al/redo.ipynb": GOOD, "bo/ch71.ipynb": BAD, "cy/hw.ipynb": BAD},
         "",
@@ -202,6 +214,23 @@ CASES = {
         {"al/loop.ipynb": GOOD, "al/spans.ipynb": notebook(chapter="ch72"), "bo/x1.ipynb": GOOD},
         "",
         {"al": 1, "bo": 1},
+    ),
+    "inner folders that everyone names alike": (
+        {"al/loop/a.ipynb": BAD, "al/spans/a.ipynb": BAD, "bo/loop/a.ipynb": GOOD}
+        | {"bo/spans/a.ipynb": BAD},
+        "",
+        {"al": 0, "bo": 1},
+    ),
+    "two others' receipts in one folder": (
+        {"red/ch71.ipynb": of("al", WRONG), "red/ch71 (1).ipynb": of("bo"), "cy/a.ipynb": of("cy")}
+        | {"cy/b.ipynb": of("bo", WRONG), "di/a.ipynb": BAD, "ed/a.ipynb": BAD},
+        "",
+        {"red": HELD, "cy": 1, "di": 0, "ed": 0},
+    ),
+    "uploads to a form": (
+        {"tracing - Al Day.ipynb": GOOD, "my agent - Bo Li.ipynb": BAD},
+        "name\nAl Day\nBo Li\n",
+        {"Al Day": 1, "Bo Li": 0},
     ),
     "a name and an id": (
         {"Day, Al(ad1)/a.ipynb": GOOD, "1002_Bo_Li/a.ipynb": BAD, "Bo Li (ad1)/a.ipynb": GOOD},
@@ -246,6 +275,15 @@ def test_whose_work(book, course, tmp_path, case, packed):
     assert standing(marks) == expected
 
 
+# Given as two sources, two folders of one student on the roster are two attempts.
+@pytest.mark.parametrize("case", sorted({*CASES} - {"namesakes and nobody else"}))
+def test_a_folders_contents_are_read_as_the_folder_is(book, course, tmp_path, case):
+    files, roster, expected = CASES[case]
+    sources = write_files(tmp_path / "in", files).iterdir()
+    marks = collected(book, course, *sources, roster=saved(book, roster) if roster else None)
+    assert standing(marks) == expected
+
+
 @pytest.mark.parametrize("name", ["group2", "garci\u0301ajose\u0301", "शर्माप्रिया"])
 def test_canvas_ids_and_flags_are_read_after_any_name(book, course, tmp_path, name):
     source = write_files(tmp_path / "in", {f"{name}_LATE_5003_90003_ch71.ipynb": GOOD})
@@ -279,10 +317,16 @@ def test_sources_of_any_name_are_sections_if_their_classes_differ(
     assert standing(mark for mark in marks if "alex" in mark.student) == expected
 
 
-@pytest.mark.parametrize("content", [notebook, lambda body: of("someone", body)])
-def test_students_folders_that_are_given_one_by_one(book, course, tmp_path, content):
-    write_files(tmp_path, {"ada/stuff/a.ipynb": content(WRONG), "bo/stuff/a.ipynb": GOOD})
-    marks = collected(book, course, tmp_path / "ada", tmp_path / "bo")
+@pytest.mark.parametrize("path", ["stuff/a.ipynb", "stuff.ipynb"])
+def test_a_command_for_each_student_does_not_merge_them(book, course, tmp_path, path):
+    for name, work in (("ada", BAD), ("bo", GOOD), ("cy", notebook(WRONG, note="# cy"))):
+        marks = collected(book, course, write_files(tmp_path / name, {path: work}))
+    assert standing(marks) == {"stuff (ada)": 0, "stuff (bo)": 1, "stuff (cy)": 0}
+
+
+def test_students_folders_from_different_places(book, course, tmp_path):
+    write_files(tmp_path, {"ada/stuff/a.ipynb": BAD, "x/bo/stuff/a.ipynb": GOOD})
+    marks = collected(book, course, tmp_path / "ada", tmp_path / "x/bo")
     assert standing(marks) == {"ada": 0, "bo": 1}
 
 
