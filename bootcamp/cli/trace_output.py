@@ -11,8 +11,8 @@ from typing import Any
 from bootcamp.errors import InputError
 from bootcamp.text import printable
 from bootcamp.traces import Event, Trace
-from bootcamp.traces.formats.records import LARGEST, read_documents
 from bootcamp.traces.gaps import describe_gaps
+from bootcamp.traces.records import LARGEST, read_documents
 from bootcamp.traces.runs import goal, passed
 from bootcamp.traces.totals import Totals, totals
 from bootcamp.traces.tree import is_orphan, walk

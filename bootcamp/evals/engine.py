@@ -178,6 +178,11 @@ def _results(plan: Plan, tasks: Iterable[Task]) -> Generator[tuple[Task, Result]
     if isinstance(plan.agent, str):
         from bootcamp.evals.workers import in_workers
 
+        if plan.condition in MATCHES and plan.judge is None:
+            # None of the user's code checks these constant answers, so they need no worker.
+            here, tasks = Examiner(str, plan.condition, None, constants), list(tasks)
+            yield from ((t, here.run(t)) for t in tasks if not (t.trial or t.case.checks))
+            tasks = [task for task in tasks if task.trial or task.case.checks]
         parts = plan.agent, plan.condition, plan.judge, constants
         yield from in_workers(parts, tasks, plan.jobs, plan.timeout or LONGEST_TIMEOUT)
         return

@@ -74,7 +74,8 @@ class Report:
     @property
     def usage(self) -> Totals:
         """The agent's calls, tokens and cost over all trials. A judge's are not included."""
-        return sum((outcome.usage for outcome in self), Totals())
+        nothing = Totals()
+        return sum((used for outcome in self if (used := outcome.usage) != nothing), nothing)
 
     def by_case(self) -> dict[tuple[str, int], list[Outcome]]:
         """Each case's trials, by its id and a number that tells apart cases with the same id."""

@@ -141,7 +141,7 @@ def line_of(
 ) -> Record:
     """A trial's line, or that of the constant answers. `name` is the case's fingerprint."""
     if isinstance(result, list):
-        return {"case": clean(case.id), "fingerprint": name, "trial": 0, "constants": result}
+        return {"fingerprint": name, "trial": 0, "constants": result}
     asked = {"expected": list(expected_texts(case)), "checks": _plain(case.checks)}
     asked = {key: value for key, value in asked.items() if value}
     return cleaned({**result.record(), "asked": asked, "fingerprint": name}, clean)

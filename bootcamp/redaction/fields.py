@@ -10,7 +10,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from bootcamp.redaction.columns import Cell, table_at
-from bootcamp.redaction.findings import Sighting, Text, end_of_string, is_stand_in
+from bootcamp.redaction.findings import Sighting, Text, compiled, end_of_string, is_stand_in
 from bootcamp.redaction.recurrences import ORDINARY_WORDS, TRACE_WORDS
 
 _PERSON = (
@@ -191,7 +191,7 @@ def _in_cells(text: str, cells: list[Cell], personal: bool) -> Iterator[Field]:
     for heading, header, start, end in cells:
         for rule in _rules_for(tuple(heading.split()[-3:]), True):
             is_wanted = (personal or rule.kind in _CREDENTIALS) and rule is not _IN_A_SETTING
-            is_telling = is_wanted and _compiled(rule.beside).search(header)
+            is_telling = is_wanted and compiled(rule.beside).search(header)
             if is_telling and _fits(rule, text[start:end]) and text[start:end].strip(":-"):
                 yield Field(heading, Sighting(rule.kind, start, end))
 
@@ -210,10 +210,7 @@ def _rules_for(name: tuple[str, ...], is_quoted: bool) -> list[_Rule]:
     if words[-1].endswith("ending") and words[-1] != "ending":  # such as "pending"
         return []
     names = "\n".join("".join(words[-n:]) for n in ((3,) if is_quoted else (1, 2, 3)))
-    return [rule for rule in _RULES if _compiled(f"(?m)(?:{rule.name})$").search(names)]
-
-
-_compiled = lru_cache(maxsize=None)(re.compile)  # most patterns are never needed
+    return [rule for rule in _RULES if compiled(f"(?m)(?:{rule.name})$").search(names)]
 
 
 def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator[Sighting]:
@@ -226,7 +223,7 @@ def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator
         and rule.kind == "name"
     ):
         return  # such as a tool's name, which is not worth looking around
-    if rule.beside and link["sign"] == "=" and not _compiled(_FULL_NAME).match(plain, start + 1):
+    if rule.beside and link["sign"] == "=" and not compiled(_FULL_NAME).match(plain, start + 1):
         return  # one word is too little to go on in code, where anything has a `name=`
     is_pair = bool(link["pair"])
     if rule.beside and (link["said"] or not _is_beside(text.lowered, word, rule.beside, is_pair)):
@@ -241,10 +238,10 @@ def _values(text: Text, rule: _Rule, link: re.Match[str], word: int) -> Iterator
         yield from _in_quotes(plain, rule, opening, bool(link["list"]))
     elif link["quote"]:
         number = _JSON_NUMBER.match(plain, start)
-        if number and rule.bare and _compiled(rule.quoted or rule.bare).match(number[0]):
+        if number and rule.bare and compiled(rule.quoted or rule.bare).match(number[0]):
             yield Sighting(rule.kind, *number.span(), quote=link["quote"])
     else:
-        value = _compiled(rule.bare).match(plain, start) if rule.bare else None
+        value = compiled(rule.bare).match(plain, start) if rule.bare else None
         if value and _is_told(plain, rule.kind, link, value):
             yield Sighting(rule.kind, *value.span())
 
@@ -271,7 +268,7 @@ def _fits(rule: _Rule, value: str) -> bool:
     """Whether a value whose ends are known looks the part."""
     is_blank = is_stand_in(value) or value.lower() in TRACE_WORDS
     is_an_agent = rule.beside and TRACE_WORDS.intersection(value.lower().split()[-1:])
-    return not (is_blank or is_an_agent) and bool(_compiled(rule.quoted or rule.bare).match(value))
+    return not (is_blank or is_an_agent) and bool(compiled(rule.quoted or rule.bare).match(value))
 
 
 def _is_setting(text: str, word: int, link: re.Match[str]) -> bool:
@@ -316,5 +313,5 @@ def _is_beside(lowered: str, position: int, other: str, is_pair: bool) -> bool:
         start = max(start, lowered.rfind("{", start, position) - 30)
         end = min(end, lowered.find("}", position, end) % (end + 1))
     ends = r"""\\*["']\s*[,]""" if is_pair else r"""(?:\\*["']\s*:|\**[:=]|>)"""
-    pattern = _compiled(rf"(?<![a-z.])(?:{other})(?:s|es|\d|_?(?:number|code|date|id))?{ends}")
+    pattern = compiled(rf"(?<![a-z.])(?:{other})(?:s|es|\d|_?(?:number|code|date|id))?{ends}")
     return any(not m.start() <= position < m.end() for m in pattern.finditer(lowered, start, end))

@@ -8,10 +8,13 @@ their backslashes, because their number tells how deeply a string is nested.
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import NamedTuple, TypeAlias
 
 JsonPath: TypeAlias = tuple[str | int, ...]
 
+compiled = cache(re.compile)
+"""For patterns that most texts never need: compiling them all takes longer than most searches."""
 
 _STAND_IN = re.compile(
     r"[*.…\s]*+|x{3,}|\[[A-Z_]+[0-9a-f]*\]|<[\w -]+>|\$?\{+[\w. ]+\}+|\$[A-Z_]+|REDACTED"

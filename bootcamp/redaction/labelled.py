@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from bootcamp.redaction.findings import Sighting, end_of_string, is_stand_in
+from bootcamp.redaction.findings import Sighting, compiled, end_of_string, is_stand_in
 
 STEMS = ("pass", "pwd", "secret", "key", "token", "authorization", "cookie", "credential")
 """Every telling name ends in one of these, or in one and a few more letters."""
@@ -77,7 +77,7 @@ _LINK = (
     r"|(?P<element>>)(?=[^<\"\n]{1,200}+</))(?:b(?='))?"
 )
 # The many `"key":` of an OTLP file are passed over without leaving the regular expression.
-_NAMES = [re.compile(rf'{stem}(?<!"key){_LINK}') for stem in STEMS]
+_NAMES = {stem: rf'{stem}(?<!"key){_LINK}' for stem in STEMS}
 _FLAG = re.compile(rf"--([a-z-]{{3,{LONGEST_NAME}}}+) ++(?![-$])")
 _NAME_CHARACTERS = "abcdefghijklmnopqrstuvwxyz0123456789_.-"
 _PIECE = re.compile(
@@ -107,8 +107,8 @@ _LONGEST_INDENT = 80
 def labelled_secrets(text: str, lowered: str) -> Iterator[Sighting]:
     """The values of every telling name."""
     yield from _flags(text, lowered)
-    for pattern in _NAMES:
-        position = 0
+    for stem in filter(lowered.__contains__, STEMS):
+        pattern, position = compiled(_NAMES[stem]), 0
         while link := pattern.search(lowered, position):
             position = link.end()
             before = lowered[max(0, link.start() - LONGEST_NAME) : link.end("end")]

@@ -115,6 +115,8 @@ class _Cleaning:
             self._fields.setdefault(value, (found.kind, set()))[1].add(word)
 
     def clean(self, value: Any, path: JsonPath, label: labelled.Label | None) -> Any:
+        if self._is_clean and not label and isinstance(value, str):
+            return value
         if isinstance(value, dict):
             clean = {}
             for key, item in value.items():

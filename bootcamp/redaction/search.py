@@ -134,7 +134,7 @@ def _credentials(text: str) -> list[Sighting]:
 def _plainest(text: str, emails: bool) -> list[Sighting]:
     found = _credentials(text)
     # Both readings count: decoding shows a URL inside a URL, but cuts a password at its `%26`.
-    if (decoded := PERCENTS.undo(text)) != text:
+    if "%" in text and (decoded := PERCENTS.undo(text)) != text:
         found += _placed(_credentials(decoded), decoded, text, PERCENTS)
     if emails:
         # What follows `user:password@` is a host, though it reads like the end of an address.

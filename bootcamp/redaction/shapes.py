@@ -9,16 +9,18 @@ import re
 import string
 from collections.abc import Iterator
 
-from bootcamp.redaction.findings import Sighting
+from bootcamp.redaction.findings import Sighting, compiled
 
 _ALNUM = "A-Za-z0-9"
 _WORD = _ALNUM + "_-"
 _BASE64 = _ALNUM + "+/"
 
 
-def _token(prefix: str, rest: str, not_after: str = _ALNUM) -> re.Pattern[str]:
+def _token(prefix: str, rest: str, not_after: str = _ALNUM) -> tuple[str, str]:
+    """Some fixed text that the token holds, and its pattern."""
     after_a_code = rf"(?<=[\[;]\dm{prefix})|(?<=[\[;]\d\dm{prefix})"
-    return re.compile(rf"{prefix}(?:(?<![{not_after}]{prefix})|{after_a_code}){rest}")
+    fixed = max(re.split(r"\[\w+\]", prefix), key=len)
+    return fixed, rf"{prefix}(?:(?<![{not_after}]{prefix})|{after_a_code}){rest}"
 
 
 # After a hyphen, `sk-` is more often part of a name, so what follows must look random.
@@ -70,8 +72,8 @@ _LOCAL_PART = string.ascii_letters + string.digits + "._%+-" + _ACCENTED
 
 def credentials(text: str, lowered: str) -> Iterator[Sighting]:
     """Keys and tokens, the more specific kinds first."""
-    for kind, pattern in _TOKENS:
-        for match in pattern.finditer(text):
+    for kind, (fixed, pattern) in _TOKENS:
+        for match in compiled(pattern).finditer(text) if fixed in text else ():
             if match.lastgroup != "miss" and not _is_in_blob(text, match.start()):
                 yield Sighting(kind, *match.span())
     for kind, pattern in _INTRODUCED:
@@ -83,7 +85,7 @@ def credentials(text: str, lowered: str) -> Iterator[Sighting]:
 
 def email_addresses(text: str) -> Iterator[Sighting]:
     """Email addresses, found from the `@` outwards, since most words are not one."""
-    for pattern in _AT_DOMAINS:
+    for pattern in _AT_DOMAINS if "@" in text or "%" in text else ():
         floor = 0
         for domain in pattern.finditer(text):
             at = domain.start()

@@ -7,7 +7,8 @@ from typer.testing import CliRunner
 
 from bootcamp.cli.app import app
 from bootcamp.errors import InputError
-from bootcamp.traces.formats import read_traces, reading, records
+from bootcamp.traces import records
+from bootcamp.traces.formats import read_traces, reading
 
 
 def saved(path, values):

@@ -9,7 +9,7 @@ from bootcamp.traces.events import Event
 from bootcamp.traces.formats.chat import as_number, as_text, detail_of, normalised, usage_of
 from bootcamp.traces.formats.messages import add_usage, from_messages
 from bootcamp.traces.formats.native import check_event
-from bootcamp.traces.formats.records import Record, TraceStream, read_as
+from bootcamp.traces.records import Record, TraceStream, read_as
 
 _INSPECT_GRADES = {"C": 1, "I": 0, "P": 0.5, "N": 0, "yes": 1, "no": 0, "true": 1, "false": 0}
 
@@ -49,7 +49,7 @@ def is_saved_run(value: Any) -> bool:
     """The header of a saved run, or one of its results."""
     if not isinstance(value, dict):
         return False
-    return "bootcamp_run" in value or {"case", "fingerprint", "trial"} <= value.keys()
+    return "bootcamp_run" in value or {"fingerprint", "trial"} <= value.keys()
 
 
 def read_saved_run(records: Iterable[Record]) -> Iterator[TraceStream]:

@@ -9,8 +9,8 @@ from typing import Any
 
 from bootcamp.traces.events import Event, Trace
 from bootcamp.traces.formats.chat import Message, as_text, calls_of, first_of, normalised
-from bootcamp.traces.formats.records import TraceStream
 from bootcamp.traces.formats.spans import NS_PER_MS, OWN_FIELDS, OWN_TRACE, STARTED
+from bootcamp.traces.records import TraceStream
 from bootcamp.traces.tree import NO_ID
 
 LINE_BYTES = 3_000_000  # stays under the 4 MiB that a Collector accepts by default over gRPC

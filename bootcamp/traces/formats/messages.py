@@ -17,7 +17,7 @@ from bootcamp.traces.formats.chat import (
     usage_of,
 )
 from bootcamp.traces.formats.native import check_event
-from bootcamp.traces.formats.records import Record, TraceStream, read_as
+from bootcamp.traces.records import Record, TraceStream, read_as
 
 _KINDS = {"user": "request", "system": "instruction", "developer": "instruction"}
 # Most formats cannot mark a failed tool. These are how tau-bench, LangChain and OpenAI word one.

@@ -16,7 +16,7 @@ from typing import Any
 
 from bootcamp.errors import InputError
 from bootcamp.traces.events import Event, Trace
-from bootcamp.traces.formats.records import Record, TraceStream, read_as
+from bootcamp.traces.records import Record, TraceStream, read_as
 
 VERSION = 1
 

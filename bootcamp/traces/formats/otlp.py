@@ -9,9 +9,9 @@ from typing import Any
 
 from bootcamp.traces.events import Trace
 from bootcamp.traces.formats.chat import first_of
-from bootcamp.traces.formats.records import Record, TraceStream
 from bootcamp.traces.formats.span_content import Attributes
 from bootcamp.traces.formats.spans import Span, SpanSorter, read_spans
+from bootcamp.traces.records import Record, TraceStream
 
 _RESOURCES = ("resourceSpans", "batches", "resource_spans")
 _SCOPES = ("scopeSpans", "instrumentationLibrarySpans", "scope_spans")

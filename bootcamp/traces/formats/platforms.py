@@ -6,8 +6,8 @@ from typing import Any
 from bootcamp.errors import InputError
 from bootcamp.traces.formats.chat import as_text, first_of, parsed, usage_of
 from bootcamp.traces.formats.otlp import nanoseconds
-from bootcamp.traces.formats.records import Record, TraceStream
 from bootcamp.traces.formats.spans import Span, read_spans
+from bootcamp.traces.records import Record, TraceStream
 
 _AGENTS_OPERATIONS = {
     **dict.fromkeys(("generation", "response"), "chat"),

@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 from bootcamp.errors import InputError
 from bootcamp.traces.events import Trace
 from bootcamp.traces.formats import eval_logs, messages, native, otlp, platforms
-from bootcamp.traces.formats.records import (
+from bootcamp.traces.records import (
     LARGEST,
     Document,
     Record,

@@ -15,8 +15,8 @@ from bootcamp.traces.events import Event
 from bootcamp.traces.formats import span_content
 from bootcamp.traces.formats.chat import as_number, as_text, detail_of, first_of, parsed, usage_of
 from bootcamp.traces.formats.native import check_event
-from bootcamp.traces.formats.records import Record, TraceStream, read_as
 from bootcamp.traces.formats.span_content import Attributes, Logs, take
+from bootcamp.traces.records import Record, TraceStream, read_as
 
 OWN_FIELDS = "bootcamp.event"
 """The attribute in which an export keeps what GenAI has no name for."""
