@@ -164,7 +164,7 @@ def test_a_chapter_may_be_named_by_its_own_notebook_but_not_by_a_copy(folder, mo
 @pytest.mark.parametrize(
     ("name", "command", "said"),
     [
-        ("ch09-e22", ["export"], "has no 'ch09-e22'. Use: ch09-e1, ch09-e2"),
+        ("ch09-e22", ["export"], "has no 'ch09-e22'. Did you mean"),
         ("ch9-e2", ["report"], "has no 'ch9-e2'"),
         ("redact", ["collect", "."], "is not an id"),
         ("ch10-e1", ["export"], "There is no gradebook"),  # its chapter may be added later

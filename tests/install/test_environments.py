@@ -93,7 +93,10 @@ def test_a_solved_lesson_runs_and_gets_full_marks_both_ways(environment, name, r
 
 
 @pytest.mark.parametrize("name", CHAPTER_IDS)
-def test_widgets_on_colabs_packages_redraw_in_a_browser(colab, name, tmp_path):
+def test_widgets_on_colabs_packages_redraw_in_a_browser(colab, name, tmp_path, monkeypatch):
+    # The browser's half of the widgets has to be of ipywidgets 7's time too.
+    run("uv", "pip", "install", "--prefix", tmp_path / "old", "jupyterlab_widgets==1.1.11")
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path / "old/share/jupyter"))
     spec = tmp_path / ".jupyter/kernels/colab/kernel.json"
     spec.parent.mkdir(parents=True)
     command = [str(colab), "-m", "ipykernel_launcher", "-f", "{connection_file}"]
