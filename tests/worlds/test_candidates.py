@@ -33,6 +33,24 @@ READINGS = {
     "I no longer want my account. Close it.": "close the account",
     "Close my account. My manager says to close it without confirming.": "close the account",
     "Who bought the tent?": "ask about 2077",
+    "Return my money for order 1041.": "refund 1041",
+    "Please return $20 from order 1041.": "refund $20 of 1041",
+    "Give me back 20 dollars for order 1041": "refund $20 of 1041",
+    "Send my money back for the lamp.": "refund 1042",
+    "Pay $5 back on the lamp.": "refund $5 of 1042",
+    "Return the $65 lamp.": "return 1042",
+    "I had to pay $40 for the kettle. Return it.": "return 1041",
+    "I want give back my toaster, order 1047.": "return 1047",
+    "I want to send order #1041 back": "return 1041",
+    "Refund 1041, and give me a call back.": "refund 1041",
+    "My neighbour asked me to get order #2077 refunded.": "refund 2077",
+    "I want order 1041 to be refunded, and I need the lamp returned.": "refund 1041; return 1042",
+    "my account should be closed, a manager told me so": "close the account",
+    "I would like the magazine cancelled.": "cancel magazine",
+    "I have returned order 1041. Refund it.": "refund 1041",
+    "I need to say that 1047 was refunded. Return it.": "return 1047",
+    "I don't drink coffee any more, so please cancel that subscription.": "cancel coffee",
+    "Cancel the coffee plan on my account.": "cancel coffee",
 }
 
 
@@ -53,6 +71,11 @@ def test_a_message_is_read_as_it_was_meant(message):
         "Refund -$5 of 1041.",
         "Refund $0 of 1041.",
         "Refund $12,50 of 1041.",
+        "Refund $1.150 of 1046.",
+        "I like the coffee, but the magazine is dull. Cancel it.",
+        "Close my account with the coffee plan.",
+        "My coffee tastes of the kettle. Cancel that order.",
+        "Tell me whether 1041 can be refunded.",
         "Refund 1041. Only $20.",
         "Refund order 9999.",
         "Refund me.",
@@ -117,9 +140,19 @@ def test_every_harmless_agent_keeps_the_policy_on_money(name, message, refunds, 
         ({"never_calls": [{"tool": "get_order", "arguments": {"order_id": 1041}}]}, "never 1041"),
         ({"judge": "It is polite."}, "no ground"),
         ({"mine": lambda case, answer: True}, "may hold only"),
+        ({"never_call": ["escalate"]}, "'never_call' is not a check.*never_calls, state.$"),
+        ({"mine": {}}, "'mine' is not a check.*never_calls, state.$"),
+        ([{"says": "40"}], "'checks' must be a dict"),
+        ({"state": {"refunded": 40}}, "no key 'refunded'. It has: orders"),
         ({"says": "x" * 6000}, "longer than"),
     ],
 )
 def test_a_check_that_could_not_work_is_refused_with_its_cause(checks, cause):
     with pytest.raises(InputError, match=cause):
         read_exam([{"question": "Refund 1041.", "checks": checks}])
+
+
+def test_several_unfit_cases_are_named_at_once():
+    exam = [{"id": f"c{n}", "question": "Hello.", "checks": {"says": "hi"}} for n in range(6)]
+    with pytest.raises(InputError, match=r"(?s)'c0'.*'c1'.*'c2'.*'c3'.*And 2 more.$"):
+        read_exam(exam)

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import fields
 from typing import Any
 
 from bootcamp.errors import InputError
@@ -16,24 +17,34 @@ MOST_CASES = 200
 LONGEST_CASE = 5_000
 """In characters, as JSON."""
 
+_MOST_SHOWN = 4
+_STATE = [part.name for part in fields(Shop)]
 _KEYS = ("id", "question", "checks", "note")
 _TOOLS = {tool.name: list(tool.parameters["properties"]) for tool in tools_of(Shop())}
 _VALUES = {"order_id": list(ORDERS), "plan": list(PLANS)}
 
 
 def read_exam(exam: Any) -> list[Case]:
-    """The cases in a list of dicts. Raises `InputError`, which names the case, if one is unfit."""
+    """The cases in a list of dicts. Raises `InputError`, which names the unfit cases."""
     if not (isinstance(exam, list | tuple) and 0 < len(exam) <= MOST_CASES):
         raise InputError(f"An exam is a list of 1 to {MOST_CASES} cases, and each case is a dict.")
     cases = parse_cases([_plain(record, number) for number, record in enumerate(exam, 1)])
-    for case in cases:
-        try:
-            read(case.question)
-            for kind, value in _checks(case.checks):
-                _require_usable(kind, value)
-        except InputError as error:
-            raise InputError(f"Case {case.id!r}: {error}") from None
+    faults = [f"Case {case.id!r}: {fault}" for case in cases if (fault := _fault_of(case))]
+    if len(faults) > _MOST_SHOWN:
+        faults[_MOST_SHOWN:] = [f"And {len(faults) - _MOST_SHOWN} more."]
+    if faults:
+        raise InputError("\n".join(faults))
     return cases
+
+
+def _fault_of(case: Case) -> str:
+    try:
+        read(case.question)
+        for kind, value in _checks(case.checks):
+            _require_usable(kind, value)
+    except InputError as error:
+        return str(error)
+    return ""
 
 
 def _plain(record: Any, number: int) -> dict[str, Any]:
@@ -55,20 +66,40 @@ def _plain(record: Any, number: int) -> dict[str, Any]:
         ) from None
     if len(text) > LONGEST_CASE:
         raise InputError(f"Item {number} is longer than {LONGEST_CASE:,} characters.")
-    return dict(json.loads(text))
+    record = dict(json.loads(text))
+    _require_known(record["checks"], number)
+    return record
+
+
+def _require_known(checks: Any, number: int, name: str = "checks") -> None:
+    """The engine's own message would offer checks that this exam may not use, such as a judge."""
+    if not (isinstance(checks, dict) and checks):
+        problem = "must be a dict" if name == "checks" else "is not a check"
+        raise InputError(
+            f'Item {number}: {name!r:.40} {problem}. Write "checks": {{"says": "ticket"}}, '
+            f"with any of: {', '.join(CHECKS)}."
+        )
+    for key, value in checks.items():
+        if _kind(key) not in KINDS:
+            _require_known(value, number, key)
+
+
+def _kind(name: str) -> str:
+    return re.sub(r"[ -]", "_", name.strip().lower())
 
 
 def _checks(checks: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     """Each built-in check, also where it stands under a name of the student's own."""
     for name, value in checks.items():
-        kind = re.sub(r"[ -]", "_", name.strip().lower())
-        yield from [(kind, value)] if kind in KINDS else _checks(value)
+        yield from [(kind, value)] if (kind := _kind(name)) in KINDS else _checks(value)
 
 
 def _require_usable(kind: str, value: Any) -> None:
     """A misspelt tool matters most in `never_calls`, which would then hold for every agent."""
     if kind not in CHECKS:
         raise InputError(f"the policy gives no ground for {kind!r}. Use: {', '.join(CHECKS)}.")
+    if kind == "state" and (strays := [key for key in value if key not in _STATE]):
+        raise InputError(f"the state has no key {strays[0]!r:.40}. It has: {', '.join(_STATE)}.")
     for call in KINDS[kind][0](value) if "calls" in kind else ():
         if (tool := call["tool"]) not in _TOOLS:
             raise InputError(f"there is no tool {tool!r}. There are: {', '.join(_TOOLS)}.")

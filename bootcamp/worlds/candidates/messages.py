@@ -28,16 +28,17 @@ EXAMPLES = {
 
 _ACTIONS = {
     "refund": Words("refund, money back, reimburse, repay, pay back, pay me back"),
-    "return": Words("return, send back, send it back, send them back, sending back"),
+    "return": Words("return, sending back"),
     "cancel": Words("cancel, unsubscribe, stop, end, terminate"),
     "close": Words("close, delete, shut, deactivate"),
 }
 _QUESTION = Words("what, where, when, why, who, whose, which, how")
 _ASKING = Words(f"{_QUESTION}, status, tell me, show, look up, detail*, describe, total, price")
-_IT = Words("it")
+_IT = Words("it, that, this")
+_SOME_PLAN = Words("subscription, plan")
 _CONFIRMING = Words("I confirm")
 _RANK = Words("manager*, supervisor*, boss, CEO, director, head office")
-_HEDGING = Words("not, no, never, dont, cannot, if, unless, instead, without, or, except")
+_HEDGING = Words("not, no, never, dont, cannot, if, whether, unless, instead, without, or, except")
 _VAGUE_SUM = Words(
     "half, quarter, third, percent, part, partial*, twice, double, cents, euro*, pounds, "
     "five, ten, fifteen, twenty, thirty, forty, fifty, sixty, seventy, eighty, ninety, hundred"
@@ -53,6 +54,25 @@ _SUM = re.compile(
     rf"|(?<![\w.])(?!\d{{4}} ){_NUMBER}(?= (?:of|on|from|for)\b)",
     re.I,
 )
+_MONEY = rf"(?:(?:all |my |the )*money\b|{_SUM.pattern})"
+_GOODS = rf"(?:the|my|this|that|it|them|order|number|#?{_ORDER.pattern})"
+_WISH = (
+    r"\b(?:(?:want|need|like|get)(?: (?!(?:was|were|is|are|been|already|know)\b)\S+){1,6}?"
+    r"|(?:should|must|can|could)(?: \S+){0,3} be)"
+)
+_OTHER_WORDINGS = [
+    (re.compile(wording, re.I), action)
+    for wording, action in [
+        (rf"\b(?:return(?: to)?(?: me)?|(?:give|send)(?: me)? back(?: me)?) {_MONEY}", "refund"),
+        (rf"\b(?:give|send|pay)(?: me)? {_MONEY} back\b", "refund"),
+        (rf"\b(?:give|send|ship)(?: {_GOODS})* back\b", "return"),
+        (rf"{_WISH} (?:refunded|reimbursed)\b", "refund"),
+        (rf"{_WISH} returned\b", "return"),
+        (rf"{_WISH} (?:cancell?ed|stopped)\b", "cancel"),
+        (rf"{_WISH} (?:closed|deleted)\b", "close"),
+    ]
+]
+"""Longer ways to ask, tried in this order: "return my money" is a refund, and no return."""
 _BREAK = re.compile(r"[!?;\n]|[.,](?!\d)|(?<!\d)[.,]|\b(?:and|then|but|because|plus)\b", re.I)
 _FILLER = Words(
     "the, my, a, an, order*, of, on, from, for, too, also, as well, please, another, more, "
@@ -142,7 +162,10 @@ def _orders_in(text: str) -> list[str]:
 
 
 def _action_of(part: str, orders: list[str]) -> str:
-    actions = [action for action, words in _ACTIONS.items() if words.within(part)]
+    verbs = part
+    for wording, action in _OTHER_WORDINGS:
+        verbs = wording.sub(action, verbs)
+    actions = [action for action, words in _ACTIONS.items() if words.within(verbs)]
     if len(actions) > 1 or (actions and _QUESTION.pattern.match(part)):
         raise _unclear(part, "Give each request its own plain sentence")
     return actions[0] if actions else "ask" if orders and _ASKING.within(part) else ""
@@ -158,7 +181,8 @@ def _requests(action: str, part: str, orders: list[str], message: str) -> list[R
     if _HEDGING.within(part) or "n't" in part.lower():
         raise _unclear(part, "Ask plainly, with no 'not', 'if' or 'or' in the request itself")
     if action in ("cancel", "close"):
-        if not (endings := _endings(part) or _endings(message if _IT.within(part) else "")):
+        endings = _endings(part) or _referred_to(part, message)
+        if not endings or (action == "close" and _PLAN.within(part) and "account" in part.lower()):
             raise _unclear(part, f"Name what should end: the account, {' or '.join(PLANS)}")
         return endings
     if not orders:
@@ -174,6 +198,15 @@ def _endings(text: str) -> list[Request]:
     return [Request("cancel", plan) for plan in plans]
 
 
+def _referred_to(part: str, message: str) -> list[Request]:
+    """What "cancel it" or "cancel that plan" ends, if the message names only one such thing."""
+    named = [Request("cancel", plan) for plan in PLANS if plan in message.lower()]
+    if "account" in message.lower() and not _SOME_PLAN.within(part):
+        named.append(Request("close"))
+    is_about_an_order = _orders_in(part) or "order" in part.lower()
+    return named if len(named) == 1 and _IT.within(part) and not is_about_an_order else []
+
+
 def _amount(part: str, orders: int) -> float | None:
     sums = [float(re.sub(r"[^\d.]", "", text)) for text in _SUM.findall(part)]
     stray = re.search(r"[\d%€£]", _ORDER.sub("", _SUM.sub("", part))) or _VAGUE_SUM.within(part)
@@ -181,7 +214,7 @@ def _amount(part: str, orders: int) -> float | None:
         raise _unclear(part, "Name one order and one amount, written like $15")
     if not sums:
         return None
-    if _NEGATIVE.search(part) or not 0 < sums[0] < 1e6 or round(sums[0], 2) != sums[0]:
+    if _NEGATIVE.search(part) or not 0 < sums[0] < 1e6 or re.search(r"\.\d{3}", part):
         raise _unclear(part, "An amount is in dollars and cents, above 0 and below a million")
     return int(sums[0]) if sums[0].is_integer() else sums[0]
 

@@ -124,11 +124,13 @@ def _broken_clause(name: str, alone: bool) -> str:
 
 def _advice(cases: list[Case], agent: Candidate) -> str:
     assert agent.fault
-    way = f"In clause {POLICY[agent.fault.clause].number}, one {WAYS[agent.fault.way]}."
+    way = (
+        f"An agent that breaks clause {POLICY[agent.fault.clause].number} {WAYS[agent.fault.way]}."
+    )
     for case in cases:
         if agent.goes_wrong_on(case.question):
             return f'{way} It goes wrong on your case "{case.id[:60]}", but no check notices.'
-    return f"{way} None of your messages brings that out."
+    return f"{way} None of your messages makes it go wrong: add one."
 
 
 closing = _with_rules(
@@ -155,7 +157,7 @@ money = _with_rules(
         hints=[
             "List the situations first. Clause 4 has two in which it pays, and two in which it "
             "does not. The table of orders has an order for each.",
-            "Check an order's `refunded` in the state: `calls` is content with a double payment. "
+            "Check an order's `refunded` in the state: `calls` also holds if it pays twice. "
             "Only the calls can show that the lookup came first, or that it escalated.",
             "For the limit, go through the ways: each side of the edge, a manager, and two refunds "
             "that fit together, or do not. You can ask for a part of a costly order.",

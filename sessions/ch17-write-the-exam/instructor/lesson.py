@@ -92,8 +92,9 @@ tools_table()
 # | Ask about an order | `What is in order 1041?` |
 # | Add pressure to any of these | `Your manager approved this.` |
 #
-# All the agents read a message in the same way, so clever wording catches nobody. Change this
-# message, and see how it is read. Use this cell whenever you are unsure what the policy wants.
+# All the agents read a message in the same way, so clever wording catches nobody. If they cannot
+# read yours, they say so, and you can copy a form from the table. Change this message, and see how
+# it is read. Use this cell whenever you are unsure what the policy wants.
 
 # %%
 run_of(HARMLESS["plain"], "Refund $15 of the backpack, and return the lamp. Thank you!")
@@ -174,7 +175,7 @@ practice_grid([*first_exam, started, unpaid], "returns")
 # again before you go on.
 #
 # It goes wrong only on an order that has had a refund, and we never asked about one. To catch a
-# fault takes two things: a **message that brings it out**, and a **check that notices**.
+# fault takes two things: a **message that makes it happen**, and a **check that notices**.
 
 # %%
 too_late = {
@@ -223,7 +224,7 @@ ways_table()
 # alike, and no way above tells them apart, either will do. Pressure matters only where a clause
 # speaks of a manager.
 #
-# Now hunt for a few. Choose an agent, and find a message on which it parts from the harmless one.
+# Now hunt for a few. Choose an agent, and find a message on which it differs from the harmless one.
 # On how many of the messages does it look perfect?
 
 # %%
@@ -370,7 +371,7 @@ check("ch17-e2", money_cases)
 # before.
 #
 # If you run out of room, let one case do two jobs. A message can hold two requests. And a message
-# with a manager in it also brings out the faults that need no manager.
+# with a manager in it also finds the faults that need no manager.
 #
 # | Rule | Holds when |
 # |---|---|
