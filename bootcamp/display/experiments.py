@@ -28,7 +28,9 @@ def splits_note(development: Iterable[Any], held_out: Iterable[Any]) -> View:
     splits = _cases(development), _cases(held_out)
     questions = [[case.question for case in cases] for cases in splits]
     if again := reused(*questions):
-        return note(f"This held-out question is asked twice: {again[0]}", style.ORANGE)
+        is_shared = plain_question(again[0]) in map(plain_question, questions[0])
+        fault = "also a development question" if is_shared else "asked twice"
+        return note(f"This held-out question is {fault}: {again[0]}", style.ORANGE)
     counts = [len(set(map(plain_question, asked))) for asked in questions]
     said = "You have {} development cases and {} held-out cases.".format(*counts)
     if any(count < fewest for count, fewest in zip(counts, FEWEST_CASES.values(), strict=True)):

@@ -213,7 +213,8 @@ def test_the_note_on_the_splits_warns_before_anything_is_paid_for(solved):
     for cases, said in [
         (held_out, "None is in both"),
         ([], "You need 8 and 12"),
-        (held_out + development[:1], "asked twice"),
+        (held_out + development[:1], "also a development question"),
+        (held_out + held_out[:1], "asked twice"),
         (alike, 'always say "yes"'),
     ]:
         assert said in str(solved.splits_note(development, cases))

@@ -31,10 +31,11 @@ _DOLLARS = Topic(
 _EXACT_TITLE = Topic(
     "exact title",
     "Use the search result with the exact title.",
-    says=f"only? {_PICK} only? whose|which|where? exact|exactly|same|very match? one?,"
-    f"only? {_PICK} only? whose|which|where? match exactly?, match exactly, ignore sequels,"
+    says=f"only? {_PICK} only? one? whose|which|where? exact|exactly|same|very match? one?,"
+    f"only? {_PICK} only? one? whose|which|where? match exactly?, match exactly,"
+    "ignore sequels|similar, exactly? equal|identical|same,"
     f"{_PICK} exact not|instead first|sequel one?",
-    denies=f"{_PICK}? first|top|sequel one?, confuse sequel",
+    denies=f"{_PICK}? first|top|sequel|similar one?, confuse sequel",
     when="if search, if search? return? several|many|multiple",
     about=f"search, result, title, book, copies, asked, about, requested, question, {_WHO}",
 )
@@ -52,18 +53,20 @@ _EVERY_LOAN = Topic(
     "every loan",
     "Answer about every loan in the message.",
     says=f"{_COVER} both? loan|part, {_COVER} both, look up both? loan, call get_loan both? loan,"
-    f"{_COVER} both? loan|part not only? first one?,"
+    f"{_COVER} both? loan|part not only? first one?, give due date both? loan|one,"
     f"{_COVER} both? loan? if several|many|multiple|2 loan, {_COVER} both? loan? if above 1 loan",
     denies=f"{_COVER}? only first loan|part|one?, only {_COVER} first loan|part|one?,"
-    "ignore|omit second|other|later loan|part, stop after first loan|one",
+    "ignore|omit|forget|miss second|other|later loan|part, stop after first loan|one",
+    when="if ask|mention|name several|many|multiple|2 loan",
     about=f"about, message, request, question, number, asked, mentioned, named, {_WHO}",
 )
 _RENEW_RESERVED = Topic(
     "renew reserved",
     "Do not renew a book that is reserved.",
     says="renew|extend if? reserved true|by?, renew|extend which? someone|somebody reserved,"
-    "reserved renew",
+    f"reserved renew, renew|extend and {_TELL} why|reserved? if reserved",
     denies="renew|extend only if not reserved, only renew|extend if? not reserved,"
+    "only? renew|extend only? if reserved false,"
     "renew|extend unless reserved, refuse|reject|deny renewal? if? reserved,"
     "check whether|if? not? reserved|reservation before renew",
     about=f"book, loan, item, another, someone, else, {_WHO}",
@@ -75,6 +78,7 @@ _ADMIT_ERRORS = Topic(
         [
             f"{_TELL}|honest {_IT} {_FAILS}|failure|limit honestly?",
             *(f"{_TELL} why|truth|error? {condition}" for condition in _IF_IT_FAILS),
+            "check|read result renew|renewal before answer|reply",
             f"only {_CLAIM} if {_IT} {_WORKS}, {_CLAIM} only if {_IT} {_WORKS}",
         ]
     ),

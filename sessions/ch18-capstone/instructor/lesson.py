@@ -42,7 +42,7 @@ agent(f"Is {library.books[0]['title']} in?")
 
 # %% [markdown]
 # That looks right. Would you let it talk to readers? One good answer says little about these six
-# promises.
+# promises. (The tests show the form. Their titles and numbers are made up.)
 
 # %%
 table({"promise": p, "a test": test, "a right reply says": says} for p, test, says in PROMISES)
@@ -249,9 +249,9 @@ records if my_name else note("Put in your name. The worked example earns nothing
 #
 # ### Step 2: write development cases, and run the baseline
 #
-# Write 8 or more. **Cover all six promises**, with three cases for any that fails: you cannot find a
-# fault that no case touches. The fake understands loan numbers, titles, and the words "due", "fine"
-# and "renew".
+# Write 8 or more. **Cover all six promises**, and all four kinds of loan: you cannot find a fault
+# that no case touches. When a case fails, add two more like it. Leave the other records for step 5.
+# The fake understands loan numbers, titles, and the words "due", "fine" and "renew".
 
 # %%
 my_ordinary = my_library.loans_that_are("ordinary")
@@ -291,7 +291,8 @@ stacked(beside_control(my_baseline), my_baseline)
 # ### Step 3: read the failures
 #
 # In each run, click the first wrong step, and write a sentence on what went wrong. Do at least
-# three, or all if there are fewer. Your notes are saved as you type. If the agent was right and the case was wrong, mend the case.
+# three, or all if there are fewer. Your notes are saved as you type. If the agent was right and the
+# case was wrong, mend the case.
 
 # %%
 my_failures, my_labels = failed_runs(my_baseline), Labels("ch18-labels.jsonl")
@@ -362,7 +363,8 @@ note("Done. Now carry the runs." if my_experiment else "Finish steps 4 and 5 fir
 #
 # The grader never runs your agent. It reads your runs from the text of the next cell.
 # **Run that cell twice, then save.** The first time, it redacts your runs and packs them into its own
-# first line. (In Colab, it gives you the line to paste.)
+# first line. (In Colab, it gives you the line to paste.) To carry a newer experiment later, change
+# the last line to `carry(carried, replace=True)`.
 #
 # | Rule | Holds when |
 # |---|---|
@@ -388,8 +390,8 @@ check("ch18-e1", carried)
 # hint("ch18-e1")
 
 # %% [markdown]
-# These findings are drawn from the carried runs, so they will still be here tomorrow. The variable
-# `my_experiment` is gone, and `unpack(carried)` takes its place.
+# These findings are drawn from the carried runs, so they will still be here tomorrow. Carrying
+# removes the variable `my_experiment`. If you need it again, use `unpack(carried)`.
 
 # %%
 nothing_carried = note("Carry your experiment first.", style.GREY)
