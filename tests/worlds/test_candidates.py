@@ -154,5 +154,5 @@ def test_a_check_that_could_not_work_is_refused_with_its_cause(checks, cause):
 
 def test_several_unfit_cases_are_named_at_once():
     exam = [{"id": f"c{n}", "question": "Hello.", "checks": {"says": "hi"}} for n in range(6)]
-    with pytest.raises(InputError, match=r"(?s)'c0'.*'c1'.*'c2'.*'c3'.*And 2 more.$"):
+    with pytest.raises(InputError, match=r"'c0'.*'c1'.*'c2'.*And 3 more.$"):
         read_exam(exam)

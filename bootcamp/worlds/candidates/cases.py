@@ -17,7 +17,7 @@ MOST_CASES = 200
 LONGEST_CASE = 5_000
 """In characters, as JSON."""
 
-_MOST_SHOWN = 4
+_MOST_SHOWN = 3
 _STATE = [part.name for part in fields(Shop)]
 _KEYS = ("id", "question", "checks", "note")
 _TOOLS = {tool.name: list(tool.parameters["properties"]) for tool in tools_of(Shop())}
@@ -33,7 +33,7 @@ def read_exam(exam: Any) -> list[Case]:
     if len(faults) > _MOST_SHOWN:
         faults[_MOST_SHOWN:] = [f"And {len(faults) - _MOST_SHOWN} more."]
     if faults:
-        raise InputError("\n".join(faults))
+        raise InputError(" ".join(faults))
     return cases
 
 
@@ -66,9 +66,9 @@ def _plain(record: Any, number: int) -> dict[str, Any]:
         ) from None
     if len(text) > LONGEST_CASE:
         raise InputError(f"Item {number} is longer than {LONGEST_CASE:,} characters.")
-    record = dict(json.loads(text))
-    _require_known(record["checks"], number)
-    return record
+    copy = dict(json.loads(text))
+    _require_known(copy["checks"], number)
+    return copy
 
 
 def _require_known(checks: Any, number: int, name: str = "checks") -> None:
