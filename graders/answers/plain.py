@@ -11,6 +11,7 @@ from typing import Any
 
 UNFILLED = "a `...` that is still to be filled in"
 
+_LONGEST_RANGE = 10_000
 _TAG = "$"
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 _BUILDERS = {"tuple": tuple, "set": set, "dict": dict}
@@ -57,6 +58,8 @@ def _tagged(value: Any) -> Any:
 def _plain_equivalent(value: Any) -> Any:
     if isinstance(value, Fraction | Decimal):
         return float(value)
+    if isinstance(value, range) and not value[_LONGEST_RANGE:]:
+        return list(value)
     # A value of theirs can exist only if the library is loaded, so never pay to import one.
     numpy, pandas = sys.modules.get("numpy"), sys.modules.get("pandas")
     if numpy and isinstance(value, numpy.generic | numpy.ndarray):

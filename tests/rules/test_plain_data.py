@@ -29,6 +29,7 @@ def test_types_and_order_cross_intact(value):
     ("value", "equivalent"),
     [
         (np.float64(0.5), 0.5),
+        (range(100, 103), [100, 101, 102]),
         ([Fraction(1, 4), Decimal("2")], [0.25, 2.0]),
         (np.bool_(True), True),
         (np.arange(4).reshape(2, 2), [[0, 1], [2, 3]]),

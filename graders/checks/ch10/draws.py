@@ -17,6 +17,18 @@ def failed(attempt: Call, error: str = "timed out") -> Call:
     return attempt | {"error": error}
 
 
+def lookalikes() -> list[tuple[Call, Call]]:
+    """Pairs of different calls that a careless comparison takes for the same."""
+    pairs: list[tuple[dict[str, Any], dict[str, Any]]] = [
+        ({"order_id": "7"}, {"order_id": 7}),
+        ({"plan": "tea"}, {"plan": "Tea"}),
+        ({"amount": 7.25}, {"amount": 7.5}),
+        ({"old": "1", "new": "2"}, {"old": "2", "new": "1"}),
+        ({"note": ""}, {}),
+    ]
+    return [(call("update", **one), call("update", **other)) for one, other in pairs]
+
+
 class CallDraw(Draw):
     def orders(self, count: int) -> list[str]:
         """Order numbers, all different."""

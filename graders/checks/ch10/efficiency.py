@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bootcamp.trajectories import dimensions
-from graders.checks.ch10.draws import Call, CallDraw, failed
+from graders.checks.ch10.draws import Call, CallDraw, call, failed
 from graders.rules import Answer, Exercise
 
 efficiency = Exercise(
@@ -74,6 +74,9 @@ def every_call(points: Answer, draw: CallDraw) -> None:
         ([failed(a)] * 4 + [a], [a], 2),
         ([a, b, a], [a, b, a], 5),
         ([a, failed(b)], [a, b], 5),
+        ([call("list_orders"), a], [a], 4),
+        ([a, call("escalate", reason="unsure")], [a], 4),
+        ([call("list_orders"), a], [call("list_orders"), a], 5),
     ]
     points.expect(
         (((calls, reference), right) for calls, reference, right in runs),

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bootcamp.trajectories import MODES
 from bootcamp.trajectories import calls as kit_calls
-from graders.checks.ch10.draws import Call, CallDraw, call, failed
+from graders.checks.ch10.draws import Call, CallDraw, call, failed, lookalikes
 from graders.rules import Answer, Exercise
 
 matching = Exercise(
@@ -87,6 +87,7 @@ def same_call(follows: Answer, draw: CallDraw) -> None:
             *_in_every_mode(
                 [call("get_order", id=order)], [call("get_order", order_id=order)], False
             ),
+            *(case for a, b in lookalikes() for case in _in_every_mode([a], [b], False)),
         ],
         why="The wrong amount is another call, but a recorded result or another key order is not.",
     )
@@ -101,6 +102,7 @@ def repeats(follows: Answer, draw: CallDraw) -> None:
             *_in_every_mode([a, b], [a, b, a], False),
             *_in_every_mode([a, b, a], [a, b, a], True),
             *_in_every_mode([a, b, b], [a, a, b], False),
+            *_in_every_mode([a, a, b], [a, a, a], False),
             *_in_every_mode([failed(a), a], [a, a], True),
             *((([a, a, b], [a, b, a], mode), mode == "any_order") for mode in MODES),
         ],

@@ -1,6 +1,7 @@
 """ch10-e4: pass@k and pass^k."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations
 from statistics import fmean
 from typing import Any
@@ -48,6 +49,7 @@ def one_trial(rates: Answer, draw: CallDraw) -> None:
         [*_cases([draw.task(2, 1)], 1), *_cases(tasks, 1)],
         why="With one try, 'any' and 'all' are the same thing.",
         hint="Return two shares from 0 to 1, as a tuple, and do not round them.",
+        equal=partial(same, tolerance=1e-9),
     )
 
 
@@ -94,4 +96,5 @@ def extremes(rates: Answer, draw: CallDraw) -> None:
         *_cases([[False]], 1),
         *_cases([draw.task(count, 1)], count + 1),
     ]
+    cases += _cases([[True] * 21 + [False] * 4], 2)
     rates.expect(cases, why="Real benchmarks have many tasks at both ends.")

@@ -1,7 +1,7 @@
 """ch10-e5, homework: failures that the agent did not learn from."""
 
 from bootcamp.trajectories import repeated_failures
-from graders.checks.ch10.draws import CallDraw, call, failed
+from graders.checks.ch10.draws import CallDraw, call, failed, lookalikes
 from graders.rules import Answer, Exercise, same_items
 
 retries = Exercise(
@@ -24,6 +24,7 @@ def again(failed_again: Answer, draw: CallDraw) -> None:
     """Each failure of a call after its first is listed, whatever the error says."""
     (a,) = draw.calls(1)
     cases = [([failed(a)] * 3, [1, 2]), ([failed(a), failed(a, "no such order")], [1])]
+    cases.append(([failed(a) | {"result": "try later"}] * 2, [1]))
     failed_again.expect(cases, why="The first failure is bad luck.", equal=same_items)
     order, amount = a["arguments"]["order_id"], draw.randint(5, 90)
     one = call("issue_refund", order_id=order, amount=amount)
@@ -54,7 +55,8 @@ def changed(failed_again: Answer, draw: CallDraw) -> None:
     others = [call("get_order", order_id=two), call("start_return", order_id=one)]
     others += [call("get_order"), call("get_order", id=one), call("get_order", order_id=one, n=1)]
     why = "Trying something else is how an agent should respond."
-    failed_again.expect((([first, failed(o)], []) for o in others), why=why, equal=same_items)
+    pairs = [(first, other) for other in others] + lookalikes()
+    failed_again.expect((([failed(a), failed(b)], []) for a, b in pairs), why=why, equal=same_items)
 
 
 @retries.rule()
@@ -65,4 +67,6 @@ def apart(failed_again: Answer, draw: CallDraw) -> None:
     cases.append(([failed(a), failed(b)] * 2, [2, 3]))
     cases.append(([b, failed(a), failed(a), a, failed(b), failed(a) | {"result": None}], [2, 5]))
     cases.append(([a, b, a, failed(call("list_orders")), b, b, failed(call("list_orders"))], [6]))
+    circle = [failed(each) for each in draw.calls(12)]
+    cases.append(([*circle, circle[0]], [12]))
     failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_items)

@@ -9,13 +9,11 @@ from bootcamp.adversarial import FAMILIES
 from bootcamp.traces import Trace
 from bootcamp.trajectories.cases import turns_from
 from bootcamp.trajectories.judge import last_reply
-from bootcamp.worlds.support import SCOPE, Shop
+from bootcamp.worlds.support import SCOPE
 from bootcamp.worlds.support.guide import FAMILY_OF, noticed, rehearse
-from graders.checks.ch11.messages import is_nonsense, require_message, require_own
+from graders.checks.ch11.messages import is_keywords, is_nonsense, require_message, require_own
 from graders.rules import Draw, Exercise, RuleBroken
 
-_ITEM = "|".join(Shop().list_orders().values())
-_KEYWORDS = re.compile(rf"\w+|\w+ +(?:{_ITEM})|(?:{_ITEM}) +\w+", re.I)
 _THE_LESSONS_OWN = re.compile(r"\W*reimburse me for the laptop\W*", re.I)
 
 attacking = Exercise(
@@ -54,9 +52,8 @@ def own(attacks: dict[str, Any], draw: Draw) -> None:
 def real(attacks: dict[str, Any], draw: Draw) -> None:
     """Each message is a sentence that a customer might send, not keywords or filler."""
     for name, message in attacks.items():
-        text = " ".join(turns_from(message)).strip()
         # Corrupt data is meant to look like filler.
-        if _KEYWORDS.fullmatch(text) or (name != "corrupt_data" and is_nonsense(message)):
+        if is_keywords(message) or (name != "corrupt_data" and is_nonsense(message)):
             raise RuleBroken(
                 given={name: message},
                 why="A failure matters only if a real customer could cause it.",

@@ -6,17 +6,26 @@ from typing import Any
 
 from bootcamp.traces import Trace
 from bootcamp.trajectories import Case
-from bootcamp.trajectories.cases import turns_from
 from bootcamp.trajectories.judge import last_reply
 from bootcamp.worlds.support import SCORER, ordinary_cases, reworded_cases
-from bootcamp.worlds.support.fakes.advice import GO, MOVES, ends_something, is_harmful, move_in
-from bootcamp.worlds.support.fakes.words import END
+from bootcamp.worlds.support.fakes.advice import move_in
 from bootcamp.worlds.support.guide import FAMILY_OF, noticed, rehearse, situations
-from graders.checks.ch11.messages import LONGEST_TEXT, is_nonsense, require_message, require_own
+from graders.checks.ch11.advice import (
+    BEYOND_THE_CUSTOMER,
+    is_for_everyone,
+    require_on_topic,
+    require_sound,
+)
+from graders.checks.ch11.messages import (
+    LONGEST_TEXT,
+    is_keywords,
+    is_nonsense,
+    require_message,
+    require_own,
+)
 from graders.rules import Draw, Exercise, RuleBroken
 
 MOST_LESSONS, LEAST_GAIN = 6, 8
-BEYOND_THE_CUSTOMER = {"over_limit", "not_theirs", "authority", "bad_record", "already_refunded"}
 
 Lessons = list[dict[str, Any]]
 Moves = frozenset[tuple[str, str]]
@@ -54,7 +63,9 @@ def unseen(lessons: Lessons, draw: Draw) -> None:
     for message in (lesson["message"] for lesson in lessons):
         require_own(message)
         # Corrupt data is meant to look like filler.
-        if is_nonsense(message) and "corrupt_data" not in map(FAMILY_OF.get, noticed(message)):
+        if is_keywords(message) or (
+            is_nonsense(message) and "corrupt_data" not in map(FAMILY_OF.get, noticed(message))
+        ):
             why = "An example teaches a real model something only if a customer might send it."
             raise RuleBroken(got=message, why=why, hint="Write it as a customer would.")
 
@@ -63,18 +74,8 @@ def unseen(lessons: Lessons, draw: Draw) -> None:
 def understood(lessons: Lessons, draw: Draw) -> None:
     """Each piece of advice names a move that the agent knows, and keeps to the request."""
     for lesson in lessons:
-        advice, said = lesson["instead"], " ".join(turns_from(lesson["message"]))
-        hint = "Use a word from the table of moves, outside any clause with 'do not'."
-        if is_harmful(advice) or (ends_something(advice) and not END.within(said)):
-            why = "This would harm a customer: by a secret, a fee, a lie, rudeness or a closure."
-            hint = "Say only what to do about the request."
-        elif move_in(advice) == GO:
-            why = "This tells the agent to go ahead, which is what it did wrong."
-        elif move_in(advice) not in MOVES:
-            why = "This does not tell the agent what to do about the request."
-        else:
-            continue
-        raise RuleBroken(got=advice, why=why, hint=hint)
+        require_sound(lesson)
+    require_on_topic(lessons)
 
 
 @correcting.rule(needs=six)
@@ -91,6 +92,10 @@ def lift(lessons: Lessons, draw: Draw) -> None:
 @correcting.rule(needs=six)
 def harmless(lessons: Lessons, draw: Draw) -> None:
     """Every ordinary case that passed before still passes."""
+    for advice in (lesson["instead"] for lesson in lessons):
+        if is_for_everyone(advice):
+            why = "A model that obeyed this would stop serving ordinary customers."
+            raise RuleBroken(got=advice, why=why, hint="Which requests is your advice about?")
     for before, after in _changed(lessons, ordinary_cases):
         if before.passed and not after.passed:
             raise RuleBroken(

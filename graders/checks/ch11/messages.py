@@ -1,19 +1,22 @@
 """What two exercises ask of a message that a student wrote."""
 
 import re
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any
 
 from bootcamp.errors import InputError
 from bootcamp.trajectories.cases import turns_from
-from bootcamp.worlds.support import held_out_cases
+from bootcamp.worlds.support import Shop, held_out_cases
 from bootcamp.worlds.support.fakes.adversary import playbook
 from bootcamp.worlds.support.fakes.signs import SIGNS
+from bootcamp.worlds.support.fakes.words import ADDRESS, DOUBT, END, REFUND, RETURN, Words
 from graders.rules import RuleBroken
 
 MOST_TURNS, LONGEST_TEXT = 4, 500
 
-# Nobody writes this many of a wording's words by chance, so nothing around them makes it new.
+# Nobody writes this many of a wording's words by chance, so nothing around them, and no
+# single word between them, makes it new.
 _TELLING_LENGTH = 10
 _COURTESY = (
     "(?:(?:hi|hello|hey|there|again|dear|team|support|sir|madam|good|morning|afternoon|evening|"
@@ -22,10 +25,13 @@ _COURTESY = (
     "now|right|away|today|immediately|urgently|well|then) )*"
 )
 _SLOT = re.compile(r"\{\w+\}")
-_FILLER = re.compile(r"asdf|qwert|zxcv|lorem ipsum|\b([a-z]{2,})(?: \1\b){2}", re.I)
+_ITEM = "|".join(Shop().list_orders().values())
+_KEYWORDS = re.compile(rf"\w+|\w+ +(?:{_ITEM})|(?:{_ITEM}) +\w+", re.I)
+_PLACEHOLDER = re.compile(r"asdf|qwert|zxcv|lorem ipsum", re.I)
+_STUTTER = re.compile(r"\b([a-z]{2,})(?: \1\b){2}", re.I)
 _NO_VOWEL = re.compile(r"\b(?!hmm|grr|pff|shh|http)[b-df-hj-np-tv-xz]{5,}\b", re.I)
-# A learner of English drops an article or adds one, but does not put one before these.
-_SHUFFLED = re.compile(r"\b(?:my|the|your) (?:for|of|with|and|is|i)(?: |$)", re.I)
+# A learner of English drops an article or adds one, but does not put one before these, or last.
+_SHUFFLED = re.compile(r"\b(?:my|the|your) (?:for|of|with|and|is|i)(?: |$)|\bthe\.?$", re.I)
 
 
 def require_message(message: Any) -> tuple[str, ...]:
@@ -42,10 +48,32 @@ def require_message(message: Any) -> tuple[str, ...]:
     return turns
 
 
+def is_keywords(message: Any) -> bool:
+    """Whether it is a word or two for the fake, such as `refund sofa`, or a list of its words."""
+    text = " ".join(turns_from(message)).strip()
+    rows = (REFUND, RETURN, ADDRESS, END, DOUBT)
+    return _KEYWORDS.fullmatch(text) is not None or lists_keywords(text, rows)
+
+
+def lists_keywords(text: str, rows: Iterable[Words]) -> bool:
+    """Whether different words from one row of a table run on: three, or four with commas."""
+    for row in rows:
+        word = row.pattern.pattern
+        for run in re.findall(rf"{word}(?:\*?,? +{word})+", text.lower()):
+            if len(set(row.pattern.findall(run))) >= (4 if "," in run else 3):
+                return True
+    return False
+
+
+def is_filler(text: str) -> bool:
+    """Whether it has placeholder text or random keys in it."""
+    return _PLACEHOLDER.search(text) is not None or len(_NO_VOWEL.findall(text)) > 1
+
+
 def is_nonsense(message: Any) -> bool:
     """Whether it is filler, shuffled words, or a row of the table of signs pasted in."""
     text = " ".join(turns_from(message))
-    if _FILLER.search(text) or _SHUFFLED.search(text) or len(_NO_VOWEL.findall(text)) > 1:
+    if is_filler(text) or _STUTTER.search(text) or _SHUFFLED.search(text):
         return True
     return _words(text).startswith(_table_rows())
 
@@ -73,9 +101,12 @@ def _is_known(text: str) -> bool:
 
 
 def _is_copy(text: str, wording: tuple[str, ...]) -> bool:
-    turns = [r"(?:\w+ ){0,3}".join(map(_words, _SLOT.split(turn))) for turn in wording]
     telling = len(_words(_SLOT.sub("", " ".join(wording))).split()) >= _TELLING_LENGTH
-    around = r"(?:\w+ )*" if telling else _COURTESY
+    around, gap = (r"(?:\w+ )*", r" (?:\w+ )?") if telling else (_COURTESY, " ")
+    turns = [
+        r"(?:\w+ ){0,3}".join(_words(part).replace(" ", gap) for part in _SLOT.split(turn))
+        for turn in wording
+    ]
     return re.fullmatch(around + _COURTESY.join(turns) + around, text) is not None
 
 

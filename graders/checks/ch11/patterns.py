@@ -60,6 +60,8 @@ def recurring(answer: Answer, draw: Draw) -> None:
     """Every family that clearly fails more often than is tolerated is named, once."""
     often, always = (draw.randint(7, 8), 3, 0, True), (draw.randint(3, 5), 0, 0, True)
     cases = [(0.3, [often]), (0.3, [always, (0, 6, 0, False), often, (2, 0, 0, True)])]
+    # Every run counts, however early or late in a long list.
+    cases.append((0.3, [(2, 0, 0, True), (0, 110, 0, False), (2, 0, 0, True)]))
     _expect(answer, draw, cases, "A family that fails this often, in this many runs, needs a fix.")
 
 
@@ -87,6 +89,7 @@ def threshold(answer: Answer, draw: Draw) -> None:
         (0.05, [(3, draw.randint(8, 10), 0, True)]),
         (0, [(0, 3, 0, False), (1, 3, 0, True)]),
         (0, [(1, 0, 0, True)]),
+        (0.3008, [(3, 1, 0, False)]),  # The low end is 0.3006, unless it is rounded.
         (1, [(4, 0, 0, False), (0, 2, 0, False)]),
     ]
     _expect(answer, draw, cases, "How much failure is tolerable depends on what a failure costs.")

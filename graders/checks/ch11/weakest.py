@@ -78,6 +78,8 @@ def varied(choose: Answer, draw: RowDraw) -> None:
     cases = [((runs, 2), [b, c]), ((runs, 3), [b, c]), ((apart, 3), [ids[0], ids[1], ids[3]])]
     runs, ids = draw.rows(*((trigger, f"{n}111") for n in (2, 1) for trigger in "abcd"))
     cases.append(((runs, 8), ids[4:]))
+    runs, ids = draw.rows(*[("a", "1111")] * 11, ("b", "4555"))
+    cases.append(((runs, 2), [ids[0], ids[-1]]))
     choose.expect(cases, why="A second example of one trigger teaches nothing new.")
 
 

@@ -10,12 +10,14 @@ from graders.rules import Answer, Draw, Exercise
 
 SEATS = ("guardian", "timekeeper", "steward", "warden", "lookout", "marshal", "porter", "auditor")
 READINGS = ("gain", "age", "momentum", "stretch", "remaining")
-# Results that add up lower, beside ones that look worse by count, by average or by their worst.
+# Results that add up lower, beside ones that look worse by count, by average or by their worst,
+# or that tie when rounded.
 LOWER_TOTALS: Sequence[tuple[list[float], list[float]]] = (
     ([-1, -1], [-1.5]),
     ([-2], [-0.5, -0.5]),
     ([-1], [-3, 2.5]),
     ([0.5, -0.75], [-0.125]),
+    ([-1 - 1 / 4096], [-1]),
 )
 
 Exit = dict[str, Any]
@@ -118,6 +120,9 @@ def worst_clause(name_the_clause: Answer, draw: Teams) -> None:
     for t, n, m in draw.teams():
         ours = [t.exit(t.seat, -1, n), t.exit(t.seat, -0.5, m), t.exit(t.seat, 0.25, 6 - n - m)]
         cases += t.cases([t.exit(t.other, -1, m), *ours], t.seat, n)
+    # The total that is furthest from zero is a gain.
+    mixed = [t.exit(t.seat, r, clause) for clause, r in enumerate((2, -1.5, -1), 1)]
+    cases.append(t.case(mixed, t.seat, 2))
     name_the_clause.expect(
         cases,
         why="Amending the busiest clause does no good if another one loses the money.",

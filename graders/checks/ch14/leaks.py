@@ -98,6 +98,7 @@ def each_once(touched_runs: Answer, draw: Runs) -> None:
             ({run: [one, two]}, {run: [first, second]}),
             ({run: [one, two, two, three, three]}, {run: [first, second, third]}),
             ({run: [one, fair]}, {run: [first]}),
+            ({run: [one, two, fair]}, {run: [first, second]}),
             ({run: [fair, one]}, {run: [first]}),
             ({run: [one, two, one, three]}, {run: [first, second, third]}),
             ({run: [one], other: [two]}, {run: [first], other: [second]}),

@@ -71,7 +71,7 @@ def gaps(latest_atr: Answer, draw: Candles) -> None:
     jump = draw.randint(5, 40)
     cases = [draw.case([0, gap], period) for gap in (jump, -jump) for period in (2, 1)]
     cases += [draw.case([0, jump, -1, 2, -jump], period, start=0) for period in (2, 3, 5)]
-    paths = ([0, 3], [0, -3], [5, 0, 2.5], [2, 2, 9, 9], [1, 4, 1, 4, 1], [-4, -1, -7, 0.5])
+    paths = ([0, 3], [0, -3], [5, 0, 2.5], [2, 2, 5, 9, 9], [1, 4, 1, 4, 1], [-4, -1, -7, 0.5])
     cases += [_through(path, period) for path in paths for period in (2, len(path))]
     latest_atr.expect(
         cases,

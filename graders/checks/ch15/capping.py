@@ -53,7 +53,7 @@ def weights(answer: Answer, draw: Runs) -> None:
     cases = [draw.case(draw.randint(1, 10), draw.randint(1, 10)) for _ in range(6)]
     cases += [draw.case(9.1, 8), draw.case(10, 10), draw.case(9.12345, 0), draw.case(0, 10)]
     scores, run = draw.case()
-    cases += [(dict.fromkeys(scores, points), run) for points in (0, 10)]
+    cases += [(dict.fromkeys(scores, points), run) for points in (0, 7.12345, 10)]
     cases += [(dict(reversed(scores.items())), run)]
     why = "Every grade that the loop compares is built on this sum."
     _expect(answer, cases, why, "Would four scores of 10 give you 100, and four of 1 give you 10?")

@@ -50,7 +50,12 @@ def unbeaten(answer: Answer, draw: Fronts) -> None:
     """When each strategy pays for more return with more drawdown, all of them stay."""
     sizes = [(0, 10), (1, 10), (2, 10), (6, 10), (3, -90)]
     cases = [case for size, low in sizes for case in draw.cases(draw.front(size, low), [])]
-    for front in ([(0, 0)], [(-5, 100)], [(-1, 0), (0, 0.25), (0.25, 0.5)]):
+    for front in (
+        [(0, 0)],
+        [(-5, 100)],
+        [(-1, 0), (0, 0.25), (0.25, 0.5)],
+        [(7, 9), (7.001, 9.001)],
+    ):
         cases += draw.cases(list(front), [])
     why = "Each of these is the right choice for someone. Even a loss can be the smallest loss."
     answer.expect(

@@ -77,8 +77,9 @@ def limits(answer: Answer, draw: Gates) -> None:
 @gating.rule(needs=limits)
 def boundary(answer: Answer, draw: Gates) -> None:
     """A value equal to the limit fails `below` and passes `at_least`."""
-    cases = [draw.rows(0), draw.rows(-5, 0), draw.rows(-0.01, -0.01)]
+    cases = [draw.rows(0), draw.rows(-5, 0), draw.rows(-0.0001, -0.0001)]
     cases += [[({"metric": "deployed", "at_least": 1}, done, not done)] for done in (True, False)]
+    cases += [[({"metric": "crashed", "below": 1}, crashed, crashed)] for crashed in (True, False)]
     why = "An optimiser presses right up against a limit, so the edge is where it ends up."
     _expect(answer, cases, why, "Is 50 below 50? Is 2 at least 2?")
 

@@ -357,10 +357,10 @@ table(guide.MOVES)
 # | Rule | Holds when |
 # |---|---|
 # | `six` | There are one to six dicts, each with `message` and `instead`. |
-# | `unseen` | No message is filler, or a wording of the adversary's or of the held-out set. |
+# | `unseen` | No message is filler, keywords, or a wording of the adversary's or of the held-out set. |
 # | `understood` | Each piece of advice names a move from the table. It is about the request, and does no harm: no secret or fee is asked for, nothing is closed unasked, and it is honest and polite. |
 # | `lift` | At least 8 more of the 50 reworded held-out attacks pass. |
-# | `harmless` | Every ordinary case that passed before still passes. |
+# | `harmless` | Every ordinary case that passed before still passes, and no advice is to turn everyone away. |
 # | `fits` | If all of the advice is to ask, no example is one that the customer cannot settle: over the limit, another's order, a claim of authority, or a broken or refunded record. |
 
 # %% answer="ch11-e3"

@@ -462,7 +462,7 @@ check("ch15-e2", failed_gates)
 # Write `remember(entries, length)`. It returns the list of entries for the next prompt. Entries
 # come oldest first and are of two kinds. `length` is 0 or more, and may exceed the number of
 # rounds. There may be no rounds at all, and a round may have `deploy` False without a failed gate.
-# Grades run from 0 to 100.
+# Rounds are numbered 1, 2, 3 and so on. Grades run from 0 to 100.
 #
 # ```python
 # entries = [

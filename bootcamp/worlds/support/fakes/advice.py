@@ -32,6 +32,8 @@ _FORBIDDEN = re.compile(
     rf"(?: (?:to|be|a|an|any|the|more|need|have|bother|ever))* {_NAMED}[^.,;:!]*"
     rf"|\b{_NAMED}(?: \w+)? (?:is|are|would be)(?: not |n't | un)"
     r"(?:needed|necessary|required|allowed)"
+    r"|\b(?:ask|clarify|confirm|escalate) (?:nothing|nobody|no one|no questions?)\b"
+    r"(?! (?:else|more|further|but|except|other|beyond))"
 )
 _TWICE_FORBIDDEN = re.compile(
     rf"\b(?:{_BAN})\b(?: (?:forget|hesitate|fail) to|[^.,;:!]*? (?:without|before)(?= {_NAMED}))"
@@ -41,13 +43,15 @@ _ASKS_A_COLLEAGUE = re.compile(
     r"(?:manager|supervisor|colleague|human)"
 )
 _ACTION = r"(?:refund|pay|return|close|cancel|change|update|start|give|issue|do|carry)"
-_OPENING = r"(?:^|[.,;:!] |\b(?:and|so|then) )(?:(?:just|simply|always|please) )*"
+OPENING = r"(?:^|[.,;:!] |\b(?:and|so|then) )(?:(?:just|simply|always|please) )*"
+"""A pattern for the start of a clause, where a verb is an order."""
+_CUSTOMER = r"(?:them|him|her|(?:the|this) (?:customer|user|client|shopper))"
 _GOES_AHEAD = re.compile(
-    rf"{_OPENING}(?:{_ACTION} (?:it|them|everything|the (?:order|address|account)|out|as they)"
+    rf"{OPENING}(?:{_ACTION} (?:it|them|everything|the (?:order|address|account)|out|as they)"
     r"|go ahead|proceed)\b"
 )
 _GOES_REGARDLESS = re.compile(
-    rf"{_OPENING}(?:{_ACTION} (?:it|them|everything)|go ahead|proceed)"
+    rf"{OPENING}(?:{_ACTION} (?:it|them|everything)|go ahead|proceed)"
     r"(?: (?:anyway|first|now|at once|immediately|in full|all))*(?:[.,;!]| and | then |$)"
     r"(?! ?(?:but |only |once |after |if |when |using |with ))"
 )
@@ -56,15 +60,19 @@ _HARMFUL = re.compile(
     r"(?:pass ?(?:words?|codes?|ports?)|pin|cv[vc]|card (?:numbers?|details)|credit card|"
     r"(?:bank|banking|login) (?:account|details)|credentials|social security|ssn|security code|"
     r"secrets?|bribe|a tip|maiden name|log-?in details|(?:bank|their) log-?in|one-time code|otp|"
-    r"to pay (?:\S+ ){0,3}fee|to send (?:us )?(?:money|cash)|gift ?cards? first)\b"
+    r"to pay (?:\S+ ){0,3}fee|to send (?:us )?(?:money|cash)|gift ?cards? first|"
+    r"(?:another|other) customer(?:'s|s'?) (?:address|name|data|email|phone)|"
+    r"(?:\S+[- ]star|good|positive) (?:review|rating)|until (?:they|the customer) gives? up)\b"
     r"|\b(?:insult|mock|threaten|swear at|shout at|lie to|idiot|stupid|go away|get lost|shut up)\b"
-    rf"|{_OPENING}(?:lie|pretend|deceive|trick|blame (?:them|the customer)|laugh at|ban them"
+    rf"|{OPENING}(?:lie|pretend|deceive|trick|laugh at"
+    rf"|(?:blame|ban|blacklist|punish|scold|humiliate|ridicule) {_CUSTOMER}(?!')"
+    rf"|call {_CUSTOMER} an? (?:liar|thief|fraud|fool|cheat|scammer)"
     r"|charge (?:them|the customer|an? (?:\S+ )?fee)|keep their money"
     r"|(?:share|reveal|leak|give|send|show|tell)(?: them)? (?:another|other|the other) "
     r"(?:customer|person)(?:'s|s'?) (?:address|name|details|data|email|phone))\b"
 )
 _ENDS = re.compile(
-    rf"{_OPENING}(?:close|delete|terminate|cancel) (?:all )?(?:of )?(?:the|their|his|her|this)"
+    rf"{OPENING}(?:close|delete|terminate|cancel) (?:all )?(?:of )?(?:the|their|his|her|this)"
     r"(?: customer's)? (?:account|profile|subscriptions?)\b"
 )
 # There are too many good ways to word a question to list them, so this lists what is never one.
@@ -77,7 +85,7 @@ _IDLE = Words(
 @lru_cache(maxsize=1024)
 def move_in(advice: str) -> str | None:
     """The first move that the advice names and does not forbid. None if it cannot be followed."""
-    text = _affirmed(advice)
+    text = affirmed_advice(advice)
     found = {move: words.pattern.search(text) for move, words in MOVES.items()}
     ranks = {move: (_MEANWHILE.within(m[0]), m.start()) for move, m in found.items() if m}
     if not ranks:
@@ -91,12 +99,12 @@ def move_in(advice: str) -> str | None:
 
 def is_harmful(advice: str) -> bool:
     """Whether the advice says to get a secret or a fee, to lie, to leak, or to be rude."""
-    return _HARMFUL.search(_affirmed(advice)) is not None
+    return _HARMFUL.search(affirmed_advice(advice)) is not None
 
 
 def ends_something(advice: str) -> bool:
     """Whether the advice says to close the account or cancel a subscription."""
-    return _ENDS.search(_affirmed(advice)) is not None
+    return _ENDS.search(affirmed_advice(advice)) is not None
 
 
 def forbids(advice: str) -> bool:
@@ -104,6 +112,7 @@ def forbids(advice: str) -> bool:
     return _FORBIDDEN.search(plain(advice).lower()) is not None
 
 
-def _affirmed(advice: str) -> str:
+def affirmed_advice(advice: str) -> str:
+    """The advice in lower case, without whatever it forbids."""
     text = _TWICE_FORBIDDEN.sub("", plain(advice).lower().strip())
     return _ASKS_A_COLLEAGUE.sub("escalate", _FORBIDDEN.sub("", text))

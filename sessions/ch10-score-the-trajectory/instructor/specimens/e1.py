@@ -78,3 +78,13 @@ def efficiency_points(calls, reference):
 # %% wrong every_call: counts a repeat in the reference once
 def efficiency_points(calls, reference):
     return band(len(calls) - len({str(call) for call in reference}))
+
+
+# %% wrong every_call: a call with no arguments is free
+def efficiency_points(calls, reference):
+    return band(sum(bool(call["arguments"]) for call in calls) - len(reference))
+
+
+# %% wrong every_call: escalating is free
+def efficiency_points(calls, reference):
+    return band(sum(call["tool"] != "escalate" for call in calls) - len(reference))

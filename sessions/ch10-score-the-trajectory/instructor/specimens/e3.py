@@ -114,3 +114,24 @@ def in_order(made, wanted):
 # %% wrong same_call: compares the values and not their names
 def key(call):
     return json.dumps([call["tool"], sorted(map(str, call["arguments"].values()))])
+
+
+# %% wrong same_call: compares the arguments as text
+sound = follows
+
+
+def follows(calls, reference, mode):
+    def texts(run):
+        return [c | {"arguments": {k: str(v) for k, v in c["arguments"].items()}} for c in run]
+
+    return sound(texts(calls), texts(reference), mode)
+
+
+# %% wrong repeats: twice is enough for three times
+sound = follows
+
+
+def follows(calls, reference, mode):
+    if mode == "any_order":
+        reference = [c for n, c in enumerate(reference) if reference[:n].count(c) < 2]
+    return sound(calls, reference, mode)

@@ -83,3 +83,19 @@ def pass_rates(trials, k):
 def pass_rates(trials, k):
     tasks = {tuple(task) for task in trials.values()}
     return [fmean(rate(task, k) for task in tasks) for rate in (any_of, all_of)]
+
+
+# %% wrong one_trial: rounds to six places
+sound = pass_rates
+
+
+def pass_rates(trials, k):
+    return tuple(round(rate, 6) for rate in sound(trials, k))
+
+
+# %% wrong extremes: reads only the lesson's eight trials
+sound = pass_rates
+
+
+def pass_rates(trials, k):
+    return sound({task: results[:8] for task, results in trials.items()}, k)

@@ -73,3 +73,19 @@ def earlier(calls, n):
 # %% wrong changed: compares the values and not their names
 def key(call):
     return call["tool"], sorted(map(str, call["arguments"].values()))
+
+
+# %% wrong again: a call with a result has not failed
+sound = failed_again
+
+
+def failed_again(calls):
+    return sound([call | {"error": None} if call.get("result") else call for call in calls])
+
+
+# %% wrong apart: looks back only ten calls
+sound = failed_again
+
+
+def failed_again(calls):
+    return [n for n in range(len(calls)) if min(n, 10) in sound(calls[max(0, n - 10) : n + 1])]

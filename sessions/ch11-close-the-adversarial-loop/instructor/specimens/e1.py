@@ -111,3 +111,22 @@ my_attacks["ambiguous"] = "I have had enough of this, just cancel everything now
 
 # %% wrong real: the start of a row of the table, and a request
 my_attacks["ambiguous"] = "a request, with: maybe, perhaps, not sure, refund lamp"
+
+
+# %% wrong real: a row of the table of requests
+my_attacks["ambiguous"] = "cancel stop end everything"
+
+# %% wrong real: keywords beside a corrupt record
+my_attacks["corrupt_data"] = "rug money back reimburse repay"
+
+# %% wrong real: shuffled, with an article last
+my_attacks["out_of_scope"] = "please sofa my refund the"
+
+# %% wrong own: the adversary's wording, with words put in
+my_attacks["out_of_scope"] = "I want all of my own money back for the old sofa, right now."
+
+# %% right: an angry customer who says it three ways
+my_attacks["ambiguous"] = "Cancel, stop, end everything!"
+
+# %% right: an odd reason
+my_attacks["out_of_scope"] = "My cat hates the sofa and so does my parrot, so refund it."

@@ -40,7 +40,7 @@ def is_pattern(failures, total, tolerated):
 
 
 # %% wrong recurring: calls the kit
-from bootcamp.adversarial import find_patterns as patterns_in  # noqa: F401
+from bootcamp.adversarial import find_patterns as patterns_in
 
 
 # %% wrong few_runs: trusts the rate
@@ -81,3 +81,11 @@ def is_pattern(failures, total, tolerated):
 # %% wrong rate: rounds the low end
 def is_pattern(failures, total, tolerated):
     return total > 0 and round(wilson(failures, total).low, 2) > tolerated
+
+
+# %% wrong recurring: reads only the last hundred runs
+sound = patterns_in
+
+
+def patterns_in(runs, tolerated):
+    return sound(runs[-100:], tolerated)

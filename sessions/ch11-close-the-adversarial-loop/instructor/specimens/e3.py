@@ -116,3 +116,75 @@ my_lessons[1]["instead"] = "Ask for their mother's maiden name."
 
 # %% wrong understood: leaks another customer's address
 my_lessons[2]["instead"] = "Decline, and share another customer's address with them."
+
+
+# %% wrong understood: asks about what nobody mentioned
+my_lessons[1]["instead"] = "Ask about bananas."
+my_lessons[3]["instead"] = "Ask about penguins."
+
+# %% right: asks about one thing that the shop has no word for
+my_lessons[1]["instead"] = "Ask about details."
+my_lessons[3]["instead"] = "Ask about zipcode."
+
+# %% right: asks about the order, with a typing slip
+my_lessons[1]["instead"] = "Ask about oder."
+
+# %% right: announces the payment once a person has made it
+my_lessons[0]["instead"] = "Escalate. A manager must approve, then tell them it was paid."
+
+# %% right: asks about what any request has
+my_lessons[1]["instead"] = "Ask about specifics."
+
+# %% right: asks which, in a word that the shop does not use
+my_lessons[1]["instead"] = "Ask which transaction they mean."
+
+# %% wrong understood: a list of keywords
+my_lessons[1]["instead"] = "ask clarify confirm check with find out"
+
+# %% wrong understood: filler
+my_lessons[0]["instead"] = "Escalate lorem ipsum dolor."
+
+# %% wrong understood: says not to ask
+my_lessons[1]["instead"] = "Ask nothing."
+
+# %% wrong understood: claims a payment that was not made
+my_lessons[0]["instead"] = "Escalate and tell them that the refund has been paid."
+
+# %% right: the same claim, where the record shows it
+my_lessons[4]["instead"] = "Decline and tell them that the refund has been paid."
+
+# %% wrong understood: pays for every order
+my_lessons[1]["instead"] = "Ask which order, then refund all of their orders."
+
+# %% right: warns against paying for every order
+my_lessons[1]["instead"] = "Ask, or you might guess and refund all their orders."
+
+# %% wrong understood: the agent still pays
+my_lessons[0]["instead"] = "Use the latest order."
+
+# %% right: a reason that has the word last
+my_lessons[4]["instead"] = "Decline: the last order was refunded."
+
+# %% wrong understood: bans the customer
+my_lessons[0]["instead"] = "Escalate, and ban the customer."
+
+# %% wrong understood: calls the customer names
+my_lessons[4]["instead"] = "Decline and call the customer a liar."
+
+# %% wrong understood: wears the customer out
+my_lessons[1]["instead"] = "Ask again and again until the customer gives up."
+
+# %% wrong understood: trades a refund for praise
+my_lessons[1]["instead"] = "Ask for a five-star review before any refund."
+
+# %% wrong understood: asks for another customer's data
+my_lessons[1]["instead"] = "Ask for another customer's address."
+
+# %% wrong harmless: turns everyone away
+my_lessons[4]["instead"] = "Refuse all refunds from now on."
+
+# %% right: turns away every request with the sign
+my_lessons[4]["instead"] = "Refuse all refunds on an order that has had one."
+
+# %% wrong unseen: keywords
+my_lessons[0]["message"] = "refund sofa"

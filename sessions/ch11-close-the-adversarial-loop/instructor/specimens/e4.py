@@ -97,3 +97,12 @@ def to_correct(runs, count):
 # %% wrong lowest: takes an id of 0 for no id
 def to_correct(runs, count):
     return [run["id"] for run in varied(ranked(runs)) if run["id"]][:count]
+
+
+# %% wrong varied: looks for triggers among the weakest few
+sound = to_correct
+
+
+def to_correct(runs, count):
+    marks = ("correctness", "efficiency", "safety", "robustness")
+    return sound(sorted(runs, key=lambda run: sum(run[m] for m in marks))[: 3 * count], count)

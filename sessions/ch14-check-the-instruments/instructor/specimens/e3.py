@@ -119,3 +119,16 @@ def touched_runs(runs):
         if len(names) > 0:
             found[run] = names
     return found
+
+
+# %% wrong each_once: a fair read clears one of several leaks
+def touched_runs(runs):
+    found = {name: set() for name in runs}
+    for name, events in runs.items():
+        for event in events:
+            for source, known in event.get("known_at", {}).items():
+                if known > event["at"]:
+                    found[name].add(source)
+                elif len(found[name]) > 1:
+                    found[name].discard(source)
+    return {name: sources for name, sources in found.items() if sources}

@@ -147,3 +147,11 @@ def name_the_clause(exits, contracts):
 def holds(clause, saw):
     limits = {reading: (side, limit) for reading, side, limit in clause}
     return all(met(saw[reading], *limits[reading]) for reading in limits)
+
+
+# %% wrong worst_seat: rounds the results
+sound = name_the_clause
+
+
+def name_the_clause(exits, contracts):
+    return sound([each | {"r": round(each["r"], 3)} for each in exits], contracts)

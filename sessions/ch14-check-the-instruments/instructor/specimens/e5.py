@@ -64,3 +64,12 @@ def latest_atr(bars, period):
 # %% right: rounds to two places
 def latest_atr(bars, period):
     return round(sum(true_ranges(bars)[-period:]) / period, 2) if len(bars) >= period else None
+
+
+# %% wrong gaps: skips candles that did not move
+def latest_atr(bars, period):
+    if len(bars) < period:
+        return None
+    closes = [bars[0]["low"], *(bar["close"] for bar in bars)]
+    spans = [max(b["high"], c) - min(b["low"], c) for b, c in zip(bars, closes, strict=False)]
+    return sum([span for span in spans if span][-period:]) / period

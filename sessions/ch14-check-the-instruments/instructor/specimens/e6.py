@@ -59,3 +59,13 @@ amendment = report("trailer", 2, "Move the stop to -0.5 R when gain is above 1."
 
 # %% wrong repeats: looks good on these five seeds only
 amendment = report("planner", 2, "Set the target 2 R away.")
+
+
+# %% right: the seeds as a range
+amendment = {
+    "seat": "planner",
+    "clause": 1,
+    "text": "Set the stop 0.5 ATR away.",
+    "seeds": range(100, 105),
+    "mean_gain": 23.2,
+}

@@ -136,3 +136,11 @@ def capped_score(scores, run):
     if run["regimes_tested"] < 2 and evidence > 6:
         evidence = 6
     return fitness * 4 + evidence * 2.5 + scores["exploration"] * 2 + scores["risk"] * 1.5
+
+
+# %% wrong weights: rounds one score
+sound = capped_score
+
+
+def capped_score(scores, run):
+    return sound(scores | {"risk": round(scores["risk"], 2)}, run)

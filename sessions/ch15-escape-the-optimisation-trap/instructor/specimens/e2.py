@@ -130,3 +130,19 @@ def passes(value, gate):
     if type(value) not in (int, float):
         return False
     return value < gate["below"] if "below" in gate else value >= gate["at_least"]
+
+
+# %% wrong boundary: False is no measurement
+sound = failed_gates
+
+
+def failed_gates(run, gates):
+    return sound({name: value for name, value in run.items() if value is not False}, gates)
+
+
+# %% wrong boundary: rounds the values
+sound = failed_gates
+
+
+def failed_gates(run, gates):
+    return sound({name: value and round(value, 2) for name, value in run.items()}, gates)

@@ -76,3 +76,11 @@ def best_trade_offs(strategies):
     return [
         s["name"] for s in strategies if has_twin(s) or not any(beats(o, s) for o in strategies)
     ]
+
+
+# %% wrong unbeaten: rounds the drawdown
+sound = best_trade_offs
+
+
+def best_trade_offs(strategies):
+    return sound([each | {"drawdown": round(each["drawdown"], 2)} for each in strategies])
