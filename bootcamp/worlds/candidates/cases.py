@@ -71,17 +71,15 @@ def _plain(record: Any, number: int) -> dict[str, Any]:
     return copy
 
 
-def _require_known(checks: Any, number: int, name: str = "checks") -> None:
+def _require_known(checks: Any, number: int) -> None:
     """The engine's own message would offer checks that this exam may not use, such as a judge."""
-    if not (isinstance(checks, dict) and checks):
-        problem = "must be a dict" if name == "checks" else "is not a check"
-        raise InputError(
-            f'Item {number}: {name!r:.40} {problem}. Write "checks": {{"says": "ticket"}}, '
-            f"with any of: {', '.join(CHECKS)}."
-        )
-    for key, value in checks.items():
-        if _kind(key) not in KINDS:
-            _require_known(value, number, key)
+    advice = f'Write "checks": {{"says": "ticket"}}, with any of: {", ".join(CHECKS)}.'
+    if not isinstance(checks, dict):
+        raise InputError(f"Item {number}: 'checks' must be a dict. {advice}")
+    for name, value in checks.items():
+        under = value if isinstance(value, dict) and value and _kind(name) not in KINDS else [name]
+        if strays := [key for key in under if _kind(key) not in KINDS]:
+            raise InputError(f"Item {number}: {strays[0]!r:.40} is not a check. {advice}")
 
 
 def _kind(name: str) -> str:
