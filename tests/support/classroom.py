@@ -12,7 +12,7 @@ from typing import Any
 
 import pytest
 
-from graders.authoring.build import build
+from graders.authoring.lesson import build
 from graders.course.chapters import Course, find_course
 from graders.course.notebooks import parse_notebook
 from graders.course.settings import Limits
