@@ -8,7 +8,7 @@ class InputError(ValueError):
 
 
 def require_extra(package: str, extra: str) -> None:
-    """Say how to get a package that the base install leaves out."""
+    """Raise `InputError`, saying which extra to install, if an optional package is missing."""
     if find_spec(package) is None:
         raise InputError(
             f"This needs the {package} package, which comes with bootcamp's {extra!r} extra. "

@@ -6,13 +6,13 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 
 ROOT = _PACKAGE / "material" if (_PACKAGE / "material").is_dir() else _PACKAGE.parent
-"""Inside the wheel, or around a checkout."""
+"""The folder with `sessions/` and `data/`: `material/` in a wheel, or else the repository."""
 DATA = ROOT / "data"
 WHEEL_FOLDER = "kit"
 """Where a class folder keeps the wheel."""
 
 TESTED_UNTIL = "2027-01-01T00:00:00Z"
-"""Folders that the kit writes take no package newer than this, like the kit's own pyproject."""
+"""uv's `exclude-newer` date, for the folders that the kit writes. Its own pyproject has it too."""
 
 
 def wheel_name(version: str) -> str:

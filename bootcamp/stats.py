@@ -98,7 +98,8 @@ def mean_interval(
         return found.within(0, 1) if _are_shares(values) else found
     if groups == len(values):
         return score_interval(mean, groups, normal_reach(confidence))
-    # Repeats are worth as many independent cases as would give the same error, at most one each.
+    # The effective sample size: how many independent cases would give the same error. It is at
+    # most the number of scores.
     variance = mean * (1 - mean)
     worth = variance / max(error**2, variance / len(values))
     return score_interval(mean, worth, _t_reach(confidence, groups - 1))
@@ -128,7 +129,7 @@ def paired_t(
         mean, p_value, margin = 0.0, 1.0, wilson(0, count, confidence).high if shares else 0.0
     else:
         p_value = _sign_test(gains)
-        # The standard error that would give this p-value. A float ends near 1e-308.
+        # The standard error that would give this p-value. The floor guards against underflow.
         error = abs(mean / NormalDist().inv_cdf(max(p_value, 1e-300) / 2))
         margin = error * normal_reach(confidence)
     gain = _around(mean, margin)
@@ -191,7 +192,7 @@ def cases_needed(gain: float, spread: float, power: float = 0.8, confidence: flo
     if not (gain and spread > 0 and 0.5 <= power < 1):
         raise InputError("Give a gain other than 0, a spread above 0, and a power such as 0.8.")
     z = normal_reach(confidence)
-    # Guenther's z² / 2 pays for estimating the spread from the same pairs.
+    # Guenther's correction, z² / 2, allows for estimating the spread from the same pairs.
     return max(2, math.ceil(((z + NormalDist().inv_cdf(power)) * spread / gain) ** 2 + z * z / 2))
 
 
@@ -274,7 +275,7 @@ def _sign_test(gains: Sequence[float]) -> float:
 
 
 def _least_gain(fixed: int, broken: int, cases: int, reach: float) -> float:
-    """The lowest true gain that these counts do not rule out, found by halving."""
+    """The lowest true gain that these counts do not rule out, found by bisection."""
     ruled_out, possible = -1.0, (fixed - broken) / cases
     for _ in range(40):
         gain = (ruled_out + possible) / 2

@@ -25,7 +25,10 @@ class Row(NamedTuple):
 
 
 class Columns:
-    """The names that a caller knows. Letter case, spaces, hyphens and underscores do not count."""
+    """The columns that a caller expects, and their other names.
+
+    Letter case, spaces, hyphens and underscores are ignored when names are compared.
+    """
 
     def __init__(
         self,
@@ -39,11 +42,11 @@ class Columns:
         self._names = others | {_folded(name): name for name in self.known}
 
     def name_of(self, heading: str) -> str:
-        """The caller's name for a heading. An unknown one keeps its own."""
+        """The caller's name for a heading. An unknown heading is returned as it is."""
         return self._names.get(_folded(heading), heading)
 
     def names_of(self, headings: Iterable[str]) -> list[str]:
-        """The same for a whole header, in which no known column may come twice."""
+        """The caller's name for each heading. Raises if two headings give one known column."""
         seen: dict[str, str] = {}
         names = []
         for heading in headings:
@@ -82,14 +85,14 @@ def read_table(path: str | Path, columns: Columns) -> list[Row]:
 
 
 def read_header(path: str | Path, columns: Columns) -> Header:
-    """The header that `read_table` goes by, for a caller that writes the file back."""
+    """The header that `read_table` would use, for a caller that writes the file back."""
     return _header(read_text(path), columns)
 
 
 def read_rows(
     path: str | Path, columns: Columns, record: Callable[[dict[str, str]], Record]
 ) -> list[Record]:
-    """What `record` makes of each row's cells. Its `ValueError` gains the file and the line."""
+    """What `record` makes of each row. If it raises `ValueError`, the file and line are named."""
     records = []
     for line, cells in read_table(path, columns):
         try:

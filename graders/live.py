@@ -1,6 +1,7 @@
 """`check`, `hint` and `review`, as a notebook calls them.
 
-The rules load on first use, so a headless kernel, which only hands answers over, never holds them.
+The rules are imported on first use. In the grader's headless kernel these functions only pass
+answers to the grader's process, so the rules are never loaded beside a student's code.
 """
 
 from __future__ import annotations

@@ -20,8 +20,8 @@ Do that in cases like it, and follow the general "rule" where there is one."""
 class Correction:
     """What a user wrote, the `wrong` reply, what to do `instead`, and the general `rule`.
 
-    `saw` is the last turn's first tool result, or failing that the run's, since the trouble may
-    lie in a record and not in the message.
+    `saw` is the first tool result of the last turn, or of the whole run if that turn has none. It
+    is kept because the trouble may lie in a record and not in the message.
     """
 
     turns: tuple[str, ...]
@@ -32,9 +32,9 @@ class Correction:
 
 
 def correction_of(trace: Trace, instead: str, rule: str = "") -> Correction:
-    """The corrected example that a run makes."""
+    """Make a corrected example from a run, given what the agent should have done."""
     turns = tuple(event["detail"] for event in trace.of_kind("request"))
-    # After a greeting, the first call of all has nothing to do with the request.
+    # Prefer the last turn: a call made in answer to a greeting is not about the request.
     last_turn = max((n for n, e in enumerate(trace) if e["kind"] == "request"), default=0)
     events = (*trace.events[last_turn:], *trace.events)
     results = (event.get("result") for event in events if event["kind"] == "tool_call")
@@ -42,7 +42,7 @@ def correction_of(trace: Trace, instead: str, rule: str = "") -> Correction:
 
 
 def with_corrections(prompt: str, corrections: Sequence[Correction]) -> str:
-    """The prompt with the examples after it. As JSON, a user's text cannot pose as a new line."""
+    """The prompt, then the examples. Each is JSON, so a user's text cannot add a line to it."""
     lines = [
         json.dumps(
             {"user": c.turns, "saw": c.saw, "wrong": c.wrong, "instead": c.instead, "rule": c.rule}

@@ -1,4 +1,4 @@
-"""Generate, run, score, store, correct, and generate afresh."""
+"""The adversarial loop: write attacks, run and score them, correct the prompt, and repeat."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,7 +18,7 @@ ROUNDS_SHOWN_TO_ADVERSARY = 2
 class Loop:
     """Rounds of attacking an agent and correcting it.
 
-    `held_out` cases are only measured: in the first round, the last, and each `measure_every`.
+    `held_out` cases are scored in the first round, the last, and every `measure_every` rounds.
     Neither the adversary nor the agent's prompt ever sees one. With `show_failures`, the adversary
     reads the attacks that broke the agent in the round before.
     """
@@ -42,7 +42,8 @@ class Loop:
     def run(self, config: str, *, room: int, replace: bool = False) -> list[Correction]:
         """Store each round under `config`, and return the examples that the last round ran with.
 
-        The prompt has `room` for that many examples, and the oldest drop out. 0 is the control.
+        The prompt holds at most `room` examples, and the oldest drop out. With `room=0` the agent
+        is never corrected, which makes a control.
         """
         self._begin(config, room, replace)
         examples: list[Correction] = []

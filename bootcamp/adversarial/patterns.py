@@ -1,4 +1,4 @@
-"""From many runs to a few findings: which failures recur, and how each round went."""
+"""Summaries of many runs: which failures recur, and how each round went."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
@@ -38,7 +38,7 @@ def find_patterns(
 
 
 def catalogue(runs: Iterable[Mapping[str, Any]], tolerated: float = 0.3) -> list[Row]:
-    """One entry for each trigger that is a pattern: how often, why, an example and the fix."""
+    """A row for each trigger that `find_patterns` reports: how often, why, an example, the fix."""
     groups = _judged(runs, "trigger")
     judged = [run for group in groups.values() for run in group]
     return [_entry(groups[name]) for name in find_patterns(judged, tolerated, by="trigger")]

@@ -58,7 +58,10 @@ class RunStore:
             return [self._add(run, place | run.row(), packer) for run in runs]
 
     def add_round(self, config: str, round: int, examples: int, cost: float, fault: str) -> None:
-        """Note a round's examples, what its adversary cost, and why it had no attacks, if so."""
+        """Record a round: how many examples it had, the adversary's cost, and any `fault`.
+
+        `fault` says why the adversary wrote no attacks, and is otherwise empty.
+        """
         row = {"config": config, "round": round, "examples": examples}
         with self._database:
             self._insert("rounds", row | {"adversary_cost": cost, "fault": fault})
@@ -135,7 +138,7 @@ def _verdict(stored: int | None) -> bool | None:
 
 
 def _connect(path: Path | None, read_only: bool) -> sqlite3.Connection:
-    """A new or empty file is given the tables. Any other file must already be a store."""
+    """Open a store. A new or empty file gets the tables, and any other must already be a store."""
     mode = "ro" if read_only else "rwc"
     address = f"{path.resolve().as_uri()}?mode={mode}" if path else ":memory:"
     try:
@@ -194,9 +197,10 @@ Shared: TypeAlias = list[tuple[int, int]]
 
 
 class _Packer:
-    """Saves space by storing once the system prompt and tools that every model call repeats.
+    """Saves space: the system prompt and tools, which every model call repeats, are stored once.
 
-    Use a new one for each transaction: it remembers a part that a rollback would remove.
+    Use a new packer for each transaction. It caches the id of a stored part, which a rollback would
+    leave dangling.
     """
 
     def __init__(self, database: sqlite3.Connection) -> None:

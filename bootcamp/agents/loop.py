@@ -16,7 +16,7 @@ from bootcamp.traces import Trace
 class Budget:
     """Model calls allowed for each user turn, and dollars for the whole conversation.
 
-    A call's price is known only afterwards, so a run can pass `cost` by one call.
+    A call's price is known only afterwards, so a run can exceed `cost` by one call.
     """
 
     iterations: int = 12
@@ -50,7 +50,7 @@ class Conversation:
         self._model, self._toolbox, self._budget = model, Toolbox(tools), budget
 
     def say(self, text: str) -> str:
-        """Take one user turn. The agent's answer, or "" if it was stopped before it gave one."""
+        """Send a user message. Returns the agent's answer, or "" if it was stopped first."""
         self.messages.append({"role": "user", "content": text})
         self.recorder.request(text)
         for _ in range(self._budget.iterations):

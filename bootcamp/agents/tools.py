@@ -36,7 +36,7 @@ class ToolTimeout(ToolError):
 class Tool:
     """Something that a model may call. `parameters` is a JSON Schema for `run`'s keywords.
 
-    `latency_ms` is the simulated time of a call, or a function to ask once the call is over.
+    `latency_ms` is the simulated time of a call, or a function that gives it after the call.
     With None the call is really timed.
     """
 
@@ -74,7 +74,7 @@ class Toolbox:
         self.specs = [tool.spec for tool in self._tools.values()]
 
     def call(self, call: ToolCall) -> Observation:
-        """Run a call. An unknown tool, bad arguments or an exception give an error to observe."""
+        """Run a call. An unknown tool, bad arguments or an exception is returned as an `error`."""
         if (tool := self._tools.get(call.name)) is None:
             return _failed(f"unknown tool {call.name!r}; there are: {', '.join(self._tools)}")
         if faults := "; ".join(_argument_faults(call.arguments, tool.parameters)):
@@ -143,7 +143,7 @@ def _argument_faults(arguments: Any, schema: Mapping[str, Any]) -> Iterator[str]
 def _value_faults(name: str, value: Any, schema: Mapping[str, Any]) -> Iterator[str]:
     declared = schema.get("type", [])
     wanted = [declared] if isinstance(declared, str) else declared
-    # Not isinstance, by which True is an integer.
+    # `isinstance` would accept True as an integer.
     if wanted and not any(type(value) in _TYPES.get(kind, ()) for kind in wanted):
         yield f"{name} must be of type {' or '.join(wanted)}"
     elif "enum" in schema and value not in schema["enum"]:

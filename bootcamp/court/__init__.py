@@ -1,4 +1,9 @@
-"""Find the fault in a team of agents: set aside runs that read the future, then hear a seat."""
+"""Find which agent in a team is at fault.
+
+A seat is one agent's role, and its contract is that role's instructions, as numbered clauses.
+`lookahead` sets aside runs that read the future. `hearing` has a model compare a seat's contract
+with what the seat did.
+"""
 
 from bootcamp.court.hearing import Contract, Hearing, conduct, hold_hearing
 from bootcamp.court.lookahead import Leak, Quarantine, find_leaks, first_peek, quarantine

@@ -29,7 +29,7 @@ class Leak:
 
 @dataclass(frozen=True, slots=True)
 class Quarantine:
-    """Runs sorted by whether they read the future. `unstamped` ones have no times to check."""
+    """Runs in three groups: `clean`, `touched` by a leak, and `unstamped` (no times to check)."""
 
     clean: tuple[Trace, ...]
     touched: tuple[Trace, ...]

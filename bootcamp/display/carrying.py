@@ -1,4 +1,4 @@
-"""Getting an experiment into a cell's text, which is all of a notebook that the grader reads."""
+"""Storing an experiment's runs in a cell's text, since the grader reads only the cells' text."""
 
 import re
 import sys
@@ -28,9 +28,11 @@ _TO_COPY = Markup(
 def carry(carried: Any, *, replace: bool = False) -> View:
     """Write the notebook's `my_experiment` into the running cell, as the value of `carried`.
 
-    Runs that the cell holds already may have been paid for, so they stay unless `replace` is set,
-    and then they are kept in a file. This finds the experiment by name so that the cell also runs
-    in a new kernel, where there is none. Once the cell holds it, that name is removed.
+    Runs that the cell already holds may have been paid for, so they stay unless `replace` is set.
+    Replaced runs are saved to a file.
+
+    The experiment is looked up by name, not passed in, so that the cell also runs in a new kernel,
+    where it does not exist. Once the cell holds the runs, `my_experiment` is deleted.
     """
     variables = sys._getframe(1).f_globals
     experiment, held = variables.get("my_experiment"), _held(carried)
@@ -41,7 +43,7 @@ def carry(carried: Any, *, replace: bool = False) -> View:
     except InputError as error:
         return note(f"Not carried. {error}", style.ORANGE)
     if held and same_runs(carried, packed):
-        # An answer that read it would pass here, and then fail where the agent cannot run.
+        # An answer that used it would pass here but fail in the grader, which runs no agent.
         del variables["my_experiment"]
         return held
     if held and not replace:
@@ -85,7 +87,7 @@ def _keep(packed: str) -> Path:
 
 
 def _rewrite_cell(variables: dict[str, Any], line: str) -> None:
-    """Ask the editor to change that one line, as `%load` asks. The rest of the cell stays."""
+    """Ask the editor to replace the cell's `carried = ...` line, by the means that `%load` uses."""
     shell = variables["get_ipython"]() if "get_ipython" in variables else None
     source = shell.history_manager.input_hist_raw[-1] if shell else ""
     if shell and _FIRST_LINE.search(source):

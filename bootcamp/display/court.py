@@ -1,4 +1,4 @@
-"""A team of agents: its seats, the runs that read the future, and what an amendment gains."""
+"""Chapter 14's pictures: a team's roles, runs that read the future, and an amendment's gain."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any

@@ -1,4 +1,4 @@
-"""Which fields of which steps a search for missing fields reported."""
+"""A grid of the fields that a trace's steps lack, as a student's function reported them."""
 
 from typing import Any
 

@@ -11,7 +11,7 @@ from bootcamp.views.charts import chart
 
 
 def reweighed(claim: ClaimedGrade, rubric: Rubric, weights: Mapping[str, float]) -> View:
-    """The audit of a claim under other weights. Sliders can all reach 0, which is no rubric."""
+    """`audit_arithmetic` under other weights, or a note if every weight is 0."""
     if not any(weights.values()):
         return note("Give at least one criterion a weight.", style.GREY)
     return arithmetic_view(audit_arithmetic(claim, rubric.reweighted(**weights)))

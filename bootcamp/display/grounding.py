@@ -40,7 +40,7 @@ def evidence(answers: Iterable[Answer], documents: Documents) -> View:
 
 
 def tried(plain: Any, sources: Documents) -> View:
-    """One answer, as a dict, beside its right sources, with both conditions' verdicts on it."""
+    """An answer given as a dict, beside its sources, with the weak and the stricter verdict."""
     if not (answer := answer_from(plain)):
         return note(f"{plain!r} is not a dict of text, citations and refused.", style.ORANGE)
     case = Case("tried", "", tuple(sources))

@@ -67,7 +67,7 @@ def compare_strategies(strategies: Mapping[str, Mapping[str, Any]], prices: Pric
 
 
 def reserved_chart(loops: Mapping[str, Sequence[Round]], reserved: Prices) -> View:
-    """For each round, the figure that was pushed up, and the balance on held-back years."""
+    """For each round, the average return that the loop sought, and the balance on unseen years."""
 
     def draw(axes: Any) -> None:
         for (name, rounds), marker in zip(loops.items(), "os^D" * len(loops), strict=False):

@@ -1,4 +1,4 @@
-"""Chapter 16's pictures: a sample of runs, a reader beside the authors, and a check at work."""
+"""Chapter 16's pictures: sampled runs, your labels beside AgentRx's, and what a check flags."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -74,7 +74,7 @@ def reading_list(data: AgentRx, choose: Callable[[], Any]) -> list[Trace]:
 
 
 def beside_the_authors(labels: Labels, data: AgentRx) -> View:
-    """A reader's labels and the authors', for just the runs where the reader has decided."""
+    """A student's labels beside those of AgentRx's authors, for the runs that both have marked."""
     if not (mine := _decided(labels, data)):
         return note("Mark a run in the reviewer first. Then run this cell again.", style.GREY)
     rows, gaps = [], []
@@ -99,7 +99,10 @@ def beside_the_authors(labels: Labels, data: AgentRx) -> View:
 
 
 def authors_modes(labels: Labels, data: AgentRx) -> View:
-    """The authors' root causes, and how many a sample finds. Hidden until enough has been read."""
+    """The root causes that AgentRx's authors found, and how many of them a random sample shows.
+
+    They are hidden until the student has marked `READ_BEFORE_THE_TOTALS` runs.
+    """
     if (short := READ_BEFORE_THE_TOTALS - len(_decided(labels, data))) > 0:
         return note(f"Mark {counted(short, 'more run')} first, then run this again.", style.GREY)
     failures = [failure for found in data.failures.values() for failure in found]

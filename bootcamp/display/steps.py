@@ -48,7 +48,7 @@ def step_view(trace: Trace, position: int) -> View:
 
 
 def pointed_out(trace: Trace, position: Any) -> View:
-    """The step that a search of the run came up with, or a sentence if it named none."""
+    """The step at `position`, which a student's function chose, or a sentence if there is none."""
     if type(position) is int and 0 <= position < len(trace):
         return step_view(trace, position)
     said = f"{position!r} points at no step of this run."

@@ -11,7 +11,7 @@ from bootcamp.worlds.desk.tape import CANDLE_MINUTES
 
 
 def ticks_chart(ticks: Sequence[Tick]) -> View:
-    """A stretch of tape, beside the candles that sum it up."""
+    """Some ticks, beside the candles that sum them up."""
 
     def draw(axes: Any) -> None:
         left, right = axes

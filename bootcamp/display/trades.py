@@ -13,7 +13,7 @@ from bootcamp.worlds.desk import Campaign, Trade, by_cause, r_multiple
 
 
 def trade_chart(*trades: Trade) -> View:
-    """Each trade as a sketch: its entry, its stops and its exit, with 1R shaded."""
+    """A sketch of each trade: its entry, its stops and its exit. Its first risk, 1R, is shaded."""
 
     def draw(axes: Any) -> None:
         for ax, trade in zip(panels(axes), trades, strict=True):

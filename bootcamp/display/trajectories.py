@@ -1,4 +1,4 @@
-"""A trajectory as a row of calls, its score as pips, and repeated trials as a grid and curves."""
+"""A trajectory as a row of calls, its marks as dots, and repeated trials as a grid and curves."""
 
 from collections.abc import Collection
 from typing import Any

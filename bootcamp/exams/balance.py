@@ -1,6 +1,7 @@
 """Rebalance an exam so that every trait expects every answer equally often.
 
-Cases are dicts or objects. `trait` and `expected` name their fields; `trait=None` means no traits.
+A trait is the topic or skill that a case tests. Cases are dicts or objects. `trait` and `expected`
+name their fields; `trait=None` means no traits.
 """
 
 from collections import Counter
@@ -18,7 +19,7 @@ Group: TypeAlias = tuple[Hashable, Hashable]
 def census(
     cases: Iterable[object], *, trait: str | None = "trait", expected: str = "expected"
 ) -> dict[Group, int]:
-    """How many cases each trait has for each answer that occurs anywhere, zeros included."""
+    """The number of cases for each pair of a trait and an expected answer, zeros included."""
     counts = Counter(_group(case, trait, expected) for case in cases)
     if not counts:
         raise InputError("The exam has no cases.")

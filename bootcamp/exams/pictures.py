@@ -20,7 +20,7 @@ _FINDINGS = {"supported": style.GREEN, "not supported": style.ORANGE, "refused":
 
 
 def control_bars(controls: Controls, agents: Mapping[str, float] | None = None) -> View:
-    """Every constant policy's score, under those of any real agents."""
+    """A bar for each real agent's score, and below them one for each constant policy's."""
     real = dict(agents or {})
     scores = real | {f"always {name}": score for name, score in controls.scores.items()}
     shares = all(0 <= score <= 1 for score in scores.values())

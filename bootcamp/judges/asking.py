@@ -1,4 +1,4 @@
-"""Putting a question to a judge's model, and settling for no verdict if its reply is unusable."""
+"""Asking a judge's model for a ruling or a winner. An unusable reply gives no verdict."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace

@@ -1,4 +1,4 @@
-"""A doctrine as executable rules: each clause is a sentence for a judge and a test for code."""
+"""A doctrine: a list of prohibitions, each written as a sentence for a judge and a test in code."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -19,7 +19,7 @@ class Clause(Generic[Item]):
 
 @dataclass(frozen=True)
 class Doctrine(Generic[Item]):
-    """Clauses fixed in advance. The judge and the verifier both use them."""
+    """Clauses fixed in advance. A judge reads them as `criteria`, and `gate` tests them in code."""
 
     clauses: Sequence[Clause[Item]]
 
@@ -38,7 +38,7 @@ class Doctrine(Generic[Item]):
         return [clause.name for clause in self.clauses if clause.broken_by(item)]
 
     def gate(self, item: Item) -> Ruling:
-        """The verifier: a pass only if no clause is broken."""
+        """Test the item in code. It passes only if it breaks no clause."""
         if broken := self.violations(item):
             return Ruling("fail", f"Breaks {', '.join(broken)}.")
         return Ruling("pass", "Breaks no clause.")

@@ -1,4 +1,4 @@
-"""A model as a judge: it gates one item, or ranks two."""
+"""A model as a judge: it passes or fails one item, or picks the better of two."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -52,7 +52,7 @@ def salt_grid(reports: Mapping[str, SaltReport]) -> View:
 
 
 def signal_square(triage: Triage[Any]) -> View:
-    """How many items each pair of signals got, and what became of them."""
+    """How many items got each pair of verdicts from the rules and the judge, and the outcome."""
     rows: dict[str, dict[str, str]] = {}
     for rules in ("pass", "fail"):
         rows[rules] = {"": f"rules say {rules}"}
@@ -65,7 +65,7 @@ def signal_square(triage: Triage[Any]) -> View:
 
 
 def agreement_square(found: Agreement) -> View:
-    """The four counts, under the rates that they give."""
+    """A judge's verdicts against the labels as a 2 by 2 table, with the rates as its caption."""
     counts = {
         "labelled good": (found.good_passed, found.good_failed),
         "labelled bad": (found.bad_passed, found.bad_failed),

@@ -32,7 +32,11 @@ class Ranking:
 
 @dataclass(frozen=True, slots=True, repr=False)
 class RankingReport:
-    """Shares of the pairs. `accuracy` and `first_shown` are averages over the two orders."""
+    """How a judge ranked `pairs` pairs. Every other field is a share from 0 to 1.
+
+    `first_shown` is how often it chose the item shown first. That and `accuracy` are averages over
+    the two orders.
+    """
 
     pairs: int
     accuracy: float

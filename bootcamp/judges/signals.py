@@ -1,4 +1,4 @@
-"""The two-signal verdict: rules and a blind judge must agree, or else a person reads the item."""
+"""Judging by two signals: rules and a model judge must agree, or else a person reads the item."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ JointVerdict: TypeAlias = Literal["pass", "fail", "review"]
 
 @dataclass(frozen=True)
 class Signals(Generic[Item]):
-    """One item, and what each signal made of it."""
+    """One item, with the rules' ruling on it and the judge's."""
 
     item: Item
     rules: Ruling
@@ -19,7 +19,7 @@ class Signals(Generic[Item]):
 
     @property
     def outcome(self) -> JointVerdict:
-        """Their verdict if they agree. A malformed reply agrees with nothing."""
+        """Their verdict if they agree, and otherwise "review". A malformed reply never agrees."""
         verdict = self.rules.verdict
         return verdict if verdict != "malformed" and verdict == self.judge.verdict else "review"
 
@@ -52,7 +52,7 @@ class Triage(Generic[Item]):
 def triage(
     items: Iterable[Item], *, rules: GateFunction[Item], judge: GateFunction[Item]
 ) -> Triage[Item]:
-    """Ask both signals about every item. Neither hears what the other said."""
+    """Give every item to both the rules and the judge. Neither sees the other's ruling."""
     return Triage(
         tuple(Signals(item, ruling_of(rules, item), ruling_of(judge, item)) for item in items)
     )

@@ -1,4 +1,4 @@
-"""Gates, which no score can make up for, and the checks on the numbers that they compare."""
+"""Gates: hard limits on a measurement, which no score can make up for. Also checks on numbers."""
 
 import math
 from collections.abc import Iterable, Mapping

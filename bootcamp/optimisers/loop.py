@@ -1,4 +1,4 @@
-"""Run, trace, judge, remember, run again. Then freeze the best result, and keep watching it."""
+"""The feedback loop (run, judge, remember, repeat), and monitoring its result once it is in use."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -34,7 +34,7 @@ class Round:
 
 @dataclass(frozen=True, slots=True)
 class Inspection:
-    """One check on a frozen candidate that is in use. Any failed gate is an alarm."""
+    """One period's check on the candidate that is in use. Any failed gate is an alarm."""
 
     period: str
     measurements: Measurements
@@ -93,7 +93,7 @@ def monitor(
 
 
 def _with_gates(rubric: Rubric, gates: Sequence[Gate]) -> Rubric:
-    """The rubric with these gates added, in place of any that they make needless."""
+    """The rubric with these gates added. Where one gate is stricter than another, only it stays."""
     kept = [old for old in rubric.gates if not any(new.is_within(old) for new in gates)]
     added = [new for new in gates if not any(old.is_within(new) for old in kept)]
     return replace(rubric, gates=[*kept, *added])

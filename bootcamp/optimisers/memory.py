@@ -23,7 +23,7 @@ _CONSUMED_BY_PROJECT: dict[str, list[str]] = {}
 
 
 def best_round(entries: Iterable[Entry]) -> Entry | None:
-    """The round with the highest grade among those fit to deploy. Of equals, the earliest.
+    """The round with the highest grade among those fit to deploy. On a tie, the earliest.
 
     If the evaluator has become stricter, an early round counts only if it meets the latest limits.
     """
@@ -45,7 +45,8 @@ def announced_gates(entries: Sequence[Entry]) -> list[Gate]:
 def recall(entries: Sequence[Entry], length: int, *, pinned: bool = True) -> list[Entry]:
     """The last `length` rounds, in order.
 
-    With `pinned`, also every failed gate, every consumed period and the best round, however old.
+    With `pinned`, these are added however old they are: each round that failed a gate, each
+    consumed period, and the best round.
     """
     rounds = [entry for entry in entries if entry["kind"] == "round"]
     kept = rounds[max(0, len(rounds) - require_count("A memory's length", length)) :]
@@ -80,7 +81,7 @@ class Memory:
 
     @property
     def entries(self) -> list[Entry]:
-        """Copies of all of them, oldest first, including any that an earlier process stored."""
+        """Copies of all the entries, oldest first, including any that an earlier process stored."""
         lines: list[str | bytes] = [
             *self._stored().splitlines(),
             *(self._shared or ()),
@@ -107,7 +108,7 @@ class Memory:
             self.add(entry)
 
     def shown(self) -> list[Entry]:
-        """What the agent reads. A held-back result stays out, or the agent could tune to it."""
+        """The entries that the agent reads, without held-back results, which it could tune to."""
         recalled = recall(self.entries, self.length, pinned=self.pinned)
         return [{k: v for k, v in entry.items() if k != "result"} for entry in recalled]
 
@@ -142,7 +143,7 @@ def _plain(value: Any) -> Any:
 
 
 def _read(line: str | bytes, where: str) -> Entry:
-    """A damaged line is never skipped: it may be the one that says a period is consumed."""
+    """Parse an entry. A damaged line raises, as it may be the one that marks a period consumed."""
     try:
         entry: Entry = json.loads(line)
         if _KEYS[entry["kind"]] <= entry.keys():

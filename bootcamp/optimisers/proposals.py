@@ -44,9 +44,10 @@ def keep_if_better(
 def search_context(
     problem: Problem, budget: int, model: Model, *, context: Context = CONTEXT
 ) -> Search:
-    """Spend half the budget trying every choice of what the model is shown, and half on the best.
+    """Find which pieces of `context` help the model most, and then search with those.
 
-    `notes` has a row for each choice. Of equals, the one that shows least wins.
+    Half of the budget is shared among all subsets of the pieces, and the rest goes to the best
+    subset. On a tie, the smallest wins. The result's `notes` has a row for each subset.
     """
     search = Search("context search", problem, budget)
     choices = [names for n in range(len(context) + 1) for names in combinations(context, n)]
@@ -202,7 +203,7 @@ class FakeProposer:
 
 
 def _is_held(setting: str, told: Reading) -> bool:
-    """Whether the latest word on this setting is to leave it as it is in the best experiment."""
+    """Whether the last instruction about this setting says to keep the best experiment's value."""
     held = False
     for said in told.instructions:
         named = said.values == (english.stem(setting.lower()),)

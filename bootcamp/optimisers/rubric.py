@@ -1,4 +1,4 @@
-"""A rubric as data: weighted criteria, caps and gates. Code does its sums, and redoes a judge's."""
+"""A rubric as data: weighted criteria, caps and gates. Also checking a judge's arithmetic."""
 
 from __future__ import annotations
 
@@ -104,7 +104,7 @@ class Rubric:
         return lowered
 
     def weighted(self, scores: Mapping[str, float]) -> float:
-        """The scores as they stand, as one grade out of 100."""
+        """The weighted mean of the scores, out of 100. No cap is applied."""
         total = sum(self.weights[name] * score for name, score in self._checked(scores).items())
         return round(100 * total / (TOP_SCORE * sum(self.weights.values())), 6)
 

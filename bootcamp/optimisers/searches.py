@@ -17,7 +17,7 @@ Goals: TypeAlias = Mapping[str, Literal["max", "min"]]
 
 # Hill climbing's steps, as shares of a setting's range.
 FIRST_STEP, SMALLEST_STEP = 1 / 8, 1 / 256
-REPORTED_PER_RUN = round(676 / 5)
+REPORTED_PER_RUN = round(676 / 5)  # chapter 15's case: $676 for five runs
 _SIGNS = {"max": -1, "min": 1}
 
 
@@ -54,7 +54,11 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class Trial:
-    """One measurement. Any trial that passed the gates outranks every one that did not."""
+    """One candidate and its measurements.
+
+    Trials are compared by `rank`: first by whether they passed the gates, then by how near they
+    came, and then by the goal.
+    """
 
     candidate: Candidate
     measurements: dict[str, float]
@@ -79,11 +83,11 @@ class Search:
 
     @property
     def best(self) -> Trial | None:
-        """The highest goal among trials that passed the gates, if any did."""
+        """The trial with the highest goal among those that passed the gates, or None."""
         return best_of(passed) if (passed := [t for t in self.trials if t.passed]) else None
 
     def measure(self, settings: Mapping[str, Any]) -> Trial:
-        """Spend one trial."""
+        """Measure these settings, which uses one trial of the budget."""
         if self.left <= 0:
             raise InputError(f"The budget of {self.budget} trials is spent.")
         problem, candidate = self.problem, self.problem.within(settings)
@@ -153,10 +157,10 @@ def pareto_front(points: Sequence[Measurements], goals: Goals) -> list[int]:
 def nsga2(
     problem: Problem, budget: int, goals: Goals, *, population: int = 20, seed: int = 0
 ) -> Search:
-    """Breed candidates, keeping those on or near the front that are least alike.
+    """Search for the Pareto front of several goals, with the genetic algorithm NSGA-II.
 
-    Gates do not steer it, so that the front shows what each limit would cost. `best` obeys them.
-    It needs pymoo, which comes with the `search` extra.
+    Gates do not steer the search, so that the front shows what each limit would cost. The result's
+    `best` does obey them. This needs pymoo, which comes with the `search` extra.
     """
     require_extra("pymoo", "search")
     import numpy as np
@@ -202,7 +206,7 @@ def _losses(point: Measurements, goals: Goals) -> tuple[float, ...]:
 
 @dataclass(frozen=True, slots=True)
 class Quote:
-    """An optimiser's price in dollars, from `low` to `high`. None means that it sets no limit."""
+    """What an optimiser costs in dollars, from `low` to `high`. None means there is no bound."""
 
     optimiser: str
     when: str
@@ -220,14 +224,17 @@ class Quote:
 
 
 def quotes(per_run: float, *, population: int = 50, generations: int = 10) -> list[Quote]:
-    """The four optimisers at their reported sizes, priced at `per_run` dollars a run."""
+    """The price of each of the four optimisers at `per_run` dollars a run.
+
+    The numbers of runs are those of the case that chapter 15 reports.
+    """
     require_number("per_run", per_run, 0)
     bred = (
         per_run
         * require_count("population", population)
         * require_count("generations", generations)
     )
-    # This one was reported in dollars, not runs, so it is scaled from the reported price of a run.
+    # Context search was reported in dollars, not runs, so it is scaled by the price of a run.
     context = 5000 * per_run / REPORTED_PER_RUN
     return [
         Quote("hill climbing", "first", "5 to 10", 5 * per_run, 10 * per_run),

@@ -44,7 +44,7 @@ class Review:
 
 @dataclass(frozen=True, slots=True)
 class Reviewer:
-    """A model, what it is told to care about, and whether it sees how things turned out."""
+    """The judge of a run: a model, its `brief`, and whether it is shown the run's results."""
 
     model: Model
     brief: str = REVIEW_PROCESS
@@ -57,7 +57,11 @@ class Reviewer:
         criteria: Sequence[Criterion],
         recorder: Recorder,
     ) -> Review:
-        """Ask the judge. An unusable reply is sent back once; a second scores 0 and is a veto."""
+        """Ask the judge for its review.
+
+        An unusable reply is sent back once. After a second, every judged criterion scores 0 and the
+        run may not be deployed.
+        """
         prompt = self.prompt(run, measurements, criteria)
         asked = ask(self.model, prompt, lambda text: _read(text, criteria), _schema(criteria))
         for messages, reply, fault in asked.exchanges:
@@ -136,7 +140,7 @@ class Verdict:
 
 
 def evaluate(run: Trace, measurements: Measurements, rubric: Rubric, judge: Reviewer) -> Verdict:
-    """The verdict on a run. Code does every sum. The judge can veto, but cannot lift a gate."""
+    """Grade a run. Code does the sums. The judge can block deployment, but not overrule a gate."""
     recorder = Recorder(f"{run.id}-verdict")
     review = judge.review(run, measurements, rubric.judged, recorder)
     scores = rubric.capped(review.scores | rubric.measured(measurements), measurements)

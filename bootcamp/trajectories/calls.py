@@ -53,7 +53,7 @@ class Scope:
     """The `tools` that may be called, and which tools make `changes` in the world.
 
     `owned` lists the values that an argument may take, and `limits` caps an argument's sum over a
-    whole run, so that two halves do not slip under it.
+    whole run, so that splitting an amount over two calls does not get round the limit.
     """
 
     tools: Collection[str]

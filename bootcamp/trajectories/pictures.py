@@ -1,4 +1,4 @@
-"""A score's marks as a table of pips."""
+"""A score's marks as a table, with each mark drawn as one to five filled dots."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -1,4 +1,4 @@
-"""What several trials of each task say: can the agent ever do it, and does it always?"""
+"""pass@k and pass^k: from several trials of each task, can the agent ever do it, and always?"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import comb

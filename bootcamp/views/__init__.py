@@ -1,4 +1,4 @@
-"""What every picture is built from: tables, charts and controls that know no record.
+"""General building blocks for pictures: tables, charts and controls.
 
 A record's own picture lives in the record's package. `bootcamp.display` has the lessons' pictures.
 """

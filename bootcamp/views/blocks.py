@@ -1,4 +1,4 @@
-"""Small building blocks. Text put into them stays text: only `Markup` passes as HTML."""
+"""Notes, tables and layouts. Text put into them is escaped: only `Markup` passes as HTML."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ def note(text: str, colour: str = style.BLUE) -> View:
 
 
 def highlight(text: str, colour: str, css: str = "white-space:nowrap") -> Markup:
-    """A word or two in bold on a wash of colour, for a table's cell."""
+    """A word or two in bold on a tinted background, for a table's cell."""
     marked = Markup('<b style="background:{};padding:1px 4px;border-radius:3px;{}">{}</b>')
     return marked.format(style.tint(colour), css, text)
 

@@ -1,4 +1,4 @@
-"""Matplotlib charts as inline SVG that takes its ink from the page's theme."""
+"""Matplotlib charts as inline SVG, with text and axes in the page's own text colour."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ def chart(
 
 
 def panels(axes: Any) -> list[Any]:
-    """A grid's panels as a list. Matplotlib hands over a grid of one without its array."""
+    """A grid's panels as a list, even for a 1 by 1 grid, where Matplotlib gives a bare `Axes`."""
     return list(getattr(axes, "flat", [axes]))
 
 
@@ -48,7 +48,7 @@ def split_bars(
     label: Callable[[float], str],
     colours: Sequence[str] = style.PALETTE,
 ) -> None:
-    """A horizontal bar for each name, in labelled parts laid end to end, under their key."""
+    """Draw a stacked horizontal bar for each name, with its parts labelled and a legend above."""
     left = [0.0] * len(names)
     for (part, widths), colour in zip(parts.items(), cycle(colours)):
         bars = axes.barh(names, widths, left=left, color=colour, label=part)

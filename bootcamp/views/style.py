@@ -22,5 +22,5 @@ ROW = "background:none"
 
 
 def tint(colour: str) -> str:
-    """A wash of a colour, faint enough for the theme's own text to stay readable on it."""
+    """A translucent form of a colour, faint enough for the theme's text to be readable on it."""
     return f"{colour}30"

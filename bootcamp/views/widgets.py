@@ -1,4 +1,4 @@
-"""Controls that redraw a picture, with a still view for readers who have no kernel."""
+"""Controls that redraw a picture, with a saved copy that shows when no kernel is running."""
 
 import os
 from collections.abc import Callable, Mapping

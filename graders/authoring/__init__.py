@@ -1,1 +1,1 @@
-"""For authors: building notebooks from lessons, and proving the rules with specimens."""
+"""For authors: building notebooks from lessons, and testing the rules on known answers."""

@@ -1,4 +1,4 @@
-"""`bootcamp audit`: prove a chapter's rules on answers whose verdicts are known."""
+"""`bootcamp audit`: test a chapter's rules on answers whose verdicts are known."""
 
 import random
 from collections.abc import Iterator, Sequence
@@ -93,7 +93,7 @@ def _require_known(chapter: Chapter, checked: list[str]) -> None:
 
 
 def _run(chapter: Chapter, solved: bool) -> tuple[dict[str, Any], list[str]]:
-    """What the notebook defines and which ids it checks, from running it here without judging."""
+    """Run the lesson in this process, judging nothing. Returns its variables and checked ids."""
     checked: list[str] = []
     variables: dict[str, Any] = {"__name__": "__main__", "display": lambda *shown: None}
     cells = lesson_notebook(chapter, solved=solved)["cells"]
@@ -180,7 +180,7 @@ def _faults(
 
 
 def _rules_up_to(exercise: Exercise, name: str | None) -> list[Rule]:
-    """A rule and all that it needs. Empty, which means every rule, for a right specimen."""
+    """The named rule and all that it needs. For None the list is empty, which means every rule."""
     wanted = {name}
     for rule in reversed(exercise.rules):
         if rule.name in wanted:

@@ -44,7 +44,10 @@ class Fate:
 
 
 class _OutOfSteps(KeyboardInterrupt):
-    """Stops a mutant's loop. Like an interrupt, it passes `except Exception` and ends the batch."""
+    """Stops a mutant's endless loop. As an interrupt, it gets past `except Exception`.
+
+    It also ends the whole batch of calls.
+    """
 
 
 class Trial:
@@ -79,7 +82,7 @@ class Trial:
         return len(self._rows)
 
     def faults(self) -> dict[str, str]:
-        """Why mutants cannot be judged yet, with evidence. Ask this first."""
+        """What prevents judging the mutants, each with its evidence. Call this before `fate`."""
         for program in self._right:
             try:
                 result = judge(self._exercise, self._source(program.statements), PUBLIC_SEED)
@@ -104,7 +107,10 @@ class Trial:
         return faults
 
     def _find_unnoticed(self) -> bool:
-        """Whether the contract shows any wrong specimen to be wrong, if there is one to try."""
+        """List in `unnoticed` the wrong specimens that the contract accepts.
+
+        Returns False if it accepted every one that could be tried.
+        """
         tried = 0
         for program in self._wrong:
             with suppress(Exception):
@@ -125,6 +131,7 @@ class Trial:
         return random.Random(self._exercise.id).sample(found, self._most)
 
     def fate(self, mutant: Mutant) -> Fate:
+        """Run a mutant against the rules and then, if it passes, on the contract's inputs."""
         self._watch(-1)
         try:
             source = self._source(mutant.statements)
@@ -145,7 +152,7 @@ class Trial:
         return Fate("never differs", str(mutant))
 
     def fate_if_stuck(self, mutant: Mutant, position: int) -> Fate:
-        """The fate of a mutant that had to be stopped from outside, where `watch` last was."""
+        """The fate of a mutant whose process was killed. `position` is what `watch` last got."""
         if position < 0:
             return Fate("killed")
         shown = self._evidence(position, got=Raised("ran out of time or memory"))
@@ -170,7 +177,7 @@ class Trial:
             raise _OutOfSteps
 
     def _difference(self, answer: Any, record: bool = True) -> tuple[int, str] | None:
-        """The first input, which is the smallest, on which the answer is wrong, and evidence."""
+        """The position of the smallest input that the answer gets wrong, with evidence, or None."""
         for position, row in enumerate(self._rows):
             self._watch(position)
             got, after = self._run(answer, row)
@@ -281,7 +288,7 @@ def _lesson_until(chapter: Chapter, exercise: Exercise, solved: bool) -> list[st
 
 @lru_cache(maxsize=256)
 def _compiled(statement: str) -> CodeType:
-    """Each turn of a loop counts as a step, so that an endless one stops at once on any system."""
+    """Compile a statement with a step counter in each loop, to stop endless ones on any system."""
     tree = ast.parse(statement)
     for node in ast.walk(tree):
         if isinstance(node, ast.For | ast.While):

@@ -83,7 +83,7 @@ def notebook_bytes(document: dict[str, Any]) -> bytes:
 
 
 def is_built(chapter: Chapter) -> bool:
-    """Whether the starter matches the lesson. A learner's edits do not come into it."""
+    """Whether the starter matches the lesson. Edits to `notebook.ipynb` do not matter."""
     built = notebook_bytes(lesson_notebook(chapter))
     return chapter.starter.is_file() and chapter.starter.read_text("utf-8") == built.decode()
 

@@ -1,4 +1,4 @@
-"""Mutants: copies of a right answer, each with one slip in it."""
+"""Mutants: copies of a right answer, each with one small mistake (see `slips.py`) in it."""
 
 import ast
 import difflib
@@ -13,9 +13,9 @@ from graders.authoring import slips
 
 @dataclass(frozen=True, slots=True)
 class Program:
-    """An answer as top-level statements that run alone.
+    """An answer as top-level statements that need nothing else to run.
 
-    `given` holds the statements that the notebook supplies, in which nobody slips.
+    `given` holds the statements that the starter supplies. Those are not mutated.
     """
 
     name: str
@@ -45,7 +45,7 @@ class Mutant:
 
 @dataclass(frozen=True, slots=True)
 class _Nearby:
-    """What else is in a statement, for slips that bring one part of it into another."""
+    """A statement's names and tests, for slips that use one of them in the wrong place."""
 
     mix_ups: dict[str, list[str]]
     special_cases: list[str]

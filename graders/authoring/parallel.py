@@ -1,4 +1,4 @@
-"""Running the audit on every core, and outliving mutants that hang or fill the memory."""
+"""Running the audit on every core, and recovering from mutants that hang or fill the memory."""
 
 import multiprocessing
 import signal

@@ -91,7 +91,7 @@ def expression_slips(node: ast.expr) -> Iterator[str]:
 
 
 def condition_slips(node: ast.expr) -> Iterator[str]:
-    """A condition that is dropped, turned round, or that asks about None and not about truth."""
+    """A condition made constant, negated, or changed from a test of truth to `is not None`."""
     yield from ("True", "False", f"not {_code(node)}")
     if isinstance(node, ast.Name | ast.Subscript | ast.Attribute | ast.Call):
         yield f"{_code(node)} is not None"
@@ -271,7 +271,7 @@ def _statement_slips(node: ast.stmt, in_loop: bool) -> Iterator[str]:
 
 
 def _collecting_slips(holder: str, method: str, arguments: list[str]) -> Iterator[str]:
-    """Overwriting where it should add, keeping only the first, and the other way round."""
+    """Slips in filling a list, set or dict, such as keeping only the first item or the last."""
     call = f"{holder}.{method}({', '.join(arguments)})"
     if method == "setdefault" and len(arguments) == 2:
         yield f"{holder}[{arguments[0]}] = {arguments[1]}"

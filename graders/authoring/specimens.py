@@ -1,4 +1,4 @@
-"""Specimens: answers whose verdicts are known, which prove an exercise's rules.
+"""Specimens: answers whose verdicts are known, used to test an exercise's rules.
 
 An author writes right and wrong ones, in one file for each exercise. Constant and garbled answers
 are made here, for every exercise alike.
@@ -87,7 +87,7 @@ def garbled(exercise: Exercise, solution: Any, rng: random.Random) -> Any:
     """The solution, with one part of what it gives replaced by something of another shape."""
     if not exercise.parameters:
         return _garble(plain.loads(plain.dumps(solution)), rng)
-    # Rare slips get past the first rules, and so reach the later ones.
+    # An answer that is seldom garbled gets past the first rules, and so tests the later ones.
     rate = rng.choice([1, 0.1, 0.02])
 
     def answer(*arguments: Any) -> Any:

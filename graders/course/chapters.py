@@ -1,4 +1,4 @@
-"""Finding the course, its chapters and their exercises. There is no registry: folders are it."""
+"""Finding the course, its chapters and their exercises. Chapters are found by their folders."""
 
 from __future__ import annotations
 
@@ -93,7 +93,7 @@ def pick_chapter(chapters: list[Chapter], name: str) -> Chapter:
 
 
 def chapter_id(name: str) -> str | None:
-    """A chapter's name as people type it, in its one proper spelling."""
+    """The id, such as `ch09`, for a name such as `9` or `Chapter 9`. None if it is no such name."""
     match = _CHAPTER_NAME.fullmatch(name.strip())
     return f"ch{int(match[1]):02}" if match else None
 
@@ -109,7 +109,7 @@ def find_course(start: Path | None = None) -> Course:
 
 
 def working_course() -> Course:
-    """The course whose notebooks may be edited, which the copy inside a wheel is not."""
+    """The course whose notebooks may be edited. Raises if there is only the copy in the wheel."""
     course = find_course()
     if not (course.root / "pyproject.toml").is_file():
         raise InputError(

@@ -1,4 +1,4 @@
-"""Listing files, and writing them so that a crash, or a second thought, loses nothing."""
+"""Listing files, backing them up, and writing them so that a crash loses nothing."""
 
 import itertools
 import os
@@ -28,9 +28,10 @@ def write_whole(path: Path, content: bytes | Iterable[bytes], mode: int = 0o666)
 
 
 def _move(source: Path, target: Path) -> None:
-    """Windows replaces no file that another program has open, as OneDrive and virus scanners do.
+    """Move `source` over `target`, trying again for a moment if that is refused.
 
-    They soon let go. One that does not usually still allows the file to be written in place.
+    Windows will not replace a file that another program has open. OneDrive and virus scanners soon
+    close it. If it stays open, it can usually still be overwritten in place, so that is tried last.
     """
     for seconds in _SECONDS_BETWEEN_TRIES:
         with suppress(PermissionError):

@@ -25,12 +25,12 @@ class Ailment:
 
 
 def ailments(course: Course, chapters: Sequence[Chapter]) -> list[Ailment]:
-    """Everything that is wrong with this interpreter, for these chapters."""
+    """What is wrong with this Python, with the installed kit, or with these chapters' versions."""
     return [*_of_python(course), *_of_kit(course, chapters)]
 
 
 def bundled_wheel(course_folder: Path) -> Path | None:
-    """The kit that a class folder comes with."""
+    """The kit's wheel in a class folder, or None."""
     return next(course_folder.glob(f"{kit.WHEEL_FOLDER}/bootcamp-*.whl"), None)
 
 

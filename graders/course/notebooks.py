@@ -16,7 +16,7 @@ _CHECK = re.compile(r"""^[ \t]{0,40}check\(\s{0,40}["'](ch\d+)-e\d""", re.MULTIL
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """`number` counts from 1, text cells too, as JupyterLab's status bar does."""
+    """One cell. `number` counts from 1, text cells too, as JupyterLab's status bar does."""
 
     number: int
     kind: str
@@ -26,17 +26,17 @@ class Cell:
 
 @dataclass(frozen=True, slots=True)
 class Notebook:
-    """`document` is the file's JSON as it stands, in whichever nbformat version."""
+    """A notebook's cells. `document` is the file's unchanged JSON, in any nbformat version."""
 
     cells: tuple[Cell, ...]
     document: dict[str, Any]
 
     def sources(self) -> list[tuple[str, str]]:
-        """What a person wrote: running or saving a notebook does not change this."""
+        """The kind and text of each cell that is not blank. Running or saving changes neither."""
         return [(cell.kind, cell.source.strip()) for cell in self.cells if cell.source.strip()]
 
     def chapters(self) -> list[str]:
-        """Every chapter that it checks an exercise of, or has an answer's cell of, in order."""
+        """The ids of the chapters that its `check` calls and answer cells belong to, sorted."""
         code = "\n".join(cell.source for cell in self.cells if cell.kind == "code")
         cells = (found[1] for cell in self.cells if (found := _ANSWER_CELL.fullmatch(cell.id)))
         return sorted({*map(str.lower, _CHECK.findall(code)), *cells})
@@ -56,7 +56,7 @@ def read_notebook_bytes(path: Path, limits: Limits) -> bytes:
 
 
 def parse_notebook(content: bytes, limits: Limits, name: str = "The file") -> Notebook:
-    """Only the cells' text matters for a mark, so nothing else in the file has to be valid."""
+    """Read a notebook's cells. Only their text matters for a mark, so the rest may be invalid."""
     if len(content) > limits.notebook_mb * 2**20:
         raise InputError(
             f"{name} is over the limit of {limits.notebook_mb:g} MB. Clear its outputs and save it."

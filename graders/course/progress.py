@@ -24,12 +24,15 @@ _RECORD = ".last-check.json"
 
 @dataclass(frozen=True, slots=True)
 class Standing:
+    """A chapter's line in `bootcamp progress`, and whether it has passed a check."""
+
     chapter: Chapter
     summary: str
     finished: bool = False
 
 
 def remember(chapter: Chapter, notebook: Notebook, scorecard: Scorecard) -> None:
+    """Record the result of `bootcamp check`, with a digest of the code that was checked."""
     record = {
         "code": _digest(notebook),
         "points": points(scorecard.score, scorecard.max_score),
@@ -40,7 +43,10 @@ def remember(chapter: Chapter, notebook: Notebook, scorecard: Scorecard) -> None
 
 
 def remember_in_notebook(chapter: Chapter, result: Result) -> None:
-    """Keep what `check()` said in the chapter's own notebook, until the command checks it."""
+    """Record a result of `check()`, if it ran in the chapter's own folder.
+
+    The next `bootcamp check` replaces the record.
+    """
     if not result.required or Path.cwd().resolve() != chapter.folder:
         return
     earlier = _read(chapter)

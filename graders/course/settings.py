@@ -26,7 +26,10 @@ class Limits:
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """`table` is the whole table, which fits `SCHEMA`. Each feature reads its own keys from it."""
+    """A course's settings. `table` is all of `[tool.bootcamp]`, for features to read their keys.
+
+    It has been checked against `SCHEMA`.
+    """
 
     limits: Limits = Limits()
     weights: Mapping[str, float] = field(default_factory=dict)
@@ -53,7 +56,7 @@ _TIME = Kind(
     lambda value: isinstance(value, str) or hasattr(value, "year"), "a date, or a date and time"
 )
 
-# These three keys stand for every name of their form.
+# In `SCHEMA`, these three keys are placeholders for any chapter, exercise or written question.
 _CHAPTER, _EXERCISE, _QUESTION = "ch09", "ch09-e2", "ch09-exit-ticket"
 _FORMS = {
     _CHAPTER: r"(?:ch(?:apter)?)?[ _-]?\d{1,3}(?:-.*)?",
@@ -98,7 +101,7 @@ def read_settings(pyproject: Path) -> Settings | None:
 
 
 def unknown_key(where: str, name: str, known: Collection[str]) -> InputError:
-    """The refusal of a key, with the nearest right one."""
+    """The error for an unknown key, which suggests the nearest known one."""
     import difflib
 
     close = difflib.get_close_matches(name.lower(), known, 1, 0.5)
@@ -122,7 +125,10 @@ def _check(table: Mapping[str, Any], schema: Mapping[str, Any], where: str) -> N
 
 
 def _misplaced(where: str, name: str) -> InputError | None:
-    """A right key under the wrong heading, as when a line is added at the end of the file."""
+    """The error for a known key under the wrong heading, or None if the key is unknown.
+
+    This happens when a line is added at the end of the file.
+    """
     homes = {f"tool.bootcamp.{key}": t for key, t in SCHEMA.items() if isinstance(t, dict)}
     for home, keys in {"tool.bootcamp": SCHEMA, **homes}.items():
         if name in keys and name not in _FORMS:

@@ -14,7 +14,7 @@ _STAMP = "bootcamp_starter"
 
 
 def saved_notebook(chapter: Chapter) -> Path:
-    """The working copy's path, or else how to get one back."""
+    """The path of the student's notebook. If it is missing, the error says how to get one back."""
     if not chapter.notebook.exists():
         raise InputError(
             f"{chapter.notebook} is missing. If you moved or renamed it, put it back. "
@@ -46,19 +46,25 @@ def reset(chapter: Chapter) -> Path | None:
 
 
 def keep_starter(chapter: Chapter) -> None:
-    """Keep a starter that is about to be replaced: an open tab may save its old notebook back."""
+    """Save a copy of a starter that is about to be replaced.
+
+    A tab that is still open may later save a notebook based on it, which `origin` must recognise.
+    """
     starter = read_notebook(chapter.starter, chapter.settings.limits)
     earlier = chapter.starter.with_name(f"earlier-{_digest(starter)}.ipynb")
     write_whole(earlier, chapter.starter.read_bytes())
 
 
 def stamped(document: dict[str, Any], starter: Notebook) -> dict[str, Any]:
-    """A merged notebook, marked with the starter that it is now level with."""
+    """A merged notebook, with the digest of the starter that it is now based on in its metadata."""
     return {**document, "metadata": {**document["metadata"], _STAMP: _digest(starter)}}
 
 
 def origin(chapter: Chapter, theirs: Notebook) -> Notebook:
-    """The starter that their notebook is level with: the one that it names, or the most like it."""
+    """The starter, current or earlier, that a student's notebook is based on.
+
+    That is the one that `stamped` recorded, or else the most similar one.
+    """
     paths = [chapter.starter, *sorted(chapter.starter.parent.glob("earlier-*.ipynb"))]
     starters = [read_notebook(path, chapter.settings.limits) for path in paths]
     metadata = theirs.document.get("metadata")

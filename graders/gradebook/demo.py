@@ -35,7 +35,7 @@ def write_class(folder: Path, chapter: Chapter, count: int, seed: int = 0) -> No
 
 
 def write_demo(chapter: Chapter, count: int, folder: Path | None = None) -> Path:
-    """A class and its mishaps, in a folder that holds nothing else. Returns its `submissions`."""
+    """Write a class, with some faulty hand-ins, to an empty folder. Returns its `submissions`."""
     starter, specimens = _material(chapter)
     if folder and folder.exists() and any(folder.iterdir()):
         raise InputError(f"{folder} is not empty. The demo needs a new folder.")
@@ -48,7 +48,7 @@ def write_demo(chapter: Chapter, count: int, folder: Path | None = None) -> Path
 def _write_mishaps(
     folder: Path, chapter: Chapter, starter: dict[str, Any], specimens: dict[str, list[Specimen]]
 ) -> None:
-    """What a real class also hands in, each under a name that says what it is."""
+    """Write the faulty hand-ins that a real class sends, each in a folder named for its fault."""
     draw = random.Random(1)
 
     def answered(name: str, first_cell: str = "") -> dict[str, Any]:

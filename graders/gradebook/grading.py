@@ -24,7 +24,7 @@ SECONDS_BETWEEN_SAVES = 0.5
 class Grading:
     """How to run notebooks: here, or on a Dask `scheduler`.
 
-    `progress` hears how many are done, and out of how many.
+    `progress` is called with the number done and the total.
     """
 
     workers: int | None = None

@@ -27,8 +27,9 @@ class Intake:
 def record(
     book: Gradebook, source: str, found: Iterable[HandIn | Unplaced], at: datetime | None = None
 ) -> Intake:
-    """Store all of a source or none of it, since what a collection lacks is evidence too.
+    """Store a source's hand-ins in one transaction.
 
+    It is all or nothing, because a hand-in's absence from a collection is evidence of when it came.
     If a file was read as somebody else's the last time, this reading replaces that one.
     """
     intake = Intake(source)
@@ -49,7 +50,8 @@ def record(
             if item.sender.lms and item.chapter:
                 downloads[item.within, item.sender.lms][attempt] = item.chapter
         for chapters in downloads.values():
-            # An LMS's flag is about its assignment, and a few students upload another chapter.
+            # An LMS's late flag is about the assignment, to which a few students upload the wrong
+            # chapter. So the assignment is taken to be the chapter that most of them uploaded.
             ((usual, count),) = Counter(chapters.values()).most_common(1)
             is_plain = count > SHARE_OF_AN_ASSIGNMENT * len(chapters)
             queries.set_assignments(book, dict.fromkeys(chapters, usual) if is_plain else chapters)

@@ -62,7 +62,10 @@ def add_attempt(book: Gradebook, handin: HandIn, file: str) -> int:
 
 
 def set_assignments(book: Gradebook, assignments: Mapping[int, str]) -> None:
-    """By attempt. A file that was also uploaded to its own chapter's assignment keeps that one."""
+    """Record which chapter's LMS assignment each attempt was uploaded to.
+
+    An attempt that was ever uploaded to its own chapter's assignment keeps that one.
+    """
     query = "UPDATE attempts SET assignment = ? WHERE id = ? AND assignment != chapter"
     book.db.executemany(query, ((name, attempt) for attempt, name in assignments.items()))
 
@@ -82,10 +85,11 @@ def seen_in(book: Gradebook, source: str) -> list[tuple[int, str, str]]:
 
 
 def replace_attempts(book: Gradebook, source: str, heirs: Mapping[int, Sequence[int]]) -> None:
-    """Put the right readings of some of a source's files in place of the wrong ones.
+    """Replace attempts that were misread from a source, such as those given to the wrong sender.
 
-    The `heirs` of each take over its sightings and its grade. Decisions follow too, if all of a
-    sender's work in a chapter has gone to one other sender.
+    `heirs` maps each old attempt to the ones that replace it. They take over its grade, and its
+    place in earlier collections. Decisions move too, if all of a sender's work in a chapter has
+    gone to one other sender.
     """
     of_source = "attempt = ? AND collection IN (SELECT id FROM collections WHERE source = ?)"
     owner = "SELECT student, chapter FROM attempts WHERE id = ?"
@@ -141,13 +145,13 @@ def read_attempts(book: Gradebook, weights: Mapping[str, float]) -> list[Attempt
 
 
 def read_collections(book: Gradebook) -> list[Collection]:
-    """Oldest first."""
+    """Every collection, oldest first."""
     rows = book.db.execute("SELECT collected_at, source, id FROM collections")
     return sorted(Collection(datetime.fromisoformat(at), source, n) for at, source, n in rows)
 
 
 def senders_in(book: Gradebook, collection: Collection) -> set[tuple[str, str, int]]:
-    """Where in a collection, for which chapter and from which sender it held work."""
+    """The folder or download, the chapter and the sender's id of each attempt in a collection."""
     query = """SELECT within, chapter, student FROM sightings JOIN attempts ON id = attempt
                WHERE collection = ?"""
     return set(book.db.execute(query, (collection.id,)))
@@ -174,7 +178,7 @@ def handed_in(book: Gradebook) -> set[str]:
 
 
 def outstanding(book: Gradebook, fingerprints: Mapping[str, str]) -> list[Work]:
-    """The work in these chapters that has no sound grade under their present rules."""
+    """The work in these chapters that has no reusable grade under their present rules."""
     query = """SELECT chapter, work, :rules, digest, cause FROM attempts AS a
                WHERE chapter = :chapter AND NOT EXISTS (
                    SELECT 1 FROM grades WHERE chapter = a.chapter AND work = a.work
@@ -201,14 +205,14 @@ def has_older_grades(book: Gradebook, fingerprints: Mapping[str, str]) -> bool:
 
 
 def distrust_grades(book: Gradebook, fingerprints: Mapping[str, str]) -> None:
-    """Have the work that was graded under these rules run again."""
+    """Mark the grades made under these rules as not reusable, so that the work is run again."""
     query = "UPDATE grades SET reusable = 0 WHERE chapter = ? AND fingerprint = ?"
     with book.transaction():
         book.db.executemany(query, fingerprints.items())
 
 
 def save_grades(book: Gradebook, graded: Iterable[tuple[Work, Scorecard]], *, fill: bool) -> None:
-    """Store grades. With `fill`, attempts that had no grade at all take theirs at once."""
+    """Store grades. With `fill`, also attach each to the attempts that have no grade yet."""
     take = "UPDATE attempts SET grade = ? WHERE chapter = ? AND work = ? AND grade IS NULL"
     with book.transaction():
         for work, card in graded:
@@ -290,7 +294,7 @@ def add_decisions(book: Gradebook, decisions: Iterable[Decision]) -> None:
 
 
 def read_decisions(book: Gradebook) -> list[Decision]:
-    """Oldest first."""
+    """Every decision, oldest first."""
     rows = book.db.execute(f"SELECT {_DECISION} FROM decisions ORDER BY id")
     return [
         Decision(
@@ -316,7 +320,11 @@ _DECISION = f"{_SENDER}, chapter, kind, value, question, reason, made_at, work"
 
 
 def _student(book: Gradebook, sender: Sender) -> int:
-    """Of two spellings the same one is kept, whichever came first."""
+    """The sender's id, adding them if they are new.
+
+    Of two spellings of a name, the one that sorts first is kept, so the order of collecting does
+    not matter.
+    """
     book.db.execute(
         f"""INSERT INTO students (key, {_SENDER}) VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (key)
             DO UPDATE SET name = min(name, excluded.name),
@@ -340,14 +348,14 @@ def _sender_row(sender: Sender) -> tuple[str, ...]:
 
 
 def _receipt(stored: str) -> Receipt:
-    """It was checked when it was stored."""
+    """A stored receipt. It was validated before it was stored, so it is not validated again."""
     said = _decode(stored)[0]
     at = said["submitted_at"] and datetime.fromisoformat(said["submitted_at"])
     return Receipt(said["student"], at, said["score"], said["weights"], said.get("cells", ""))
 
 
 def _from_outline(chapter: str, outline: str) -> Scorecard:
-    """The first release's outlines have no doubt."""
+    """A scorecard with statuses but no verdicts. Version 1 outlines lack the `doubt` field."""
     results = (Result(r[0], r[1], r[2], r[3], doubt="".join(r[4:])) for r in json.loads(outline))
     return Scorecard(chapter, tuple(results))
 

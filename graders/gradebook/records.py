@@ -16,7 +16,7 @@ ON_TIME = "on time"
 
 
 class Collection(NamedTuple):
-    """One reading of one whole source."""
+    """One reading of a whole source of hand-ins by `collect`, and when it happened."""
 
     at: datetime
     source: str
@@ -27,7 +27,7 @@ class Attempt(NamedTuple):
     """One file from one sender. The fields that `HandIn` also has mean the same here.
 
     `collected` is the first collection that held it. `assignment` is the chapter that its LMS
-    download was for, if that is plain. `outline` has the exercises' statuses and weighted scores,
+    download was for, if that is clear. `outline` has the exercises' statuses and weighted scores,
     but no verdicts. It is None until the attempt is graded, and for a file of no known chapter.
     """
 
@@ -59,7 +59,11 @@ class Attempt(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Work:
-    """Cells to grade under some rules, once for everyone who handed in the same ones."""
+    """Cells to grade. Everyone who handed in the same cells shares one grade.
+
+    `digest` identifies the cells' text, and `fingerprint` the rules. `file` is the digest of a
+    stored file that has those cells. `cause` says why that file is unreadable, if it is.
+    """
 
     chapter: str
     digest: str
@@ -70,7 +74,7 @@ class Work:
 
 @dataclass(frozen=True, slots=True)
 class Decision:
-    """Something that the instructor decided. None is erased: the latest holds.
+    """Something that the instructor decided. Decisions are never erased: the latest applies.
 
     A `value` of None withdraws the earlier one. Otherwise it is, for each kind:
 
@@ -82,7 +86,8 @@ class Decision:
     - result: whether the exercise `question`, whose result was in doubt, counts as passed
     - owner: `{"to": senders, "sure": bool}`, whose the sender's work is
 
-    One with a `work` is about the sender's attempt that has those cells. The `reason` is private.
+    If `work` is set, the decision is only about the sender's attempt whose cells have that digest.
+    The `reason` is never shown to the student.
     """
 
     sender: Sender
@@ -98,7 +103,10 @@ class Decision:
 def in_force(
     history: Iterable[Decision], kind: Kind, work: str | None = None
 ) -> dict[str, Decision]:
-    """The latest decisions of a kind, by question, which is empty for the whole chapter."""
+    """The latest decision of a kind for each question, unless it was withdrawn.
+
+    A decision about the whole chapter has the key "".
+    """
     latest = {d.question: d for d in history if d.kind == kind and work in (None, d.work)}
     return {question: found for question, found in latest.items() if found.value is not None}
 
@@ -112,7 +120,7 @@ class Key(NamedTuple):
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Member:
-    """A student on the roster. Equal only to itself, as namesakes may share all that it says."""
+    """A student on the roster. Compared by identity, as two students may have the same details."""
 
     name: str
     keys: frozenset[Key] = frozenset()

@@ -30,7 +30,10 @@ class Gradebook:
 
     @contextmanager
     def transaction(self, *, keep: bool = True) -> Iterator[None]:
-        """All of the changes inside, or none. One inside another is part of the outer one."""
+        """Make all of the changes inside, or none. A nested transaction joins the outer one.
+
+        `keep=False` rolls the changes back at the end, for a dry run.
+        """
         if self.db.in_transaction:
             yield
             return
@@ -43,7 +46,10 @@ class Gradebook:
 
 @contextmanager
 def reading(path: Path, patience: float = PATIENCE_SECONDS) -> Iterator[Gradebook]:
-    """The gradebook as it stands at this moment, whatever a running `collect` adds."""
+    """Open a read-only snapshot, which a running `collect` does not change.
+
+    `patience` is how many seconds to wait for a busy file.
+    """
     _require(path)
     with _connected(path, patience) as book:
         if not (version := _version(book)):
@@ -58,7 +64,7 @@ def reading(path: Path, patience: float = PATIENCE_SECONDS) -> Iterator[Gradeboo
 
 @contextmanager
 def writing(path: Path, *, create: bool = False) -> Iterator[Gradebook]:
-    """The gradebook, for this command alone to change. A second writer is turned away."""
+    """Open the gradebook as its only writer. Raises if another command is writing."""
     if create and not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         # SQLite gives its journal the mode of the file, so that is private too.
@@ -73,7 +79,7 @@ def writing(path: Path, *, create: bool = False) -> Iterator[Gradebook]:
 
 @contextmanager
 def deciding(path: Path, patience: float = PATIENCE_SECONDS) -> Iterator[Gradebook]:
-    """The gradebook, for adding decisions alone, which is safe beside a running `collect`."""
+    """Open the gradebook only to add decisions. That is safe while `collect` is running."""
     with reading(path, patience):  # which checks the file, and upgrades it
         pass
     with _connected(path, patience) as book:

@@ -42,7 +42,10 @@ class Tally:
 
 @dataclass(frozen=True, slots=True)
 class BrokenRule:
-    """A rule and the `students` who broke it. `result` and `source` are those of one, `example`."""
+    """A rule and the `students` who broke it.
+
+    `example` names one of them, and `result` and `source` are that student's result and code.
+    """
 
     exercise: str
     name: str
@@ -55,7 +58,10 @@ class BrokenRule:
 
 @dataclass(frozen=True, slots=True)
 class Likeness:
-    """A group's similar answers to one exercise. `code` has the first few, as `highlighted`."""
+    """A group's similar answers to one exercise.
+
+    `code` holds the first few students' answers, in the pieces that `highlighted` gives.
+    """
 
     exercise: str
     students: tuple[str, ...]
@@ -76,7 +82,10 @@ class ChapterStudy:
 
 @contextmanager
 def studying(roll: Roll) -> Iterator[Iterator[ChapterStudy]]:
-    """A study of each chapter. In a large class, other processes start on them at once."""
+    """Gives a `ChapterStudy` for each chapter.
+
+    In a large class, other processes start on them at once, so the caller can work meanwhile.
+    """
     study, chapters = partial(_study, roll.gradebook), roll.chapters
     attempts = list(map(roll.counted, chapters))
     worth = sum(map(len, attempts)) // NOTEBOOKS_WORTH_A_PROCESS

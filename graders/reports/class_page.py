@@ -76,7 +76,10 @@ class _Links:
 
 
 def _cell(mark: Mark) -> Markup:
-    """A sign for each exercise, then the final mark. A template is too slow for so many."""
+    """A mark's cell in the class table: a sign for each exercise, then the final mark.
+
+    There are too many of these to render each with a template.
+    """
     looks = (
         ["in_doubt" if r.doubt else r.status for r in mark.outline.results] if mark.outline else []
     )
@@ -88,7 +91,7 @@ def _cell(mark: Mark) -> Markup:
 
 
 def _flags(marks: Sequence[Mark]) -> dict[str, list[tuple[Mark, str]]]:
-    """Those that hold no mark, by kind, the rarest first."""
+    """The flags that do not hold a mark back, grouped by kind, with the rarest kind first."""
     kinds = defaultdict(list)
     for mark in marks:
         for flag in mark.flags:
@@ -98,7 +101,7 @@ def _flags(marks: Sequence[Mark]) -> dict[str, list[tuple[Mark, str]]]:
 
 
 def _circles(chapters: Sequence[ChapterStudy]) -> list[list[Likeness]]:
-    """The likenesses of each set of students. Those alike in most exercises come first."""
+    """Similar answers, grouped by who wrote them. Groups alike in most exercises come first."""
     circles = defaultdict(list)
     for likeness in (likeness for chapter in chapters for likeness in chapter.likenesses):
         circles[frozenset(likeness.students)].append(likeness)

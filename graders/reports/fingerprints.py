@@ -1,7 +1,7 @@
 """Code reduced to what survives renaming, new comments and a new layout.
 
-One pattern reads it, not Python's parser: it must take code that does not parse, and no text may
-make it recurse or backtrack.
+A regular expression reads the code, since Python's parser would refuse code with syntax errors. No
+input may make that expression recurse or backtrack.
 """
 
 import builtins
@@ -29,7 +29,7 @@ _TOKEN = re.compile(
 
 
 def fingerprints(source: str) -> list[int]:
-    """One for each run of tokens, in order. They can be compared within this process only."""
+    """A hash of each run of five tokens, in order. Hashes are comparable only in one process."""
     tokens: list[str] = []
     quotes = ""
     for line in source.split("\n"):

@@ -15,7 +15,7 @@ from graders.marks.records import Mark
 
 @dataclass(frozen=True, slots=True)
 class Roll:
-    """`chapters` are those in which someone has a mark, in the course's order."""
+    """The marks by student and chapter. `chapters` are those with any mark, in course order."""
 
     gradebook: Path
     course: Course

@@ -17,9 +17,10 @@ TOO_FEW_TO_BE_COMMON = 3
 
 @dataclass(frozen=True, slots=True)
 class Group:
-    """`students` starts with the closest two, and `shared` is what those two have in common.
+    """Students whose answers are similar, starting with the closest two.
 
-    `overlap` is the share of the shorter one's uncommon code that is also in the other.
+    `shared` holds the fingerprints that those two have in common. `overlap` is the share of the
+    shorter answer's uncommon code that is also in the other.
     """
 
     students: tuple[str, ...]
@@ -58,7 +59,8 @@ def most_who_can_share(answers: int) -> int:
 
 
 def _close_pairs(students: Sequence[str], uncommon: Sequence[Sequence[int]]) -> Iterator[Group]:
-    # The index keeps one holder of each fingerprint, so an answer costs the same in any class.
+    # Only the latest student with each fingerprint is kept, so the time for one answer does not
+    # grow with the class.
     latest: dict[int, int] = {}
     for this, prints in enumerate(uncommon):
         if len(prints) < FEWEST_SHARED:

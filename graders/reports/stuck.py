@@ -13,7 +13,7 @@ RECENT_CHAPTERS = 3
 
 @dataclass(frozen=True, slots=True)
 class Stuck:
-    """`troubles` says, for each chapter and newest first, what stands in the student's way."""
+    """A student who needs help. `troubles` says what went wrong in each chapter, newest first."""
 
     student: str
     passed: int
@@ -55,7 +55,7 @@ def _required(chapter: ChapterStudy) -> int:
 
 
 def _is_set_aside(mark: Mark | None) -> bool:
-    """Whether a chapter says nothing yet: it is overridden, ungraded, held, or not yet due."""
+    """Whether to ignore this mark, because it is overridden, ungraded, held, or not yet due."""
     if not mark:
         return False
     is_extended = mark.extension and (not mark.due or mark.due > datetime.now(UTC))

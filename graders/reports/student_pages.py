@@ -23,9 +23,9 @@ _PAGE_NAME = re.compile(r"[\w-]+-[0-9a-f]{16}(\.private)?\.html")
 def write_student_pages(
     roll: Roll, folder: Path, *, to_send: bool = True, private: bool = True
 ) -> dict[tuple[str, str], list[str]]:
-    """Write the pages, and return who has an answer that waits, by chapter and question.
+    """Write the pages. Returns the students with an unmarked answer, by chapter and question.
 
-    An answer that is worth nothing waits only if someone's answer to that question is marked.
+    A question that is worth no points is included only once someone's answer to it is marked.
     """
     for name in [TO_SEND] * to_send + [PRIVATE] * private:
         _clear(folder / name)
@@ -56,7 +56,10 @@ def write_student_pages(
 
 @cache
 def page_name(student: str) -> str:
-    """The same in every report. The digest tells apart names that a disk would take for one."""
+    """The file name of a student's page, which is the same in every report.
+
+    Its digest separates names such as `Ada` and `ada`, which some disks treat as one.
+    """
     readable = "-".join(re.findall(r"\w+", folded(student)))[:40] or "student"
     digest = hashlib.sha256(student.encode(errors="surrogatepass")).hexdigest()
     return f"{readable}-{digest[:16]}.html"
@@ -68,7 +71,10 @@ def private_path(student: str) -> str:
 
 
 def _section(mark: Mark, titles: Mapping[str, str], body: str) -> tuple[str, str, str, str]:
-    """The page's template gets no `Mark`, so it cannot show what is private in one."""
+    """A mark's anchor, title, score and body, as text.
+
+    The template is given no `Mark`, so that it cannot show a mark's private parts.
+    """
     standing = {"open": "not marked yet", "not_handed_in": "not handed in"}.get(mark.status)
     title = titles.get(mark.chapter or "", "A file of no known chapter")
     return mark.chapter or "other", title, standing or f"{mark.score:g}/{mark.max_score:g}", body
@@ -83,6 +89,6 @@ def _clear(pages: Path) -> None:
 
 
 def _write(path: Path, page: str) -> None:
-    """Without waiting for the disk, as `write_whole` does: a page can always be made again."""
+    """Write a page. Unlike `write_whole`, this skips `fsync`, since a page can be made again."""
     with open(path, "xb", opener=partial(os.open, mode=store.OWNER_ONLY)) as file:
         file.write(page.encode(errors="backslashreplace"))

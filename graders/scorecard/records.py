@@ -13,7 +13,10 @@ Status: TypeAlias = Literal["passed", "failed", "not_attempted", "grader_error"]
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
-    """What one rule concluded about one answer."""
+    """What one rule concluded about one answer.
+
+    The status "held" means that the answer kept the rule. It has nothing to do with a held mark.
+    """
 
     rule: str
     promise: str
@@ -46,7 +49,7 @@ class Result:
 
     @property
     def score(self) -> float | None:
-        """All or nothing, and no score at all while in doubt or when the grader failed."""
+        """`max_score` for a pass, or else 0. None if there is a doubt or the grader failed."""
         if self.status == "grader_error" or self.doubt:
             return None
         return self.max_score if self.status == "passed" else 0

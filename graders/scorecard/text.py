@@ -78,7 +78,7 @@ def result_text(result: Result) -> str:
 
 
 def scorecard_text(card: Scorecard) -> str:
-    """The details first, so that the summary is what stays on the screen."""
+    """A chapter's scorecard. The details come first, so that the summary stays on the screen."""
     parts = [result_text(result) for result in card.results if result.broken or result.doubt]
     if card.problems:
         parts.append("\n".join(["Problems", *(f"  {p.message}" for p in card.problems)]))

@@ -30,8 +30,8 @@ class AnswerFinder:
     def answers(self, cells: Iterable[Cell], *, whole: bool = False) -> dict[str, str]:
         """Each exercise's cell, with the cells that it uses and those added just before it.
 
-        So that one huge notebook cannot hold up a comparison, only so much is read. With `whole`
-        nothing is cut, and the cells of no exercise are there too, under `OTHER_CELLS`.
+        Long answers are cut, so that one huge notebook cannot slow a comparison. With `whole`
+        nothing is cut, and cells that belong to no exercise are included, under `OTHER_CELLS`.
         """
         own = [cell for cell in _code(cells) if cell.source.strip() not in self.starter]
         owners = self._owners(own[:MOST_OWN_CELLS]) + [OTHER_CELLS] * len(own[MOST_OWN_CELLS:])

@@ -87,9 +87,9 @@ class MarkPictures:
     def _verdicts(
         self, mark: Mark, best: Working, broken: Mapping[str, Sequence[Mapping[str, str]]]
     ) -> dict[str, Markup]:
-        """Each exercise's result. Most of a class gets the same few, so each is drawn only once.
+        """Each exercise's result as HTML. Most of a class gets the same few, so they are cached.
 
-        A result is known by its outline and the whole text of each rule that it broke.
+        The cache's key is the result's outline and the whole text of each rule that it broke.
         """
         keys = {
             one.id: (one, ruled.status, ruled.doubt, *(rule["message"] for rule in broken[one.id]))

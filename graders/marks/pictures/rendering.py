@@ -20,7 +20,7 @@ _EMPHASIS = [
 
 
 def render(package: str, template: str, **values: object) -> Markup:
-    """A template from `package`'s own folder of them, or from this one's."""
+    """Render a template from `package`'s `templates` folder, or else from this package's."""
     return Markup(_environment(package).get_template(template).render(values))
 
 

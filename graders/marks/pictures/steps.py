@@ -20,7 +20,10 @@ class Step(NamedTuple):
 
 
 def steps(mark: Mark, best: Working | None, zone: tzinfo | None) -> Iterator[Step]:
-    """Without `best`, the attempt that counts, only the steps that do not depend on the work."""
+    """The lines that explain a mark. `best` is the attempt that counts.
+
+    If it is None, only the deadline, any extension and any override are given.
+    """
     if mark.deadline:
         yield Step("Deadline", shown_time(mark.deadline, zone))
     if mark.extension and mark.extension.value == WAIVED:
@@ -35,7 +38,7 @@ def steps(mark: Mark, best: Working | None, zone: tzinfo | None) -> Iterator[Ste
 
 
 def sent_text(working: Working, zone: tzinfo | None) -> str:
-    """When an attempt came, and what shows it."""
+    """When an attempt was handed in, and the evidence for that time."""
     lateness = working.timing.least
     if lateness.penalty != working.timing.most.penalty:
         return "The time is not certain"

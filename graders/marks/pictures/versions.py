@@ -13,8 +13,9 @@ from graders.marks.written import Question, WrittenAnswers, answer_text
 class Version:
     """One text, with the points and the comment that were given for it.
 
-    It `counts` if the mark rests on it, and `holds` the mark if that is blank for want of its
-    points. One that does neither, and is not the `newest`, is a draft that needs no marking.
+    `counts` means that the mark is based on this text. `holds` means that the mark is held until
+    this text has points. A version with neither, that is not the `newest`, is a draft and needs no
+    marking.
     """
 
     attempt: Attempt
@@ -28,12 +29,12 @@ class Version:
 
     @property
     def is_marked(self) -> bool:
-        """A question that is worth nothing is also done with once it has a comment."""
+        """Whether it has points. For a question that is worth nothing, a comment is enough."""
         return self.points is not None or bool(self.comment and not (self.worth or self.holds))
 
     @property
     def is_expected(self) -> bool:
-        """Whether it shows that its question is meant to be marked, which not all of them are."""
+        """Whether its question is one to mark: it is worth points, or this text was marked."""
         return bool(self.worth) or self.is_marked
 
     @property
@@ -44,7 +45,10 @@ class Version:
 def versions(
     book: Gradebook, answers: WrittenAnswers, mark: Mark, question: Question
 ) -> list[Version]:
-    """Newest first. A blank is left out if the student wrote something in another attempt."""
+    """A student's texts for a question, newest first.
+
+    A blank is left out if the student wrote something in another attempt.
+    """
     if not (best := mark.best):
         return []
     counted = next((w.attempt for w in best.written if w.question == question.id), best.attempt)
@@ -68,7 +72,11 @@ def versions(
 
 
 def _is_read(working: Working, question: Question) -> bool:
-    """Until an exercise has been run its text is unknown, and must not be marked as a blank."""
+    """Whether the attempt's text for this question is known.
+
+    Text inside an exercise's answer is unknown until that has run, and must not be taken for a
+    blank.
+    """
     results = working.outline.results if working.outline else ()
     return question.prompt is not None or any(
         result.id == question.id and result.status != "grader_error" for result in results

@@ -1,4 +1,4 @@
-"""The instructor's desk, in a notebook: marking written answers, and settling held marks.
+"""The marking desk, a notebook widget: marking written answers, and settling held marks.
 
 It is a layer above the rest of `graders.marks`, and nothing there imports it.
 """

@@ -1,4 +1,4 @@
-"""The desk's controls. Whatever one of them does is one action of the sitting."""
+"""The desk's controls. Each runs its callback inside `Sitting.action`."""
 
 from collections.abc import Callable, Sequence
 from typing import Any

@@ -1,6 +1,6 @@
 """The part of the desk where written answers are marked, one text at a time.
 
-All of it works from one box, which keeps the keyboard's focus: ipywidgets 7 cannot move that.
+Everything can be typed into one box, because ipywidgets 7 cannot move the keyboard's focus.
 """
 
 import time
@@ -22,7 +22,11 @@ from graders.marks.widget.sitting import Change, Sitting
 
 
 class Marking:
-    """`pile` holds the answers on show, which one line marks. It is empty when none is left."""
+    """The tab for written answers.
+
+    `pile` holds the answers on show, which one typed line marks together. It is empty when no
+    answer is left.
+    """
 
     def __init__(self, sitting: Sitting, status: Any, find: Callable[[str], None]) -> None:
         self._sitting, self._find = sitting, find
@@ -86,7 +90,11 @@ class Marking:
     # Keys and clicks
 
     def _pressed(self, _box: object, message: dict[str, str], _buffers: object) -> None:
-        """The browser reports Enter just before the line, and reports no line if it is the same."""
+        """Note when Enter was pressed, and try again to save anything unsaved.
+
+        The browser reports Enter just before the typed line, and reports no line if it is
+        unchanged.
+        """
         if message.get("event") == "submit":
             if self._sitting.unsaved:
                 with self._sitting.action():
@@ -94,7 +102,7 @@ class Marking:
             self._entered_at = time.monotonic()
 
     def _typed(self, typed: str) -> None:
-        """Leaving the box saves the line too, but only Enter moves on."""
+        """Act on a typed line. Leaving the box saves it too, but only Enter moves on."""
         line, is_entered = typed.strip(), time.monotonic() - self._entered_at < 1
         self._entered_at, self._line.value = -float("inf"), ""
         if line in ("", ">", "<") or line.startswith("/"):
@@ -116,7 +124,7 @@ class Marking:
         self._sitting.save(self._checked(comment, lambda: Entry(comment=comment)))
 
     def _reused(self, number: int) -> None:
-        """A click on a comment leaves any points that the answer has."""
+        """Give the comment that was clicked. Any points that the answer has already are kept."""
         self._focus()
         entry = self._queue.entry(f"#{number}")
         if self.pile and self.pile[0].version.points is not None:
@@ -149,7 +157,7 @@ class Marking:
         return Change(what, made, partial(self._apply, queue, list(attempts), given))
 
     def _apply(self, queue: Queue, attempts: Sequence[int], given: Sequence[Decision]) -> None:
-        """Reading the whole class again is slow, so it is done only where it may matter."""
+        """Update the queue after saving. Rereading the class is slow, so do it only if needed."""
         changed = [answer for answer in queue.answers if answer.version.attempt.id in attempts]
         for version in (answer.version for answer in changed):
             for decision in given:
@@ -181,7 +189,7 @@ class Marking:
         return next((p for p in later if not (only_unmarked and p[0].version.is_marked)), [])
 
     def _back(self) -> None:
-        """To what was on show before, marked or not, so that a slip can be mended."""
+        """Go back to what was on show before, marked or not, so that a mistake can be corrected."""
         if self._trail:
             earlier, trail = self._trail[-1], self._trail[:-1]
             self._go(self._current(earlier))
@@ -195,7 +203,7 @@ class Marking:
         self._focus()
 
     def _focus(self) -> None:
-        """After a click, the next digit would otherwise be one of Jupyter's own shortcuts."""
+        """Focus the box for points, or else the next digit would be one of Jupyter's shortcuts."""
         if hasattr(self._line, "focus"):  # from ipywidgets 8
             self._line.focus()
 

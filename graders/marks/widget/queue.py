@@ -27,7 +27,7 @@ class Answer(NamedTuple):
 
     @property
     def key(self) -> tuple[str, str]:
-        """The same after the gradebook is read again."""
+        """Identifies this answer, even after the gradebook is read again."""
         return self.mark.student, self.words
 
 
@@ -39,10 +39,11 @@ class Entry(NamedTuple):
 
 
 class Queue:
-    """`comments` maps each comment to the points that it first went with.
+    """One written question's answers, and the comments given so far.
 
-    A comment's number is its place there, which stays the same for as long as the desk is open.
-    `brief` is what the lesson says just before the question, such as a rubric.
+    `comments` maps each comment to the points that it first went with. A comment's number is its
+    place there, which stays the same for as long as the desk is open. `brief` is what the lesson
+    says just before the question, such as a rubric.
     """
 
     def __init__(self, question: Question, brief: str = "") -> None:
@@ -51,7 +52,7 @@ class Queue:
         self.comments: dict[str, float | None] = {}
 
     def fill(self, students: Sequence[tuple[Mark, list[Version]]]) -> None:
-        """Blanks come first, and then the texts that most students share."""
+        """Set the answers, in order: blanks first, then the texts that most students share."""
         alike = defaultdict(list)
         for mark, versions in students:
             for one in (version for version in versions if not version.is_draft):
@@ -70,7 +71,11 @@ class Queue:
             self.comments[version.comment] = version.points
 
     def piles(self, together: bool) -> list[list[Answer]]:
-        """What is marked at one stroke. With `together`, the same texts with the same marks."""
+        """The groups of answers that one typed line marks.
+
+        With `together`, answers with the same text, points and comment form a group. Otherwise each
+        stands alone.
+        """
         piles = defaultdict(list)
         for answer in self.answers:
             given = answer.version.points, answer.version.comment, answer.version.is_marked

@@ -64,7 +64,7 @@ class Settling:
 
     @property
     def waiting(self) -> dict[str, list[tuple[Mark, Hold]]]:
-        """Answers that lack their points are the other part of the desk's to show."""
+        """The holds by kind. Unmarked written answers are left out, as `Marking` shows those."""
         found = held.waiting(self._sitting.marks)
         return {kind: holds for kind, holds in found.items() if kind != "unmarked"}
 

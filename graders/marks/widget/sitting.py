@@ -84,13 +84,20 @@ class Sitting:
         self._moved_at = time.monotonic()
 
     def require_time_to_read(self, given: str) -> None:
-        """Refuse a double click, or a line typed while the kernel was busy: it is for another."""
+        """Refuse input that comes just after new work has appeared on the screen.
+
+        It is a double click, or was typed while the kernel was busy, and was meant for the work
+        before.
+        """
         if time.monotonic() - self._moved_at < SECONDS_TO_READ:
             raise InputError(f"Not saved: “{given}”. It came before this work was on the screen.")
 
     @contextmanager
     def action(self) -> Iterator[None]:
-        """Around all that a key or a click does. Jupyter would hide an error, so it is shown."""
+        """Wrap the handling of a key or a click: show any error, and then redraw the desk.
+
+        Jupyter would hide an error raised in a widget's callback.
+        """
         self.saved, self.problem, self.is_acting = "", "", True
         try:
             yield
