@@ -4,14 +4,11 @@ import typer
 
 from bootcamp.cli import (
     authoring,
-    check,
     collecting,
-    data,
     evaluate,
     marking,
     reports,
     student,
-    submitting,
     traces,
 )
 
@@ -24,15 +21,12 @@ app = typer.Typer(
 )
 
 for module in (
-    check,
     student,
-    submitting,
     collecting,
     marking,
     reports,
     authoring,
     evaluate,
     traces,
-    data,
 ):
     app.add_typer(module.commands)

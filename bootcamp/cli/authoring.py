@@ -25,7 +25,7 @@ def init(
     ] = None,
 ) -> None:
     """Write the folder that a class works in, or bring it up to date, keeping every answer."""
-    from graders.classroom.init import init_course
+    from graders.authoring.class_folder import init_course
     from graders.course.chapters import find_course
 
     names = " ".join([*(chapters or []), *context.args]).replace(",", " ").split()

@@ -1,1 +1,1 @@
-"""For authors: building notebooks from lessons, and testing the rules on known answers."""
+"""For authors: building lessons, auditing their rules, and writing the folder that a class gets."""

@@ -8,8 +8,8 @@ from pathlib import Path
 
 from bootcamp.datasets import carried_files
 from bootcamp.errors import InputError
-from graders.classroom import wheel
-from graders.classroom.init import from_template
+from graders.authoring import wheel
+from graders.authoring.class_folder import from_template
 from graders.course.chapters import Chapter, Course
 from graders.course.files import visible_files, write_whole
 from graders.course.health import bundled_wheel

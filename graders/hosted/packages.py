@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bootcamp.errors import InputError
-from graders.classroom.wheel import zipped
+from graders.authoring.wheel import zipped
 from graders.course.chapters import Chapter, Course
 from graders.course.files import write_whole
 from graders.hosted.bundle import course_files, template, write_folder

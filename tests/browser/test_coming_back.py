@@ -7,7 +7,7 @@ from support import lab
 from support.notebooks import COURSE, code, lesson, position, save
 
 from bootcamp.views.widgets import RUN_AGAIN
-from graders.classroom.init import init_course
+from graders.authoring.class_folder import init_course
 from graders.course.chapters import find_course
 
 

@@ -13,8 +13,8 @@ from support.shell import fresh_shell, run_cell
 
 from bootcamp import kit
 from bootcamp.errors import InputError
+from graders.authoring.class_folder import init_course
 from graders.authoring.specimens import read_specimens
-from graders.classroom.init import init_course
 from graders.course.chapters import find_course
 from graders.course.health import ailments
 from graders.course.notebooks import parse_notebook
@@ -166,7 +166,7 @@ def test_a_chapter_may_be_named_by_its_own_notebook_but_not_by_a_copy(folder, mo
     [
         ("ch09-e22", ["export"], "has no 'ch09-e22'. Did you mean"),
         ("ch9-e2", ["report"], "has no 'ch9-e2'"),
-        ("redact", ["collect", "."], "is not an id"),
+        ("redact", ["collect", "."], "has no 'redact'. Use: ch09-e2"),
         ("ch10-e1", ["export"], "There is no gradebook"),  # its chapter may be added later
     ],
 )

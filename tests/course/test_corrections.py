@@ -13,8 +13,8 @@ from support import released
 from support.notebooks import COURSE, as_bytes, bootcamp, code, lesson, position, save
 
 from bootcamp import kit
-from graders.classroom.init import init_course
-from graders.classroom.merge import CONFLICT, merged, merged_text
+from graders.authoring.class_folder import init_course
+from graders.authoring.corrections import CONFLICT, merged, merged_text
 from graders.course.chapters import find_course
 from graders.course.health import ailments
 from graders.course.notebooks import parse_notebook

@@ -12,7 +12,7 @@ from typer.testing import CliRunner
 from bootcamp import datasets
 from bootcamp.cli.app import app
 from bootcamp.errors import InputError
-from graders.classroom.init import init_course
+from graders.authoring.class_folder import init_course
 
 FILES = {"LICENSE": b"Free to use.", "deep/er/rows.csv": b"a,b\n1,2\n"}
 

@@ -12,7 +12,7 @@ from support.notebooks import COURSE, as_bytes, bootcamp, lesson, save
 
 from bootcamp import kit
 from bootcamp.adversarial import RunStore
-from graders.classroom.init import init_course
+from graders.authoring.class_folder import init_course
 from graders.course.chapters import find_course
 
 PAGES = [

@@ -16,7 +16,7 @@ from support.notebooks import CHAPTER_IDS, COURSE, lesson, notebook, save
 
 from bootcamp import kit
 from bootcamp.views.attempts import NOT_DRAWN
-from graders.classroom.init import init_course
+from graders.authoring.class_folder import init_course
 
 pytestmark = slow_install
 COLAB = Path(__file__).with_name("colab.txt")

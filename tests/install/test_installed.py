@@ -15,7 +15,7 @@ from support.hosted import slow_install
 from support.notebooks import as_bytes, lesson, save
 
 from bootcamp import kit
-from graders.classroom.wheel import pack_kit
+from graders.authoring.wheel import pack_kit
 
 pytestmark = pytest.mark.skipif(
     not (shutil.which("uv") and (kit.ROOT / ".git").exists()), reason="needs uv and a git checkout"

@@ -11,7 +11,7 @@ import pytest
 from support.notebooks import COURSE
 
 from bootcamp import kit
-from graders.classroom.init import init_course
+from graders.authoring.class_folder import init_course
 
 pytestmark = pytest.mark.skipif(not shutil.which("uv"), reason="needs uv")
 

@@ -126,7 +126,7 @@ def _move_a_control(page, box):
     # In a notebook, an arrow key on a menu selects the next cell instead.
     moves = [partial(menu.select_option, index=1) for menu in box.locator("select").all()]
     moves += [partial(tick.press, "Space") for tick in box.locator("input[type=checkbox]").all()]
-    for handle in box.locator(".noUi-handle").all():
+    for handle in box.locator(".noUi-handle, .ui-slider-handle").all():
         moves += [partial(handle.press, "End"), partial(handle.press, "Home")]
     for move in moves:
         move()

@@ -11,9 +11,9 @@ from typing import Any
 
 from bootcamp import datasets, kit
 from bootcamp.errors import InputError
+from graders.authoring import wheel
+from graders.authoring.corrections import CONFLICT, merged, merged_text
 from graders.authoring.lesson import is_built, notebook_bytes, skip_unused_formats
-from graders.classroom import wheel
-from graders.classroom.merge import CONFLICT, merged, merged_text
 from graders.course.chapters import Chapter, Course, pick_chapter
 from graders.course.files import back_up, visible_files, write_whole
 from graders.course.health import bundled_wheel
@@ -22,7 +22,7 @@ from graders.course.settings import read_settings
 from graders.course.working_copy import is_edited, keep_starter, origin, stamped
 from graders.rules import missing_data
 
-_TEMPLATES = Path(__file__).with_name("templates")
+_TEMPLATES = Path(__file__).with_name("templates") / "class"
 _PACKED_VERSION = re.compile(r"(?:(?<=bootcamp-)|(?<===))[\d.]+\+k[0-9a-f]{10}")
 
 
