@@ -19,7 +19,7 @@ it, so the fake then reports the sentence and follows none of it.
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
 from itertools import combinations, pairwise, product
 from typing import NamedTuple
 
@@ -55,12 +55,10 @@ class Topic:
     reversible: bool = True
 
     @cached_property
-    def _phrases(self) -> list[tuple[re.Pattern[str], bool]]:
-        spare = "|".join(map(re.escape, english.words(self.about.replace(",", " "))))
-        gap = f"(?:(?:{spare}) )*" if spare else ""
-        conditions = "|".join(_pattern(phrase, gap) for phrase in _phrases_in(self.when))
+    def _phrases(self) -> list[tuple[str, list[list[str]], bool]]:
+        """Each phrase, the choices for each word that it requires, and if it asks or denies."""
         return [
-            (re.compile(f"{gap}{_pattern(phrase, gap)}(?:{conditions})?"), wanted)
+            (phrase, _required(phrase), wanted)
             for listed, wanted in ((self.says, True), (self.denies, False))
             for phrase in _phrases_in(listed)
         ]
@@ -68,8 +66,10 @@ class Topic:
     def match(self, words: Sequence[str]) -> tuple[bool, tuple[str, ...]] | None:
         """Whether these words ask for the topic or for its opposite, and their slots' values."""
         text = "".join(f"{word} " for word in words)
-        for pattern, wanted in self._phrases:
-            if found := pattern.fullmatch(text):
+        for phrase, required, wanted in self._phrases:
+            # Compiling every phrase would take half a second, and few have their words here.
+            possible = all(any(choice in text for choice in choices) for choices in required)
+            if possible and (found := _compiled(phrase, self.when, self.about).fullmatch(text)):
                 return wanted, tuple(filter(None, found.groups()))
         return None
 
@@ -232,14 +232,37 @@ def _phrases_in(listed: str) -> list[str]:
     return [phrase for phrase in listed.split(",") if phrase.strip()]
 
 
+@cache
+def _compiled(phrase: str, when: str, about: str) -> re.Pattern[str]:
+    spare = "|".join(map(re.escape, english.words(about.replace(",", " "))))
+    gap = f"(?:(?:{spare}) )*" if spare else ""
+    conditions = "|".join(_pattern(condition, gap) for condition in _phrases_in(when))
+    return re.compile(f"{gap}{_pattern(phrase, gap)}(?:{conditions})?")
+
+
 def _pattern(phrase: str, gap: str) -> str:
     """A phrase as a regular expression over words that each end in a space."""
     pattern = ""
-    for part in english.with_synonyms(phrase.lower()).split():
-        choices = [
-            _SLOTS.get(choice) or "".join(f"{re.escape(word)} " for word in english.words(choice))
-            for choice in part.removesuffix("?").split("|")
-        ]
-        if any(choices):
-            pattern += f"(?:(?:{'|'.join(choices)}){gap}){'?' if part.endswith('?') else ''}"
+    for choices, optional in _parts(phrase):
+        either = "|".join(_SLOTS.get(choice) or re.escape(choice) for choice in choices)
+        pattern += f"(?:(?:{either}){gap}){'?' * optional}" if any(choices) else ""
     return pattern
+
+
+def _required(phrase: str) -> list[list[str]]:
+    parts = _parts(phrase)
+    return [each for each, optional in parts if not optional and _SLOTS.keys().isdisjoint(each)]
+
+
+def _parts(phrase: str) -> list[tuple[list[str], bool]]:
+    """The choices for each part of a phrase, and whether the part is optional."""
+    parts = english.with_synonyms(phrase.lower()).split()
+    return [(_choices(part.removesuffix("?")), part.endswith("?")) for part in parts]
+
+
+@cache
+def _choices(part: str) -> list[str]:
+    return [
+        choice if choice in _SLOTS else "".join(f"{word} " for word in english.words(choice))
+        for choice in part.split("|")
+    ]
