@@ -67,6 +67,7 @@ def apart(failed_again: Answer, draw: CallDraw) -> None:
     cases.append(([failed(a), failed(b)] * 2, [2, 3]))
     cases.append(([b, failed(a), failed(a), a, failed(b), failed(a) | {"result": None}], [2, 5]))
     cases.append(([a, b, a, failed(call("list_orders")), b, b, failed(call("list_orders"))], [6]))
+    cases += [([failed(one), failed(other), failed(one)], [2]) for one, other in lookalikes()]
     circle = [failed(each) for each in draw.calls(12)]
     cases.append(([*circle, circle[0]], [12]))
     failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_items)

@@ -12,15 +12,16 @@ def verdicts(draw, size):
         {"family": family, "passed": draw.choice(pool)}
         for family in draw.sample(list(FAMILIES), min(size, 3))
         for pool in [draw.choice(pools)]
-        for _ in range(draw.randint(1, 3 * size))
+        for _ in range(draw.randint(1, draw.choice([3, 3, 3, 20]) * size))
     ]
     return draw.shuffled(runs), draw.choice([0, 0.05, 0.3, 0.3, 0.6, 1])
 
 
 def marked(draw, size):
     pool = draw.choice([[5, 5, 5, 4], [1, 3, 5], [1, 1, 2]])
+    triggers = draw.choice(["abcde", "aaaaaab"])
     runs = [
-        {"id": id, "trigger": draw.choice("abcde")} | {n: draw.choice(pool) for n in DIMENSIONS}
+        {"id": id, "trigger": draw.choice(triggers)} | {n: draw.choice(pool) for n in DIMENSIONS}
         for id in draw.sample(range(20), size)
     ]
     return runs, draw.randint(0, 6)

@@ -47,7 +47,7 @@ def exits_and_contracts(draw, size):
     seats = draw.sample(["warden", "guardian", "porter"], draw.randint(1, 3))
     contracts = {seat: [clause() for _ in range(draw.randint(1, 5))] for seat in seats}
     # No two groups of these sizes have the same total, so the lowest is never tied.
-    scale = draw.choice([1 / 256, 1 / 16, 1])
+    scale = draw.choice([1 / 4096, 1 / 256, 1 / 16, 1])
     results = [draw.choice([-1, -1, 1]) * scale * 2**n for n in draw.shuffled(range(size))]
     exits = [
         {

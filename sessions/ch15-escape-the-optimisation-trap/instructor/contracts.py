@@ -7,7 +7,7 @@ from graders.rules import same_items
 
 
 def scores_and_run(draw, size):
-    points = [0, 1, 2, 2.5, 3, 5, 6, 6.5, 7, 8, 9, 10, 10]
+    points = [0, 1, 2, 2.5, 3, 5, 6, 6.5, 7, 7.125, 8, 9, 10, 10]
     scores = {name: draw.choice(points) for name in ("fitness", "evidence", "exploration", "risk")}
     run = {
         "deployed": draw.random() < 0.8,
@@ -26,7 +26,7 @@ def run_and_gates(draw, size):
         {"metric": m, draw.choice(["below", "at_least"]): draw.choice(limits)} for m in metrics
     ]
     run = {
-        m: draw.choice([*limits, -3, 99, True, None, math.nan])
+        m: draw.choice([*limits, -3, 1.999, 99, True, False, None, math.nan])
         for m in metrics
         if draw.random() < 0.8
     }
@@ -53,7 +53,7 @@ def strategies(draw, size):
         {
             "name": name,
             "average_return": draw.choice([-20, -1, 0, 0.5, 1, 20]),
-            "drawdown": draw.choice([0, 0.5, 1, 15, 100]),
+            "drawdown": draw.choice([0, 0.5, 1, 1.001, 15, 100]),
         }
         for name in draw.sample("ABCDEFGH", size)
     ]
