@@ -61,7 +61,7 @@ def build(
         for found in chapters:
             typer.echo(f"{found.id}: {builder.build(found)}")
     elif stale := [found.id for found in chapters if not builder.is_built(found)]:
-        typer.echo(f"Out of date: {', '.join(stale)}. Run `bootcamp build`.")
+        typer.echo(f"Out of date: {', '.join(stale)}. Run `uv run bootcamp build`.")
         raise typer.Exit(1)
     else:
         typer.echo(f"Up to date: {', '.join(found.id for found in chapters)}.")
@@ -76,13 +76,13 @@ def audit(
         int, typer.Option(min=0, help="How many seeds to try the specimens under.")
     ] = 10,
     mutants: Annotated[
-        int | None, typer.Option(min=0, help="Try only this many for each exercise. Default: all.")
+        int | None, typer.Option(min=0, help="How many mutants to try per exercise. Default: all.")
     ] = None,
     survivors: Annotated[
         bool, typer.Option("--survivors", help="List the mutants that never differ.")
     ] = False,
 ) -> None:
-    """Prove the rules on specimens, and look for wrong answers that they pass."""
+    """Test the rules on the specimens, and look for wrong answers that they pass."""
     from graders.authoring.parallel import audit_mutants, audit_specimens
 
     if not seeds and mutants == 0:
@@ -144,4 +144,6 @@ def _lessons(name: str | None) -> list[Chapter]:
         return [course.chapter(name)]
     if chapters := [chapter for chapter in course.chapters() if chapter.lesson.is_file()]:
         return chapters
-    raise InputError("No chapter here has an instructor/lesson.py. `bootcamp new` starts one.")
+    raise InputError(
+        "No chapter here has an instructor/lesson.py. `uv run bootcamp new NAME` starts one."
+    )

@@ -36,7 +36,7 @@ def folder(name: str) -> Path | None:
 
 
 def carried_files(names: Iterable[str]) -> dict[str, bytes]:
-    """Those of the sets that have been fetched, as files for a class folder, by their paths."""
+    """The files of whichever of these sets have been fetched, by their paths in a class folder."""
     files = {
         f"{CARRIED}/{name}/{path}": (place / path).read_bytes()
         for name in names
@@ -70,7 +70,10 @@ def field_trip(name: str, show: Callable[[Path], Any]) -> Any:
 
 
 def _is_intact(place: Path, name: str) -> bool:
-    """A copy that cannot be read counts as absent, since graded notebooks run confined."""
+    """Whether every file is there and has its pinned digest.
+
+    An unreadable file counts as absent, since a confined notebook may not read the cache.
+    """
     try:
         for path, digest in dataset(name).files.items():
             found = (place / path).stat()
@@ -83,5 +86,5 @@ def _is_intact(place: Path, name: str) -> bool:
 
 @lru_cache(maxsize=256)
 def _sha256(path: Path, *_version: int) -> str:
-    """The grader asks for every hand-in, so a file is read again only when it has changed."""
+    """A file's digest, cached until the file changes, since the grader asks for every hand-in."""
     return hashlib.sha256(path.read_bytes()).hexdigest()

@@ -18,7 +18,7 @@ MOST_RUNS = 2_000
 
 
 def open_reviewer(runs: Runs, labels: Labels | str | PathLike[str] | None = None) -> Reviewer:
-    """The reviewer, for the last line of a cell. A file's labels go beside it unless you say."""
+    """The reviewer widget, for a cell's last line. By default, labels are saved beside the file."""
     from bootcamp.reviewer.widget import Reviewer
 
     if not (found := read_runs(runs)):

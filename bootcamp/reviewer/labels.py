@@ -192,7 +192,7 @@ def labels_under(holder: Any) -> list[Label]:
 
 
 def merged(*copies: Iterable[Label]) -> dict[str, Label]:
-    """For each run, its newest label. Of two that are as new, the later one given."""
+    """For each run, its newest label. If two have the same time, the one given later wins."""
     newest: dict[str, Label] = {}
     for labels in copies:
         for label in labels:

@@ -1,4 +1,4 @@
-"""Runs as a reader meets them: sampled, as numbered steps, and set against their labels."""
+"""Preparing runs for reading: sampling them, numbering their steps, and testing a check on them."""
 
 import random
 from collections import Counter

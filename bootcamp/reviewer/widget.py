@@ -187,7 +187,10 @@ class Reviewer:
         )
 
     def _suggest_modes(self, but: str = "") -> None:
-        """The box that is being typed in is left alone, or it would suggest its own half-word."""
+        """Offer the known modes in each box but the one being typed in.
+
+        That one would suggest its own half-typed word.
+        """
         modes = tuple(self.labels.modes())
         for (run, key), box in self._boxes.items():
             if key == "mode" and run != but:

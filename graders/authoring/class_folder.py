@@ -80,7 +80,7 @@ def _require_ours(folder: Path) -> None:
 
 
 def _require_ready(chapter: Chapter) -> None:
-    """A slip should stop the author here, not the class later."""
+    """Raise if the chapter's rules do not load or its build is stale, before a class gets it."""
     if not chapter.lesson.is_file():
         return
     chapter.exercises()
@@ -97,7 +97,7 @@ def _is_class_folder(pyproject: Path) -> bool:
 
 
 def _write_project(folder: Path) -> None:
-    """The instructor's settings and README stay as they are; only what installs the kit moves."""
+    """Write the wheel, the manual and any missing project file. Settings and README are kept."""
     packed = wheel.pack_kit()
     write_whole(folder / wheel.FOLDER / packed.name, packed.content)
     for name in ("pyproject.toml", "README.md", ".gitignore"):
@@ -127,7 +127,10 @@ def _upgraded(pyproject: str, version: str) -> str:
 
 
 def _keep_first_readmes(folder: Path, present: Iterable[Chapter]) -> None:
-    """Version 1 of the folder kept no copy of a README as handed out, but its wheel has one."""
+    """Recover each chapter's original README from the old wheel, for a version 1 folder.
+
+    Such a folder kept no copy of the READMEs as they were handed out.
+    """
     if not (old := bundled_wheel(folder)):
         return
     for chapter in present:
@@ -203,7 +206,7 @@ def _update_edited(source: Chapter, target: Chapter) -> str:
 
 
 def _keep_trust(before: dict[str, Any], after: dict[str, Any]) -> None:
-    """Jupyter draws saved charts only in a notebook whose signature it has stored."""
+    """Sign the new notebook if the old one was signed, or Jupyter would hide its saved charts."""
     skip_unused_formats()
     from nbformat import sign, v4
 

@@ -28,7 +28,7 @@ class _Edit(NamedTuple):
 
 
 def merged(old: Notebook, new: Notebook, theirs: Notebook) -> dict[str, Any]:
-    """Their notebook, in their order, with each starter cell brought up to date."""
+    """The student's notebook, in its own order, with each of the lesson's cells updated."""
     homes = _homes(old, theirs)
     successors = _successors(old, new)
     have = {cell.id for cell in theirs.cells}
@@ -49,9 +49,10 @@ def merged(old: Notebook, new: Notebook, theirs: Notebook) -> dict[str, Any]:
 
 
 def merged_text(old: str, new: str, theirs: str, kind: str = "markdown") -> str:
-    """Both sides' changes. Where they changed the same lines, theirs stay, and a note follows.
+    """Merge the lesson's changes and the student's, line by line.
 
-    The note comes last, because in the middle it could land inside a string.
+    Where both changed the same lines, the student's stay and a note shows the lesson's. The note
+    comes last, because in the middle it could land inside a string.
     """
     base = old.split("\n")
     edits = sorted([*_edits(base, new, by_student=False), *_edits(base, theirs, by_student=True)])
@@ -123,7 +124,7 @@ def _conflict(before: list[str], now: list[str]) -> list[str]:
 
 
 def _remark(kind: str, lines: Sequence[str]) -> list[str]:
-    """Lines that a reader sees and Python does not run, after a blank one."""
+    """A note as comments in a code cell, or as a quotation in a text cell, after a blank line."""
     marked = [f"# {line}".rstrip() if kind == "code" else f"> {line}  " for line in lines]
     return ["", *marked] if lines else []
 
@@ -142,7 +143,7 @@ def _with_source(raw: Any, lines: Sequence[str]) -> Any:
 
 
 def _homes(old: Notebook, theirs: Notebook) -> dict[int, Cell]:
-    """The starter cell that each of theirs began as: by id, or by text if the ids are lost."""
+    """For each of the student's cells, the starter's cell that it began as, by id or by text."""
     free = {cell.id: cell for cell in old.cells}
     homes = {cell.number: free.pop(cell.id) for cell in theirs.cells if cell.id in free}
     ids_lost = not homes
@@ -157,7 +158,11 @@ def _homes(old: Notebook, theirs: Notebook) -> dict[int, Cell]:
 
 
 def _successors(old: Notebook, new: Notebook) -> dict[str, Cell]:
-    """The new cell that each old one became. Any but an answer's changes its id with its text."""
+    """The new cell that each old one became.
+
+    Answer and written cells keep their ids. Any other cell's id changes with its text, so those are
+    matched by position and likeness.
+    """
     before, after = ({cell.id: cell for cell in notebook.cells} for notebook in (old, new))
     found = {name: after[name] for name in before if name in after}
     blocks = SequenceMatcher(None, [*before], [*after], autojunk=False).get_opcodes()

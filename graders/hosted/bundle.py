@@ -34,7 +34,7 @@ def course_files(course: Course, graded: Iterable[Chapter]) -> dict[str, bytes]:
         _INSTALLER: template(_INSTALLER, python="{}.{}".format(*sys.version_info)),
         ".gitattributes": template("gitattributes"),
     }
-    # Every starter goes, so that another chapter's notebook is known for what it is.
+    # Include every starter, so that a notebook of the wrong chapter can be recognised.
     starters = [chapter.starter for chapter in course.chapters() if chapter.starter.is_file()]
     for path in [*starters, *visible_files(course.root / "checks")]:
         files[path.relative_to(course.root).as_posix()] = path.read_bytes()

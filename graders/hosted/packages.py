@@ -44,7 +44,7 @@ def write_classroom50(course: Course, chapter: Chapter, folder: Path) -> None:
 
 
 def write_actions(course: Course, folder: Path) -> None:
-    """Write a repository for the workflow. It is apart, as students copy the course folder."""
+    """Write a repository for the workflow, outside the course folder, which students copy."""
     files = {
         ".github/workflows/collect.yml": template("collect.yml"),
         ".gitignore": template("gitignore"),
@@ -54,6 +54,6 @@ def write_actions(course: Course, folder: Path) -> None:
 
 
 def _require_gradable(chapter: Chapter) -> None:
-    """Missing rules or data should stop the instructor now, not a student later."""
+    """Raise if the chapter's rules or data are missing, before a student meets the fault."""
     if why := missing_data(chapter.exercises()):
         raise InputError(why)

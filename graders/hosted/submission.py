@@ -52,7 +52,10 @@ def grade_submission(course: Course, name: str, folder: Path) -> Scorecard:
 
 
 def _best(cards: list[Scorecard]) -> Scorecard:
-    """A notebook that got no score counts as the best, unless another earns all that it could."""
+    """The scorecard that could earn most, counting a result with no score as a pass.
+
+    On a tie, one that has a score wins.
+    """
 
     def at_most(card: Scorecard) -> float:
         required = (result for result in card.results if result.required)
