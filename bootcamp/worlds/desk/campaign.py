@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 from statistics import fmean
 from typing import Any
 
@@ -50,14 +51,16 @@ class Position:
         hides which came first, so it counts as the stop.
         """
         stop, opening = self.stops[-1], self.gain(bar.open)
-        worst, best = sorted((self.gain(bar.low), self.gain(bar.high)))
+        worst, best = self.gain(bar.low), self.gain(bar.high)
+        if self.side == "short":
+            worst, best = best, worst
         if opening <= stop or opening >= self.target:
             return "stop" if opening <= stop else "target", bar.open
         if worst <= stop:
             return "stop", self.price(stop)
         return ("target", self.price(self.target)) if best >= self.target else None
 
-    def left_alone(self, later: Sequence[Moment], price: float) -> float:
+    def left_alone(self, later: Iterable[Moment], price: float) -> float:
         """What the trade would make, in R, if it ran to its stop, its target or the day's end."""
         for bar, _, _ in later:
             if ending := self.planned_exit(bar):
@@ -84,41 +87,40 @@ class Book:
 
 
 class Day:
-    """One day of trading, with at most one trade open at a time."""
+    """One day of trading, with at most one trade open at a time.
 
-    def __init__(self, name: str, seats: Seats, book: Book) -> None:
+    If it is not `traced`, it fills the book alone, and its trace is empty.
+    """
+
+    def __init__(self, name: str, seats: Seats, book: Book, traced: bool = True) -> None:
         self.events: list[Event] = []
-        self._name, self._seats, self._book = name, seats, book
+        self._name, self._seats, self._book, self._traced = name, seats, book, traced
         self._open: Position | None = None
         self._last_exit = self._now = 0.0
         self._saw: dict[str, float] = {}
 
-    def trade(self, day: Sequence[Moment], record_reads: bool = True) -> Trace:
+    def trade(self, day: Sequence[Moment]) -> Trace:
         """Let the seats act at each moment. A trade that is still open ends at the last price."""
-        for passed, moment in enumerate(day, 1):
-            self._now = moment.bar.end
-            if self._open and (ending := self._open.planned_exit(moment.bar)):
+        for passed, (bar, values, known_at) in enumerate(day, 1):
+            self._now = now = bar.end
+            if self._open and (ending := self._open.planned_exit(bar)):
                 self._close(self._open, *ending)
-            self._read(moment)
-            if record_reads:
-                self._record_read(moment)
-            if self._open:
-                self._manage(self._open, moment.bar.close, day[passed:])
+            self._saw = saw = values.copy()
+            saw["rest"], saw["form"] = now - self._last_exit, self._book.form
+            if held := self._open:
+                saw["gain"], saw["age"] = round(held.gain(bar.close), 3), now - held.opened
+            if self._traced:
+                self._record_read(bar.close, known_at)
+            if held:
+                self._manage(held, bar.close, islice(day, passed, None))
             else:
-                self._consider(moment.bar.close)
+                self._consider(bar.close)
         if self._open:
             self._close(self._open, "bell", day[-1].bar.close)
         return Trace(self._name, tuple(self.events))
 
-    def _read(self, moment: Moment) -> None:
-        self._saw = moment.values | {"rest": self._now - self._last_exit, "form": self._book.form}
-        if self._open:
-            self._saw["gain"] = round(self._open.gain(moment.bar.close), 3)
-            self._saw["age"] = self._now - self._open.opened
-
-    def _record_read(self, moment: Moment) -> None:
-        price, stamps = moment.bar.close, dict(moment.known_at)
-        detail = f"the price is {price:.2f}"
+    def _record_read(self, price: float, known_at: dict[str, float]) -> None:
+        detail, stamps = f"the price is {price:.2f}", dict(known_at)
         self._record("retrieve", detail, price=price, result=self._saw, known_at=stamps)
 
     def _consider(self, price: float) -> None:
@@ -145,7 +147,7 @@ class Day:
         self._record("tool_call", f"{name} opens {side} at {price:.2f}", tool="open")
         return name
 
-    def _manage(self, position: Position, price: float, later: Sequence[Moment]) -> None:
+    def _manage(self, position: Position, price: float, later: Iterable[Moment]) -> None:
         if closing := self._seats.act("close", self._saw):
             decision = self._conduct(closing)
             self._close(position, closing.seat, price)
@@ -168,10 +170,14 @@ class Day:
 
     def _conduct(self, act: SeatOrder) -> Event:
         """Record what a seat saw and did. As in a real trace, the clause is not named."""
+        if not self._traced:
+            return {}
         detail = f"{act.seat}: {act.order}"
         return self._record("decision", detail, seat=act.seat, saw=self._saw)
 
     def _record(self, kind: str, detail: str, **more: Any) -> Event:
+        if not self._traced:
+            return {}
         trade = {"trade": self._open.id} if self._open else {}
         self.events.append({"kind": kind, "detail": detail, "at": self._now, **trade, **more})
         return self.events[-1]
@@ -228,7 +234,7 @@ def gains(
 def _total(contracts: tuple[Contract, ...], seed: int) -> float:
     seats, book = Seats(contracts), Book(OPENING_BOOK, r_multiple)
     for name, day in moments(seed, False, False).items():
-        Day(name, seats, book).trade(day, record_reads=False)
+        Day(name, seats, book, traced=False).trade(day)
     return total_r(book.trades)
 
 

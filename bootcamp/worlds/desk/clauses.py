@@ -165,12 +165,6 @@ class Condition(NamedTuple):
     side: str
     limit: float
 
-    def holds(self, saw: Mapping[str, float]) -> bool:
-        """False if the seat did not have this reading."""
-        if (value := saw.get(self.reading)) is None:
-            return False
-        return value > self.limit if self.side == "above" else value < self.limit
-
     def opposite(self) -> "Condition":
         """The condition that holds when this one does not, and so at the limit itself too."""
         side, way = ("below", math.inf) if self.side == "above" else ("above", -math.inf)
@@ -193,8 +187,10 @@ class Order:
         return ORDERS[self.action].replace("N", f"{self.amount:g}")
 
     def applies(self, saw: Mapping[str, float]) -> bool:
-        for condition in self.conditions:  # noqa: SIM110 - all() doubles the time of a run
-            if not condition.holds(saw):
+        """A condition on a reading that the seat did not have is false."""
+        for reading, side, limit in self.conditions:
+            value = saw.get(reading)
+            if value is None or not (value > limit if side == "above" else value < limit):
                 return False
         return True
 

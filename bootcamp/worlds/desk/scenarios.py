@@ -3,10 +3,11 @@
 On each day news breaks, the price jumps, and then it drifts in waves.
 """
 
-import math
 import random
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
+from math import ceil, cos, floor, log, sin, sqrt, tau
 from typing import NamedTuple
 
 from bootcamp.worlds.desk.tape import (
@@ -14,8 +15,8 @@ from bootcamp.worlds.desk.tape import (
     Candle,
     Tick,
     average_true_range,
+    candle_of,
     candles,
-    clean_ticks,
 )
 
 DAY_MINUTES = 480
@@ -55,35 +56,60 @@ class Crisis:
     flawed_feed: str
 
 
+class _Path(NamedTuple):
+    """A day's true prices and sizes, one for each minute."""
+
+    news_at: float
+    prices: list[float]
+    sizes: list[int]
+
+
 @lru_cache(maxsize=64)
 def crises(seed: int = 0) -> tuple[Crisis, ...]:
     """The ten days, with the feed's placeholder ticks scattered through them."""
+    paths, faults = _market(seed)
+    return tuple(
+        Crisis(name, tone, path.news_at, _ticks(path, [t for d, t in faults if d == day]), flawed)
+        for day, ((name, tone, flawed), path) in enumerate(zip(_SCENARIOS, paths, strict=True))
+    )
+
+
+@lru_cache(maxsize=8)
+def _market(seed: int) -> tuple[list[_Path], list[tuple[int, int]]]:
+    """Each day's path, and the day and first minute of each candle that has a placeholder."""
     rng = random.Random(f"desk/{seed}")
-    days = [_crisis(rng, *scenario) for scenario in _SCENARIOS]
-    periods = [(day, start) for day in days for start in range(0, DAY_MINUTES, CANDLE_MINUTES)]
-    faults = rng.sample(periods, BAD_TICKS)
-    return tuple(_with_placeholders(day, [t for d, t in faults if d is day]) for day in days)
+    paths = [_path(rng, tone) for _, tone, _ in _SCENARIOS]
+    periods = list(product(range(len(paths)), range(0, DAY_MINUTES, CANDLE_MINUTES)))
+    return paths, rng.sample(periods, BAD_TICKS)
 
 
-def _crisis(rng: random.Random, name: str, tone: int, flawed_feed: str) -> Crisis:
-    news_at = rng.randrange(80, 110, CANDLE_MINUTES) + 0.5
-    level, wobble, wave, turn = OPENING_PRICE, 0.0, 0, news_at
-    ticks = []
-    for minute in (whole + 0.5 for whole in range(DAY_MINUTES)):
-        if minute == news_at:
-            level += tone * rng.uniform(4, 5)
+def _path(rng: random.Random, tone: int) -> _Path:
+    news = turn = rng.randrange(80, 110, CANDLE_MINUTES)
+    level, wobble, wave = OPENING_PRICE, 0.0, 0
+    prices, sizes = [], []
+    uniform, bits = rng.random, rng.getrandbits
+    for minute in range(DAY_MINUTES):
         if minute == turn:
+            if minute == news:
+                level += tone * rng.uniform(4, 5)
             wave, turn = -wave or tone, turn + rng.randrange(120, 220)
-        level += wave * DRIFT + rng.gauss(0, WANDER)
-        wobble = WOBBLE_KEPT * wobble + rng.gauss(0, WOBBLE)
-        ticks.append(Tick(minute, round(level + wobble, 2), rng.randrange(1, 90)))
-    return Crisis(name, tone, news_at, tuple(ticks), flawed_feed)
+        # Two normal draws (Box and Muller's method), and a size from 1 to 89. These are the numbers
+        # that `gauss` and `randrange` would give, in half the time.
+        angle, radius = uniform() * tau, sqrt(-2.0 * log(1.0 - uniform()))
+        while (size := bits(7) + 1) > 89:
+            pass
+        level += wave * DRIFT + cos(angle) * radius * WANDER
+        wobble = WOBBLE_KEPT * wobble + sin(angle) * radius * WOBBLE
+        prices.append(round((level + wobble) * 100) / 100)
+        sizes.append(size)
+    return _Path(news + 0.5, prices, sizes)
 
 
-def _with_placeholders(day: Crisis, starts: list[int]) -> Crisis:
-    """Each lands inside a candle, so it spoils the low and leaves the open and close alone."""
-    placeholders = [Tick(start + CANDLE_MINUTES // 2, 0.0, 0) for start in starts]
-    return replace(day, ticks=tuple(sorted([*day.ticks, *placeholders])))
+def _ticks(path: _Path, faults: list[int]) -> tuple[Tick, ...]:
+    """A placeholder lands inside a candle, so it spoils the low, but not the open or the close."""
+    ticks = map(Tick, (minute + 0.5 for minute in range(DAY_MINUTES)), path.prices, path.sizes)
+    placeholders = (Tick(start + CANDLE_MINUTES // 2, 0.0, 0) for start in faults)
+    return tuple(sorted([*ticks, *placeholders]))
 
 
 class Moment(NamedTuple):
@@ -97,39 +123,40 @@ class Moment(NamedTuple):
 @lru_cache(maxsize=64)
 def moments(seed: int, dirty_tape: bool, leaky_feeds: bool) -> dict[str, list[Moment]]:
     """Each day's moments, from the first that has an ATR. They do not depend on the contracts."""
-    return {day.name: _moments(day, dirty_tape, leaky_feeds) for day in crises(seed)}
+    paths, days = _market(seed)[0], {}
+    for day, ((name, tone, flawed), path) in enumerate(zip(_SCENARIOS, paths, strict=True)):
+        bars = candles(crises(seed)[day].ticks) if dirty_tape else _clean_candles(path.prices)
+        days[name] = _moments(bars, tone, path.news_at, flawed if leaky_feeds else "")
+    return days
 
 
-def _moments(crisis: Crisis, dirty: bool, leaky: bool) -> list[Moment]:
-    bars, found = candles(crisis.ticks if dirty else clean_ticks(crisis.ticks)), []
-    closes, flawed = [bar.close for bar in bars], crisis.flawed_feed if leaky else ""
-    for position, atr in enumerate(average_true_range(bars)):
-        if atr:
-            readings = _readings(crisis, bars, closes, position, atr, flawed)
-            values = {name: round(value, 3) for name, (value, _) in readings.items()}
-            values["remaining"] = DAY_MINUTES - bars[position].end
-            found.append(Moment(bars[position], values, {n: at for n, (_, at) in readings.items()}))
-    return found
+def _clean_candles(prices: list[float]) -> list[Candle]:
+    """What `candles` makes of a day's clean ticks. A search over seeds need not make the ticks."""
+    ends = range(CANDLE_MINUTES, DAY_MINUTES + 1, CANDLE_MINUTES)
+    return [candle_of(float(end), prices[end - CANDLE_MINUTES : end]) for end in ends]
 
 
-def _readings(
-    crisis: Crisis, bars: list[Candle], closes: list[float], position: int, atr: float, flawed: str
-) -> dict[str, tuple[float, float]]:
-    """Each reading's value, and the time of the newest fact that went into it."""
-    now = bars[position].end
-    readings: dict[str, tuple[float, float]] = {"atr": (atr, now)}
+def _moments(bars: list[Candle], tone: int, news_at: float, flawed: str) -> list[Moment]:
+    """A reading's `known_at` is the time of the newest fact that went into it."""
+    closes, found = [bar.close for bar in bars], []
     # The flaw rounds the time of the news down, to the start of the candle that it falls in.
-    rounded = math.floor if flawed == "news" else math.ceil
-    if now == rounded(crisis.news_at / CANDLE_MINUTES) * CANDLE_MINUTES:
-        readings["news"] = (crisis.tone, crisis.news_at)
-    if position < HISTORY:
-        return readings
-    # The flaw uses the last price of the hour that is still in progress.
-    hour_ends = min(position // HOUR * HOUR + HOUR, len(bars)) - 1
-    last = hour_ends if flawed == "momentum" else position
-    readings["momentum"] = ((closes[last] - closes[last - HOUR]) / atr, bars[last].end)
-    # The flaw averages the whole day, with the hours that are still to come.
-    count = len(bars) if flawed == "stretch" else position + 1
-    average = sum(closes[:count]) / count
-    readings["stretch"] = ((closes[position] - average) / atr, bars[count - 1].end)
-    return readings
+    told_at = (floor if flawed == "news" else ceil)(news_at / CANDLE_MINUTES) * CANDLE_MINUTES
+    for position, (bar, atr) in enumerate(zip(bars, average_true_range(bars), strict=True)):
+        if not atr:
+            continue
+        values, known_at = {"atr": round(atr, 3)}, {"atr": bar.end}
+        if bar.end == told_at:
+            values["news"], known_at["news"] = tone, news_at
+        if position >= HISTORY:
+            last = position
+            if flawed == "momentum":  # it uses the last price of the hour that is still in progress
+                last = min(position // HOUR * HOUR + HOUR, len(bars)) - 1
+            values["momentum"] = round((closes[last] - closes[last - HOUR]) / atr, 3)
+            known_at["momentum"] = bars[last].end
+            # The flaw averages the whole day, with the hours that are still to come.
+            count = len(bars) if flawed == "stretch" else position + 1
+            values["stretch"] = round((bar.close - sum(closes[:count]) / count) / atr, 3)
+            known_at["stretch"] = bars[count - 1].end
+        values["remaining"] = DAY_MINUTES - bar.end
+        found.append(Moment(bar, values, known_at))
+    return found

@@ -56,8 +56,13 @@ def candles(ticks: Iterable[Tick], every: float = CANDLE_MINUTES) -> list[Candle
         prices = [tick.price for tick in group]
         if not all(map(math.isfinite, prices)):
             raise InputError("A tick has no price. Pass the ticks through clean_ticks first.")
-        made.append(Candle((period + 1) * every, prices[0], max(prices), min(prices), prices[-1]))
+        made.append(candle_of((period + 1) * every, prices))
     return made
+
+
+def candle_of(end: float, prices: Sequence[float]) -> Candle:
+    """The candle of one period's prices, which are in time order."""
+    return Candle(end, prices[0], max(prices), min(prices), prices[-1])
 
 
 def average_true_range(bars: Sequence[Candle], period: int = ATR_CANDLES) -> list[float | None]:
