@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from statistics import fmean
 from typing import Any
 
@@ -88,7 +88,7 @@ class Backtest:
 
     def summary(self) -> dict[str, Any]:
         """The strategy's settings and its measurements, as one JSON object."""
-        return asdict(self.strategy) | self.measurements()
+        return {name: getattr(self.strategy, name) for name in RANGES} | self.measurements()
 
 
 def backtest(
@@ -96,15 +96,14 @@ def backtest(
 ) -> Backtest:
     """Trade every day of `prices.years`. Each year opens in cash, and pays to buy in."""
     require_number("account", account, 1)
-    held = exposures(strategy, prices.closes)
-    growth = {year: _growth(held, prices, span, costs) for year, span in prices.spans.items()}
-    opening = prices.dates[prices.spans[prices.years[0]].start]
+    days, years = prices.traded
+    growth = _growth(exposures(strategy, prices.closes)[days], prices, costs)
     return Backtest(
         strategy,
-        yearly={year: round(100 * (float(days.prod()) - 1), 2) for year, days in growth.items()},
+        yearly={y: round(100 * (float(growth[part].prod()) - 1), 2) for y, part in years.items()},
         regimes={year: prices.regime(year) for year in prices.years},
-        dates=np.concatenate([[opening], *(prices.dates[1:][s] for s in prices.spans.values())]),
-        balances=account * np.concatenate([[1.0], *growth.values()]).cumprod(),
+        dates=np.concatenate([prices.dates[days[:1]], prices.dates[1:][days]]),
+        balances=account * np.concatenate([[1.0], growth]).cumprod(),
     )
 
 
@@ -129,26 +128,27 @@ def exposures(strategy: Strategy, closes: NDArray[np.float64]) -> NDArray[np.flo
     return held
 
 
-def _growth(
-    exposure: NDArray[np.float64], prices: Prices, span: slice, costs: Costs
-) -> NDArray[np.float64]:
-    """What each day multiplies the account by. Zero is ruin: it cannot go into debt."""
-    held, closes = exposure[span], _tradable(prices, slice(span.start, span.stop + 1))
-    moves = closes[1:] / closes[:-1]
-    nights = (prices.dates[1:][span] - prices.dates[span]).astype(np.float64)
+def _growth(held: NDArray[np.float64], prices: Prices, costs: Costs) -> NDArray[np.float64]:
+    """What each traded day multiplies the account by. Zero is ruin: it cannot go into debt."""
+    days, years = prices.traded
+    _require_tradable(prices)
+    moves = prices.closes[1:][days] / prices.closes[days]
+    nights = np.diff(prices.dates.view(np.int64))[days]
     interest = np.maximum(held - 1, 0) * costs.interest * nights / 365
     gross = np.maximum(1 + held * (moves - 1) - interest, 0)
     # A move in the price shifts the exposure, and putting it back is a trade like any other.
     drifted = np.divide(held * moves, gross, out=np.zeros(len(held)), where=gross > 0)
-    traded = np.abs(held - np.concatenate([[0.0], drifted[:-1]]))
+    carried = np.concatenate([[0.0], drifted[:-1]])
+    carried[[part.start for part in years.values()]] = 0
+    traded = np.abs(held - carried)
     return np.asarray(gross * np.maximum(1 - costs.fee * traded, 0))
 
 
-def _tradable(prices: Prices, days: slice) -> NDArray[np.float64]:
-    closes = prices.closes[days]
-    if closes.min() <= 0:
-        raise InputError(
-            f"The price on {prices.dates[days][closes.argmin()]} is {closes.min():g}. A return in "
-            "per cent means nothing at zero or below, so choose years without such a price."
-        )
-    return closes
+def _require_tradable(prices: Prices) -> None:
+    for span in prices.spans.values() if prices.closes.min() <= 0 else ():
+        closes = prices.closes[days := slice(span.start, span.stop + 1)]
+        if closes.min() <= 0:
+            raise InputError(
+                f"The price on {prices.dates[days][closes.argmin()]} is {closes.min():g}. A return "
+                "in per cent means nothing at zero or below, so choose years without such a price."
+            )

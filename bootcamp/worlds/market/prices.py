@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
+from itertools import accumulate, pairwise, starmap
 from pathlib import Path
 from typing import Any
 
@@ -65,6 +66,13 @@ class Prices:
         """Each year's moves. Move `n` runs from close `n` to close `n + 1`."""
         ends_in = _year_of(self.dates[1:])
         return {y: slice(*np.searchsorted(ends_in, [y, y + 1]).tolist()) for y in self.years}
+
+    @cached_property
+    def traded(self) -> tuple[NDArray[np.intp], dict[int, slice]]:
+        """The moves of all the years in one array, and the part of it that each year takes."""
+        moves = [np.arange(span.start, span.stop) for span in self.spans.values()]
+        parts = starmap(slice, pairwise(accumulate(map(len, moves), initial=0)))
+        return np.concatenate(moves), dict(zip(self.years, parts, strict=True))
 
     def regime(self, year: int) -> str:
         """`bull` if the price rose over the year, and otherwise `bear`."""
