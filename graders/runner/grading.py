@@ -14,7 +14,14 @@ from graders.rules.judge import settle
 from graders.runner.dependencies import Dependencies
 from graders.runner.launchers import Launcher
 from graders.runner.mishaps import Inquest, Judged
-from graders.runner.plan import HeadStart, HeadStarts, answers_alone, is_unproven, needed
+from graders.runner.plan import (
+    HeadStart,
+    HeadStarts,
+    answers_alone,
+    is_unproven,
+    modules_of,
+    needed,
+)
 from graders.runner.run import KernelSource, Run
 from graders.runner.statements import Statement, statements_of
 from graders.runner.transcripts import Transcripts
@@ -103,6 +110,8 @@ class Grader:
         self.get_ready()
         dependencies = Dependencies(statements := statements_of(cells, self._starter))
         for steps, head_start, final in self._plans(dependencies, everything):
+            if secret_seed is not None:  # a class's later notebooks will want the same modules
+                self._launcher.preload(modules_of(steps))
             left_out = list(set(statements).difference(steps))
             with closing(Run(cells, self._launcher, self._limits, left_out, head_start)) as run:
                 first = _Judging(run, self._exercises, self._transcripts, seed)

@@ -66,6 +66,16 @@ def is_unproven(dependencies: Dependencies, steps: Sequence[Statement], failed: 
     return not dependencies.needed_by(failed) <= {step.position for step in steps}
 
 
+def modules_of(steps: Iterable[Statement]) -> list[str]:
+    """What these statements import as they run, as far as their text shows."""
+    found = []
+    for step in steps:
+        for path in sorted(step.effects.imports.values()):
+            found += [path.rpartition(".")[0], path]  # its last part may or may not be a module
+        found += ["graders.runner.kernel.shell"] * ("get_ipython" in step.source)
+    return found
+
+
 def _for_answer(dependencies: Dependencies, exercise: str, variable: str) -> set[int]:
     """Once an answer has been checked, only a plain change to it can earn it a second look."""
     statements, writers = dependencies.statements, dependencies.writers_of(variable)
