@@ -14,7 +14,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import graders
-from graders.runner.effects import CHANGES, LAZY, OUTSIDE, STIRRING, STIRS, UNSURE
+from graders.runner.effects import CHANGES, LAZY, OUTSIDE, STIRRING, STIRS, UNSURE, YIELDS
 from graders.runner.statements import Statement
 from graders.runner.values import Kind
 
@@ -32,6 +32,7 @@ STATELESS = frozenset(
 """Calling these changes nothing that a later call could notice. The same holds of the kit."""
 _CHANGE_THEIR_ARGUMENTS = frozenset({"bisect", "heapq", "operator"})
 _READ_SHARED_STATE = frozenset({"numpy", "pandas", "scipy"})
+_MAY_DRAW = frozenset({"statistics", "statistics.NormalDist"})
 _CHANGE_SHARED_STATE = frozenset({"matplotlib", "random", "seaborn", "sklearn"})
 _SEE_VARIABLES = frozenset(
     "__main__ builtins cProfile code doctest gc importlib pdb runpy unittest".split()
@@ -199,13 +200,14 @@ class Dependencies:
         least = Kind.OBJECT if reads & self._objects else least
         from_a_library = any(n.startswith("<module ") and not _MAKES_DATA.match(n) for n in reads)
         lent = not effects.only_defines and effects.values & self._libraries_own
+        together = effects.binds.keys() - effects.imports.keys()  # as in `a = b = []`
         for name, kind in effects.kinds.items():
             if path := effects.imports.get(name):
                 self._import(name, path)
             else:
-                self._leads_to[name] |= mentioned
+                self._leads_to[name] |= mentioned | together
                 if kind == Kind.COMPUTED:
-                    lazy = LAZY in reads and not effects.new_levels[name]
+                    lazy = YIELDS in reads or (LAZY in reads and not effects.new_levels[name])
                     kind = Kind.OBJECT if from_a_library or lazy or OUTSIDE in reads else Kind.DATA
                 kind = max(kind, least)
                 if effects.later and name in self._dotted:  # a function with attributes
@@ -277,6 +279,8 @@ def _traits(path: str) -> set[str]:
         return {CHECKS}
     if top == "graders":
         return set() if path.removeprefix("graders.") in graders.__all__ else {UNSURE}
+    if path in _MAY_DRAW:
+        return {SHARED_STATE}
     if top == KIT or top in STATELESS or ".".join(path.split(".")[:2]) in STATELESS:
         return set()
     if top in _CHANGE_THEIR_ARGUMENTS:

@@ -13,6 +13,7 @@ from dataclasses import dataclass, field
 import graders
 from graders.runner.values import (
     COMPREHENSIONS,
+    MAKE_OBJECTS,
     Kind,
     is_new,
     is_plain_function,
@@ -27,6 +28,7 @@ OUTSIDE = "<may act outside the notebook's variables>"
 UNSURE = "<may use any variable>"
 STIRS = "<may draw random numbers or set options>"
 LAZY = "<may make an iterator, or another object with state>"
+YIELDS = "<calls a generator function>"
 HISTORY = "<reads the results of earlier cells>"
 
 
@@ -44,14 +46,13 @@ STIRRING = re.compile(r"random|seed|sample|rvs|shuffle|plot|hist|option|^set|reg
 _WRITES_A_FILE = re.compile(r"save|write|dump$|mkdir|touch$|to_(csv|json|parquet|pickle|sql)")
 _SEES_VARIABLES = _words(
     """__builtins__ __globals__ __import__ _getframe currentframe eval exec f_globals f_locals
-    get_ipython getattr_static globals locals modules"""
+    get_ipython get_type_hints getattr_static globals locals modules"""
 )
 _EARLIER_RESULTS = re.compile(r"_{1,3}|_\d+|_oh|Out")
 _MAGICS_AROUND_CODE = _words("capture pinfo pinfo2 time timeit")
 _MAGICS_WITHOUT_VARIABLES = _words(
     "autoreload cd config env getoutput load_ext ls matplotlib mkdir pip pwd system writefile"
 )
-_MAKE_OBJECTS = _words("bytearray enumerate filter iter map object open reversed type zip")
 
 
 @dataclass(slots=True)
@@ -132,7 +133,7 @@ class _Reader(ast.NodeVisitor):
 
     def use(self, name: str) -> None:
         self.found.uses |= {name, UNSURE} if name in _SEES_VARIABLES else {name}
-        self.found.uses |= {LAZY} if name in _MAKE_OBJECTS else set()
+        self.found.uses |= {LAZY} if name in MAKE_OBJECTS else set()
 
     def visit_Assign(self, node: ast.Assign) -> None:
         self.visit(node.value)
@@ -200,6 +201,9 @@ class _Reader(ast.NodeVisitor):
                 self.found.uses.add(UNSURE)  # pandas looks such names up among the variables
             case ast.Call(ast.Call(ast.Name("getattr"), [subject, *_])):
                 self.change(subject, [node])
+            case ast.Call(ast.Name("getattr"), [subject, name, *_]) if _may_name_a_change(name):
+                self.found.dotted.add(_root(subject)[0])
+                self.found.later.add(CHANGES)
             case ast.Call(ast.Name("getattr" | "hasattr" | "vars"), [subject, *_]):
                 self.found.dotted.add(_root(subject)[0])
             case ast.Call(ast.Name("setattr" | "delattr"), [subject, *_]):
@@ -274,7 +278,7 @@ class _Reader(ast.NodeVisitor):
         if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
             return self.function(node)
         if isinstance(node, ast.GeneratorExp | ast.Yield | ast.YieldFrom):
-            self.found.uses.add(LAZY)
+            self.found.uses.add(LAZY if isinstance(node, ast.GeneratorExp) else YIELDS)
         if isinstance(node, COMPREHENSIONS):
             return self.comprehension(node)
         if isinstance(node, ast.ExceptHandler | ast.pattern):
@@ -346,6 +350,10 @@ def _root(node: ast.expr) -> tuple[str, int]:
         depth += not isinstance(node, ast.Call) or isinstance(node.func, ast.Name)
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else "", depth
+
+
+def _may_name_a_change(name: ast.expr) -> bool:
+    return not isinstance(name, ast.Constant) or name.value in _CHANGING_METHODS
 
 
 def _same_length(target: ast.Tuple, value: ast.AST) -> bool:

@@ -10,6 +10,9 @@ _MAKE_NEW_VALUES = frozenset(
     round set sorted split splitlines str sum""".split()
 )
 _ONLY_LOOK = frozenset("display help id isinstance len pprint print repr str type".split())
+MAKE_OBJECTS = frozenset(
+    "bytearray enumerate filter iter map object open reversed type zip".split()
+)
 COMPREHENSIONS = (ast.ListComp, ast.SetComp, ast.DictComp, ast.GeneratorExp)
 
 
@@ -81,6 +84,8 @@ def only_looks(node: ast.AST) -> bool:
 
 def kind_of(value: ast.AST | None) -> Kind:
     """The kind of a value. Any name in it counts as constant: `dependencies.py` knows better."""
+    if _holds_an_iterator(value):
+        return Kind.OBJECT
     match value:
         case ast.Constant() | ast.Name() | ast.alias():
             return Kind.CONSTANT
@@ -105,6 +110,18 @@ def kind_of(value: ast.AST | None) -> Kind:
         case ast.UnaryOp(_, part) | ast.FormattedValue(part) | ast.Attribute(part):
             return kind_of(part)
     return Kind.OBJECT if isinstance(value, ast.stmt) and not is_new(value) else Kind.COMPUTED
+
+
+def _holds_an_iterator(value: ast.AST | None) -> bool:
+    """Or is one. Merely reading from it uses it up."""
+    match value:
+        case ast.Call(ast.Name(name)):
+            return name in MAKE_OBJECTS
+        case ast.List(parts) | ast.Dict(_, parts):
+            return any(map(_holds_an_iterator, parts))
+        case ast.ListComp(part) | ast.DictComp(_, part):
+            return _holds_an_iterator(part)
+    return isinstance(value, ast.GeneratorExp)
 
 
 def _runs_code(value: ast.AST) -> bool:
