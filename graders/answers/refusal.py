@@ -56,8 +56,10 @@ def _functions_named(name: str) -> Iterator[FunctionType]:
     if attribute:
         yield from _functions_in(reduce(getattr, attribute.split("."), sys.modules[module_name]))
         return
-    for loaded in [n for n in list(sys.modules) if n.startswith(name)]:
-        if loaded == name or loaded[len(name)] == ".":
+    # Reading every module's name is slow in a fork, which must copy each page that it touches.
+    is_package = hasattr(sys.modules.get(name), "__path__")
+    for loaded in list(sys.modules) if is_package else sys.modules.keys() & {name}:
+        if loaded == name or loaded.startswith(f"{name}."):
             yield from _functions_of(sys.modules[loaded], loaded)
 
 
