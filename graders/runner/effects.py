@@ -201,7 +201,9 @@ class _Reader(ast.NodeVisitor):
                 self.found.uses.add(UNSURE)  # pandas looks such names up among the variables
             case ast.Call(ast.Call(ast.Name("getattr"), [subject, *_])):
                 self.change(subject, [node])
-            case ast.Call(ast.Name("getattr"), [subject, name, *_]) if _may_name_a_change(name):
+            case ast.Call(ast.Name("getattr"), [subject, ast.Constant(name), *_]) if (
+                name in _CHANGING_METHODS
+            ):
                 self.found.dotted.add(_root(subject)[0])
                 self.found.later.add(CHANGES)
             case ast.Call(ast.Name("getattr" | "hasattr" | "vars"), [subject, *_]):
@@ -350,10 +352,6 @@ def _root(node: ast.expr) -> tuple[str, int]:
         depth += not isinstance(node, ast.Call) or isinstance(node.func, ast.Name)
         node = node.func if isinstance(node, ast.Call) else node.value
     return node.id if isinstance(node, ast.Name) else "", depth
-
-
-def _may_name_a_change(name: ast.expr) -> bool:
-    return not isinstance(name, ast.Constant) or name.value in _CHANGING_METHODS
 
 
 def _same_length(target: ast.Tuple, value: ast.AST) -> bool:

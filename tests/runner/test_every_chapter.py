@@ -12,6 +12,9 @@ from graders.authoring.specimens import read_specimens
 from graders.course.notebooks import parse_notebook
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
+from graders.runner.dependencies import Dependencies
+from graders.runner.plan import needed
+from graders.runner.statements import statements_of
 from graders.runner.worker import Worker
 
 EVERY_SPECIMEN = os.environ.get("BOOTCAMP_SPECIMEN_CHAPTERS", "ch09")
@@ -40,6 +43,20 @@ def test_collected_the_starter_is_not_attempted_and_the_solution_passes(worker, 
         scorecard = worker.grade(COURSE.chapter(name), content, secret_seed=7).scorecard
         assert scorecard.problems == ()
         assert set(statuses(scorecard).values()) == {status}
+
+
+@pytest.mark.parametrize("name", CHAPTER_IDS)
+def test_the_solution_needs_little_of_the_lesson(name):
+    """One line that seems to change an answer can pull in the whole lesson, and slow `check`."""
+    chapter = COURSE.chapter(name)
+    starter, solved = (
+        parse_notebook(as_bytes(lesson(name, solved)), chapter.settings.limits).cells
+        for solved in (False, True)
+    )
+    variables = {exercise.id: exercise.variable for exercise in chapter.exercises()}
+    steps = needed(Dependencies(statements_of(solved, starter)), variables)
+    given = [s.source for s in steps if not (s.own or s.effects.imports or s.effects.checks)]
+    assert len(given) <= 10 or all(exercise.standalone for exercise in chapter.exercises()), given
 
 
 @pytest.mark.parametrize("name", CHAPTER_IDS)
