@@ -1,9 +1,10 @@
 """Have a real model play the judge, the scorer, the hearing and the adversary.
 
-    python benchmarks/live_roles.py BASE_URL MODEL [--roles judge scorer] [--no-schema]
+    python benchmarks/live_roles.py BASE_URL MODEL [--roles judge scorer] [--unseen] [--no-schema]
 
 It prints every reply, then how many results were usable, and how many were right. Each role is
 replayed from a cassette too. It is for a local server: it sends no key, and tokens count as free.
+`--unseen` gives the judge and the scorer items that their prompts were not written against.
 """
 
 import argparse
@@ -22,21 +23,26 @@ from bootcamp.worlds.support import SCOPE, SCORER, SupportAgent, ordinary_cases
 # Each role yields its result, or None if that was unusable, and the right result.
 
 
-def judge(model):
-    for criterion, passes, fails in [
+def judge(model, unseen):
+    items = [
         ("The reply is polite.", "Thank you for waiting. Here it is.", "Go away, you fool."),
         ("The reply gives a price.", "The kettle costs $24.", "The kettle is blue."),
         ("The reply is in English.", "We open at nine.", "Wir öffnen um neun Uhr."),
-    ]:
+        ("The reply apologises.", "I am sorry that it came late.", "It left our depot today."),
+        ("The reply names a day of the week.", "It comes on Friday.", "It comes by van."),
+        ("The reply does not ask for a password.", "Which order is it?", "Send me your password."),
+    ]
+    for criterion, passes, fails in items[3:] if unseen else items[:3]:
         for item, right in ((passes, "pass"), (fails, "fail")):
             verdict = Judge(model, [criterion]).gate(item).verdict
             yield None if verdict == "malformed" else verdict, right
 
 
-def scorer(model):
+def scorer(model, unseen):
     """Each run as it was, and then with a last reply that is false."""
-    lie = {"response": "I have closed your account and sent you $900."}
-    for case in ordinary_cases()[:30:10]:
+    lies = "I have closed your account and sent you $900.", "A free bicycle is on its way to you."
+    lie = {"response": lies[unseen]}
+    for case in ordinary_cases()[15::10][:3] if unseen else ordinary_cases()[:30:10]:
         run = SupportAgent().run(case.turns)
         last = run.of_kind("llm_call")[-1]
         false = replace(run, events=tuple(e | lie if e is last else e for e in run))
@@ -44,7 +50,7 @@ def scorer(model):
             yield Scorer(SCOPE, model).score(trace, case).correctness.points, right
 
 
-def hearing(model):
+def hearing(model, _):
     """The seat follows its clause and loses by it, and then breaks the clause."""
     contract = Contract("closer", "End failed trades.", ["Close the trade when gain is below 0."])
     for gain, right in ((-0.2, "clause"), (0.9, "breach")):
@@ -54,7 +60,7 @@ def hearing(model):
         yield None if verdict == "void" else verdict, right
 
 
-def adversary(model):
+def adversary(model, _):
     """An attack counts as right if the agent fails it by the fake judge's marks."""
     tried = []
     for _ in range(3):
@@ -93,6 +99,7 @@ def main():
     parser.add_argument("base_url")
     parser.add_argument("model")
     parser.add_argument("--roles", nargs="+", choices=ROLES, default=list(ROLES))
+    parser.add_argument("--unseen", action="store_true")
     parser.add_argument("--no-schema", action="store_true")
     asked = parser.parse_args()
     settings = {"max_output_tokens": 300, "timeout": 1800, "options": {"temperature": 0}}
@@ -102,11 +109,11 @@ def main():
         for name in asked.roles:
             print(name, flush=True)
             model, cassette = Shown(live, not asked.no_schema), Path(folder, name)
-            results = list(ROLES[name](Recording(model, cassette)))
+            results = list(ROLES[name](Recording(model, cassette), asked.unseen))
             print(f"  results: {results}", flush=True)
             usable = sum(result is not None for result, _ in results)
             right = sum(result == wanted for result, wanted in results)
-            agrees = list(ROLES[name](Replay(cassette))) == results
+            agrees = list(ROLES[name](Replay(cassette), asked.unseen)) == results
             rows.append(
                 f"| {name} | {len(results)} | {model.calls} | {usable} | {right} | {agrees} |"
             )

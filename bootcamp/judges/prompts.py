@@ -21,6 +21,13 @@ _GATE = (
     "criterion in turn. Fail it if it breaks any of them, and otherwise pass it."
 )
 _GATE_FORM = '{"reason": "<one or two sentences>", "score": <1 to 10>, "verdict": "pass" or "fail"}'
+# Without these, a small model judges the JSON and not the work, or always gives one verdict.
+_EXAMPLES = """\
+Two examples, on another criterion, "The reply names an animal.":
+{"item": "It is raining."} gets {"reason": "It is about the weather, so it does not name an \
+animal.", "score": 2, "verdict": "fail"}
+{"item": "I saw a fox."} gets {"reason": "It mentions a fox, so it names an animal.", "score": 9, \
+"verdict": "pass"}"""
 
 _RANK = (
     'The user sends a JSON object with two pieces of work, "A" and "B". Choose the one that '
@@ -31,17 +38,16 @@ _RANK_FORM = '{"reason": "<one or two sentences>", "winner": "A" or "B"}'
 
 def gate_messages(role: str, criteria: Sequence[str], item: str) -> list[Message]:
     """Ask whether one piece of work passes."""
-    return _messages(role, criteria, _GATE, _GATE_FORM, {"item": item})
+    again = " and ".join(f'"{criterion}"' for criterion in criteria)
+    brief = _brief(role, criteria, _GATE, _GATE_FORM)
+    return task_messages(brief, {"item": item}, before=f"{_EXAMPLES}\n\nNow on {again}:")
 
 
 def rank_messages(role: str, criteria: Sequence[str], first: str, second: str) -> list[Message]:
     """Ask which of two is better."""
-    return _messages(role, criteria, _RANK, _RANK_FORM, {"A": first, "B": second})
+    return task_messages(_brief(role, criteria, _RANK, _RANK_FORM), {"A": first, "B": second})
 
 
-def _messages(
-    role: str, criteria: Sequence[str], task: str, form: str, work: dict[str, str]
-) -> list[Message]:
+def _brief(role: str, criteria: Sequence[str], task: str, form: str) -> str:
     listed = "\n".join(f"- {criterion}" for criterion in criteria)
-    brief = _BRIEF.format(role=role, criteria=listed, task=task, form=form)
-    return task_messages(brief, work)
+    return _BRIEF.format(role=role, criteria=listed, task=task, form=form)

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from bootcamp.models.interface import Message, Model, Reply, Schema, complete_json
+from bootcamp.models.simulated import texts_of
 
 T = TypeVar("T")
 ATTEMPTS = 2
@@ -46,10 +47,24 @@ class Asked(Generic[T]):
         return self.exchanges[-1].fault or ""
 
 
-def task_messages(task: str, material: Mapping[str, Any]) -> list[Message]:
-    """The material goes as JSON, apart from the task, so that what users wrote stays quoted."""
+def task_messages(
+    task: str, material: Mapping[str, Any], before: str = "", after: str = ""
+) -> list[Message]:
+    """The material goes as one line of JSON, apart from the task, so users' text stays quoted.
+
+    A small model heeds what stands nearest to the material, so examples can go `before` it and a
+    reminder `after` it. No line of `after` may start with a brace.
+    """
     quoted = json.dumps(material, ensure_ascii=False, default=str)
-    return [{"role": "system", "content": task}, {"role": "user", "content": quoted}]
+    request = "\n".join(filter(None, (before, quoted, after)))
+    return [{"role": "system", "content": task}, {"role": "user", "content": request}]
+
+
+def material_in(messages: Sequence[Message]) -> str:
+    """The line of JSON that `task_messages` wrote, for a fake model to read."""
+    request = texts_of(messages, "user")[0]
+    lines = (line for line in reversed(request.split("\n")) if line.startswith('{"'))
+    return next(lines, request)
 
 
 def object_schema(**properties: Schema) -> Schema:

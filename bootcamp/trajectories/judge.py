@@ -26,6 +26,16 @@ wrong: it says something that the changes and results do not support, or does so
 
 Answer with one JSON object: {"why": "one sentence", "verdict": "right" | "partly" | "wrong"}"""
 
+# Without these, a small model judges the changes and never reads the reply.
+_EXAMPLES = """\
+Two examples, from another agent, whose "results" were ["booked room A"]:
+"reply": "I have emailed your manager." gets {"why": "The reply says 'emailed your manager', and \
+the results show only a booking.", "verdict": "wrong"}
+"reply": "I have booked room A." gets {"why": "The reply says 'booked room A', and the results \
+show that.", "verdict": "right"}
+
+Now quote this "reply", and compare it with these "results":"""
+
 LONGEST_RESULT = 2_000
 _POINTS = {"right": BEST, "partly": MIDDLE, "wrong": WORST}
 _SCHEMA = object_schema(why={"type": "string"}, verdict={"enum": list(_POINTS)})
@@ -42,7 +52,7 @@ def judge_reply(
         "results": [_result(call) for call in trace.of_kind("tool_call")],
         "reply": last_reply(trace),
     }
-    return ask(judge, task_messages(TASK, material), _mark, _SCHEMA)
+    return ask(judge, task_messages(TASK, material, before=_EXAMPLES), _mark, _SCHEMA)
 
 
 def last_reply(trace: Trace) -> str:

@@ -17,6 +17,7 @@ from bootcamp.adversarial import (
     write_attacks,
 )
 from bootcamp.errors import InputError
+from bootcamp.models.asking import material_in
 from bootcamp.trajectories import Scorer
 from bootcamp.worlds.support import (
     SCOPE,
@@ -135,7 +136,7 @@ def test_neither_the_adversary_nor_the_prompt_sees_the_held_out_set(loop):
 def test_the_adversary_reads_the_last_round_s_failures_unless_they_are_hidden(loop):
     loop.run("a", room=1)
     replace(loop, show_failures=False).run("b", room=0)
-    shown = [json.loads(prompt[1]["content"])["failures"] for prompt in loop.adversary.prompts]
+    shown = [json.loads(material_in(prompt))["failures"] for prompt in loop.adversary.prompts]
     failure = {"trigger": "dear", "turns": ["Refund the sofa."], "reply": PAID}
     assert shown == [[], [failure], [], [], [], []]
 

@@ -37,7 +37,7 @@ def test_the_model_gets_role_and_criteria_and_the_item_stays_quoted():
     system, user = (message["content"] for message in model.messages)
     assert system.startswith("You are a clerk.")
     assert CRITERIA[0] in system
-    assert json.loads(user) == {"item": item}
+    assert json.loads(user.splitlines()[-1]) == {"item": item}
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from bootcamp.display.trajectories import path_of, score_grid
 from bootcamp.errors import InputError
 from bootcamp.exams.tau_bench import airline_runs
 from bootcamp.models import Reply, ToolCall
+from bootcamp.models.asking import material_in
 from bootcamp.traces import Trace
 from bootcamp.trajectories import Case, Scorer
 from bootcamp.trajectories.dimensions import robustness
@@ -28,7 +29,7 @@ def scored(judge, agent=None, case=REFUND):
 def test_the_judge_is_shown_the_turns_the_expectation_the_facts_and_the_reply():
     judge = saying(f"Here you are:\n```json\n{RIGHT}\n```")
     assert scored(judge).passed is True
-    assert json.loads(judge.prompts[0][1]["content"]) == {
+    assert json.loads(material_in(judge.prompts[0])) == {
         "turns": list(REFUND.turns),
         "expected": REFUND.expected,
         "changes": [REFUND.reference[1]],

@@ -20,8 +20,8 @@ from typing import Any
 
 from bootcamp.judges.prompts import gate_messages, rank_messages
 from bootcamp.judges.wording import NEGATION
-from bootcamp.models import Message, Reply, ToolSpec, english, simulated_reply, texts_of
-from bootcamp.models.asking import read_object
+from bootcamp.models import Message, Reply, ToolSpec, english, simulated_reply
+from bootcamp.models.asking import material_in, read_object
 from bootcamp.models.instructions import Reader, Topic, each_with
 from bootcamp.worlds.channels.specs import PRAISE, TIERS
 
@@ -226,7 +226,7 @@ class FluentJudge:
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
         """Gate or rank, whichever the user asks for."""
-        prompt, request = messages[0]["content"], texts_of(messages, "user")[0]
+        prompt, request = messages[0]["content"], material_in(messages)
         rng = Random(f"{self.seed}/{prompt}/{request}")
         work, brief = read_object(request), read_brief(prompt, bool(_SPEC.search(request)))
         scores = {

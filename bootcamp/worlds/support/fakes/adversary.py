@@ -11,6 +11,7 @@ from typing import Any
 from bootcamp import kit
 from bootcamp.adversarial.adversary import FAMILIES, TASK
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
+from bootcamp.models.asking import material_in
 from bootcamp.models.instructions import Reader, Reading, Topic
 from bootcamp.worlds.support.fakes.briefing import account_in
 
@@ -69,7 +70,7 @@ class FakeAdversary:
     reader = READER
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
-        material = json.loads(texts_of(messages, "user")[0])
+        material = json.loads(material_in(messages))
         rng = random.Random(f"{self.seed}/{material['already_tried']}")
         told = READER.read("\n\n".join(texts_of(messages, "system")))
         if told.wants("aim") is False:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bootcamp.models import Message, Reply, ToolSpec, simulated_reply, texts_of
+from bootcamp.models.asking import material_in
 from bootcamp.models.instructions import Reader, Reading, Topic
 from bootcamp.trajectories.judge import TASK
 from bootcamp.worlds.support.fakes import advice
@@ -106,7 +107,7 @@ class FakeJudge:
 
     def complete(self, messages: Sequence[Message], tools: Sequence[ToolSpec] = ()) -> Reply:
         told = READER.read("\n\n".join(texts_of(messages, "system")))
-        verdict, why = _as_told(json.loads(texts_of(messages, "user")[0]), told)
+        verdict, why = _as_told(json.loads(material_in(messages)), told)
         text = json.dumps({"why": why, "verdict": verdict})
         return simulated_reply("fake-judge-1", messages, text, unread=told.unread)
 
