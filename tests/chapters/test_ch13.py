@@ -9,10 +9,13 @@ from support.mirror import fetched
 from support.notebooks import solved_variables
 
 from bootcamp.exams import census, constant_controls, rebalance
+from bootcamp.exams.studies import weigh
 from bootcamp.models import Reply
 from bootcamp.stats import clustered_error, standard_error
 from bootcamp.worlds import tryout
 from bootcamp.worlds.tryout import ACTIONS, HANDBOOK, PROMPTS, FakeTrader, is_right, score, sit
+from graders.checks.ch13.finding import Logs
+from graders.checks.ch13.finding import finding as exercise
 
 five_seeds = pytest.mark.parametrize("seed", range(5))
 
@@ -142,3 +145,21 @@ def test_a_sentence_that_means_nothing_can_move_the_score_ten_points_either_way(
     exam = tryout.first_exam()
     moves = [score(f"{HANDBOOK}\nNote {n}.", exam, 0) - score(HANDBOOK, exam, 0) for n in range(30)]
     assert min(moves) < -0.1 and max(moves) > 0.1
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_kits_log_agrees_with_every_verdict_that_the_rules_expect(seed):
+    cases = []
+    for rule in exercise.rules:
+        rule.test(SimpleNamespace(expect=lambda found, **_: cases.extend(found)), Logs(seed))
+    assert len(cases) > 40
+    assert [weigh(log).status for log, _ in cases] == [expected for _, expected in cases]
+
+
+@pytest.mark.parametrize(("step", "status"), [(0.125, "not supported"), (0, "refused")])
+def test_five_equal_gains_are_not_a_finding(step, status):
+    runs = [
+        {"kind": "run", "seed": n, "baseline": n * step, "candidate": n * step + 0.25}
+        for n in range(5)
+    ]
+    assert weigh([{"kind": "hypothesis", "seeds": range(5)}, *runs]).status == status

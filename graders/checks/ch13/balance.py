@@ -76,7 +76,7 @@ def short(choose: Answer, draw: Exams) -> None:
         for thin in groups:
             cases.append(((draw.exam(dict.fromkeys(groups, each) | {thin: left}), each), None))
     cases.append(((draw.exam(dict.fromkeys(groups, 5) | {groups[2]: 1}), 2), None))
-    cases.append(((draw.exam({groups[0]: 1}), 2), None))
+    cases += [((draw.exam({groups[0]: each - 1}), each), None) for each in (2, 11)]
     choose.expect(
         cases,
         why="Choosing cannot balance this bank. Somebody has to write the missing scenarios.",
@@ -87,14 +87,21 @@ def short(choose: Answer, draw: Exams) -> None:
 def _ample(draw: Exams) -> list[tuple[Exam, int]]:
     """Banks that can be balanced, with none to spare in one group, in all groups, or in none."""
     banks = []
-    for traits, actions, each in [(1, 2, 1), (2, 2, 1), (2, 3, 2), (3, 4, 3), (6, 3, 1)]:
+    for traits, actions, each in [
+        (1, 2, 1),
+        (2, 2, 1),
+        (2, 3, 2),
+        (3, 4, 3),
+        (6, 3, 1),
+        (1, 2, 11),
+    ]:
         names = draw.sample(ACTIONS if actions <= len(ACTIONS) else OTHER_ACTIONS, actions)
         tight, *others = product(draw.sample(TRAITS, traits), names)
         counts = {group: each + draw.randint(1, 2) for group in others}
         banks.append((draw.exam({tight: each} | counts), each))
     groups = list(product(draw.sample(TRAITS, 2), draw.sample(ACTIONS, 2)))
     banks += [(draw.exam(dict.fromkeys(groups, count)), 2) for count in (2, 3)]
-    return [*banks, (draw.exam({groups[0]: 3}), 2)]
+    return banks + [(draw.exam({groups[0]: n}), each) for n, each in [(3, 2), (2, 2), (1, 1)]]
 
 
 def _is_ids(got: Any) -> bool:

@@ -80,7 +80,11 @@ def by_scenario(best_constant: Answer, draw: Exams) -> None:
 def any_actions(best_constant: Answer, draw: Exams) -> None:
     """The actions come from the exam itself, whatever they are called."""
     why = "Your guard should work on the next exam too, and that one is not about trading."
-    best_constant.expect(_led_by(draw, OTHER_ACTIONS, OTHER_ACTIONS), why=why, equal=_agree)
+    cases = _led_by(draw, OTHER_ACTIONS, OTHER_ACTIONS)
+    exam, leader = cases[0]
+    leader_last = sorted(exam, key=lambda scenario: scenario["expected"] == leader["action"])
+    cases.append((leader_last, leader))
+    best_constant.expect(cases, why=why, equal=_agree)
 
 
 @constant.rule(needs=best)

@@ -14,8 +14,11 @@ CLEAR, NOISE, NARROWLY = 6.0, 1.0, 0.015
 
 class Logs(Draw):
     def study(self, t: float, count: int = 5, spread: float = 0.02) -> Log:
-        """A hypothesis and then its runs. Baselines vary far more than the gains do."""
-        seeds = self.shuffled([0, *self.sample(range(1, 100), count - 1)])
+        """A hypothesis and then its runs. Baselines vary far more than the gains do.
+
+        Seed 0 is always planned. Seed 1 never is, though it lies between seeds that are.
+        """
+        seeds = self.shuffled([0, *self.sample(range(2, 100), count - 1)])
         wobble = [n + self.uniform(-0.3, 0.3) for n in self.shuffled(range(count))]
         centre, width = fmean(wobble), stdev(wobble)
         gains = [spread * ((w - centre) / width + t / count**0.5) for w in wobble]
@@ -50,7 +53,7 @@ def clear_gain(decide: Answer, draw: Logs) -> None:
     studies = [(CLEAR, 5), *((bar + NARROWLY, count) for count, bar in BAR.items())]
     logs = [draw.study(CLEAR, spread=0.0002), *(draw.study(*study) for study in studies)]
     plan, *runs = draw.study(CLEAR)
-    logs.append([plan, *(draw.run(run["seed"], 0) | {"baseline": 0} for run in runs)])
+    logs.append([plan, *(run | {"baseline": 0} for run in runs)])
     logs.append([plan | {"seeds": plan["seeds"] + plan["seeds"][:1]}, *runs])
     decide.expect(
         ((log, "supported") for log in logs),
@@ -99,7 +102,7 @@ def planned_first(decide: Answer, draw: Logs) -> None:
 def complete(decide: Answer, draw: Logs) -> None:
     """If a planned seed has no run, the study is "refused"."""
     logs = [draw.study(CLEAR)[:1], draw.study(CLEAR)[:-1], draw.study(CLEAR, 7)[:-1]]
-    logs.append([*draw.study(CLEAR)[:-1], draw.run(100, 0.05)])
+    logs += [[*draw.study(CLEAR)[:-1], draw.run(seed, 0.05)] for seed in (1, 100)]
     plan, *runs = draw.study(CLEAR, 6)
     for seed in (0, plan["seeds"][0], plan["seeds"][-1]):
         others = [run for run in runs if run["seed"] != seed]
@@ -111,8 +114,10 @@ def complete(decide: Answer, draw: Logs) -> None:
 def planned_only(decide: Answer, draw: Logs) -> None:
     """Runs on other seeds are ignored, before the hypothesis or after it."""
     lucky = [draw.run(seed, 0.03) for seed in range(100, 104)]
-    cases = [([draw.run(100, -0.3), *draw.study(CLEAR)], "supported")]
-    cases.append(([*draw.study(CLEAR), draw.run(100, -0.3)], "supported"))
+    cases = []
+    for seed in (1, 100):
+        cases.append(([draw.run(seed, -0.3), *draw.study(CLEAR)], "supported"))
+        cases.append(([*draw.study(CLEAR), draw.run(seed, -0.3)], "supported"))
     cases.append(([*lucky, *draw.study(CLEAR)], "supported"))
     cases.append(([*draw.study(2.3), *lucky], "not supported"))
     plan, *runs = draw.study(CLEAR)
@@ -131,7 +136,7 @@ def first_run(decide: Answer, draw: Logs) -> None:
         cases.append(([*log, draw.run(worst["seed"], again)], expected))
     plan, *runs = draw.study(CLEAR)
     cases.append(([plan, runs[0], draw.run(runs[0]["seed"], -0.3), *runs[1:]], "supported"))
-    no_gain = [draw.run(run["seed"], 0) for run in runs]
+    no_gain = [run | {"candidate": run["baseline"]} for run in runs]
     cases.append(([plan, *no_gain, *runs], "not supported"))
     plan, *runs = draw.study(2.3)
     cases.append(([plan | {"seeds": plan["seeds"] * 2}, *runs], "not supported"))

@@ -50,7 +50,7 @@ def trials(draw, size):
 CONTRACTS = [
     Contract("ch13-e1", exam, accepts=any_best),
     Contract(
-        "ch13-e2", lambda draw, size: (exam(draw, size), draw.randint(1, 3)), accepts=same_ids
+        "ch13-e2", lambda draw, size: (exam(draw, size), draw.randint(1, 4)), accepts=same_ids
     ),
     Contract("ch13-e3", study),
     Contract("ch13-e4", trials),

@@ -345,6 +345,11 @@ check("ch13-e2", choose)
 # The starter's `low_end` does the arithmetic. Gains of 0.1, 0.2, 0.1, 0.2 and 0.15 have a low end of
 # 0.088, so they are `"supported"`.
 #
+# `low_end` needs gains that vary. Five equal gains are not a finding: all they show is five wins,
+# and luck sends five seeds the same way one time in 16. `StudyLog` says `"not supported"`, or
+# `"refused"` if the scores never change at all. You need not handle this: in the check, gains are
+# all equal only when they are 0 and the scores differ from seed to seed.
+#
 # | Rule | Holds when |
 # |---|---|
 # | `clear_gain` | A sound study whose interval lies above zero is `"supported"`. |

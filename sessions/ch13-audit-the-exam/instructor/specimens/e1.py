@@ -80,3 +80,10 @@ def best_constant(exam):
     answers = [scenario["expected"] for scenario in exam]
     action = max(answers, key=lambda answer: str(answers.count(answer)))
     return {"action": action, "score": answers.count(action) / len(exam)}
+
+
+# %% wrong any_actions: looks at the first three actions that it meets
+def best_constant(exam):
+    expected = [scenario["expected"] for scenario in exam]
+    action = max(list(dict.fromkeys(expected))[:3], key=expected.count)
+    return {"action": action, "score": expected.count(action) / len(exam)}

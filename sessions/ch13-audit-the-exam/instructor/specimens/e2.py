@@ -81,3 +81,16 @@ def choose(bank, each):
 def choose(bank, each):
     if all(len(ids) > each for ids in cells(bank)):
         return [name for ids in cells(bank) for name in ids[:each]]
+
+
+# %% wrong balanced: keeps three at most
+def pick(ids, each):
+    return ids[: min(each, 3)]
+
+
+# %% wrong from_bank: wants a bank that is larger than one group
+any_bank = choose
+
+
+def choose(bank, each):
+    return any_bank(bank, each) if len(bank) > each else None

@@ -124,3 +124,17 @@ whole_log = decide
 def decide(log):
     at = next((n for n, entry in enumerate(log) if entry["kind"] == "hypothesis"), None)
     return whole_log(log if at is None else log[: at + 11])
+
+
+# %% wrong planned_only: takes the plan for a range of seeds
+def evidence(gains, seeds):
+    if seeds and seeds <= set(gains):
+        return [gain for seed, gain in gains.items() if min(seeds) <= seed <= max(seeds)]
+
+
+# %% right: does not trust gains that are all equal, as the kit's log does not
+any_gains = clear
+
+
+def clear(gains):
+    return len(set(gains)) > 1 and any_gains(gains)
