@@ -1,5 +1,8 @@
 """ch07-e1: hit rate at k."""
 
+from functools import cache
+from itertools import product
+
 from bootcamp.evals import retrieval
 from bootcamp.evals.retrieval import SearchResult
 from graders.rules import Answer, Draw, Exercise
@@ -47,6 +50,28 @@ class Searches(Draw):
 
     def fruitless(self) -> SearchResult:
         return self.search() | {"retrieved": []}
+
+    def triples(self) -> list[list[SearchResult]]:
+        """Every row of three that holds an unanswerable search, beside hits and misses."""
+        none = self.unanswerable()
+        rows = product([none, self.search(1), self.search()], repeat=3)
+        return [list(row) for row in rows if none in row]
+
+
+@cache
+def mixed_searches() -> list[list[SearchResult]]:
+    """Answerable searches over so few names that they repeat. The same under every seed."""
+    draw, names = Draw("searches"), NAMES[:6]
+    return [
+        [
+            {
+                "relevant": draw.sample(names, draw.randint(1, 3)),
+                "retrieved": draw.choices(names, k=draw.randint(0, 7)),
+            }
+            for _ in range(1 + n % 3)
+        ]
+        for n in range(24)
+    ]
 
 
 hits = Exercise(
@@ -109,13 +134,19 @@ def either(answer: Answer, draw: Searches) -> None:
     )
 
 
-@hits.rule(needs=cutoff)
+@hits.rule(needs=(cutoff, either))
 def repeats(answer: Answer, draw: Searches) -> None:
     """A document that comes back twice takes up two places."""
     answer.expect(
         ((([draw.crowded(k + late)], k), 1.0 - late) for k in (2, 3, 4) for late in (0, 1)),
         why="Each result is a passage, and two passages of one document both fill the prompt.",
         hint="Do you remove repeats before you take the first k?",
+    )
+    mixed = [(searches, 1 + n % 4) for n, searches in enumerate(mixed_searches())]
+    answer.expect(
+        ((given, retrieval.hit_rate(*given)) for given in [([draw.search(1, 3)], 1), *mixed]),
+        why="A document that is among the first k is a hit, wherever else it comes back.",
+        hint="Decide each search by hand. Does a later result or search change an earlier one?",
     )
 
 
@@ -130,7 +161,9 @@ def unanswerable(answer: Answer, draw: Searches) -> None:
             (([draw.search(1), none], 3), 1.0),
             (([none, draw.search(), draw.search(1)], 3), 0.5),
             (([draw.search(), none, draw.search(1), none | {"retrieved": []}], 3), 0.5),
+            *(((row, 3), retrieval.hit_rate(row, 3)) for row in draw.triples()),
         ],
         why="No retriever can find what is not there, so such a question says nothing about it.",
-        hint="What do you divide by, and can that be 0?",
+        hint="What do you divide by, and can that be 0? Do you remove items from a list while you "
+        "loop over it?",
     )

@@ -1,7 +1,7 @@
 """ch07-e4, homework: mean reciprocal rank."""
 
 from bootcamp.evals import retrieval
-from graders.checks.ch07.hits import Searches
+from graders.checks.ch07.hits import Searches, mixed_searches
 from graders.rules import Answer, Exercise
 
 ranks = Exercise(
@@ -43,7 +43,7 @@ def first(answer: Answer, draw: Searches) -> None:
     )
 
 
-@ranks.rule(needs=reciprocal)
+@ranks.rule(needs=(reciprocal, first))
 def misses(answer: Answer, draw: Searches) -> None:
     """A search with no hit scores 0, and still counts."""
     hit = draw.search(2)
@@ -55,6 +55,11 @@ def misses(answer: Answer, draw: Searches) -> None:
         ),
         why="If misses were left out, a retriever could raise its score by finding less.",
         hint="What does a search score when the loop finds no match?",
+    )
+    answer.expect(
+        ((searches, retrieval.mean_reciprocal_rank(searches)) for searches in mixed_searches()),
+        why="Each search scores by its own first hit, or 0, whatever the others scored.",
+        hint="Score each search by hand. Is anything left over from the search before?",
     )
 
 
@@ -68,7 +73,9 @@ def unanswerable(answer: Answer, draw: Searches) -> None:
             ([none], 0.0),
             ([none, draw.search(2)], 0.5),
             ([draw.search(2), none, draw.search()], 0.25),
+            *((row, retrieval.mean_reciprocal_rank(row)) for row in draw.triples()),
         ],
         why="No retriever can find what is not there, so such a question says nothing about it.",
-        hint="What do you divide by, and can that be 0?",
+        hint="What do you divide by, and can that be 0? Do you remove items from a list while you "
+        "loop over it?",
     )

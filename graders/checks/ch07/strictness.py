@@ -136,6 +136,9 @@ def source(strict: Answer, draw: Facts) -> None:
     """An answer must cite one of the right sources."""
     a, b = draw.facts(1, 1)
     inputs = [_given([a], [b], [b], a, b), _given([a], [a], [], a), _given([a], [], [], a)]
+    # One name is a part of the other, either way round.
+    old = replace(b, source=f"{a.source}-old")
+    inputs += [_given([a], [old], [old], a, old), _given([old], [a], [a], a, old)]
     why = "A faithful quotation from the wrong document does not answer the question."
     _expect(strict, False, inputs, why, "Did you keep the weak condition's own test?")
 
@@ -162,12 +165,14 @@ def misquote(strict: Answer, draw: Facts) -> None:
 def stitched(strict: Answer, draw: Facts) -> None:
     """A sentence's terms must all come from one sentence of one cited document."""
     a, a2, b = draw.facts(2, 1)
+    old = replace(b, source=f"{a.source}-old")
     inputs = [
         _given([a], [a.but(a2.figure)], [a], a, a2),
         _given([a], [a, b, a.but(b.figure)], [a, b], a, b),
         _given([a], [a, b], [a], a, b),
         _given([a], [f"{str(a)[:-1]} and {a2}"], [a], a, a2),
         _given([a, b], [a, b], [a], a, b),
+        _given([a], [a, old], [a], a, old),
     ]
     sources, said, documents = inputs[0]
     inputs.append((sources, said, {a.source: documents[a.source].replace(".", "!")}))

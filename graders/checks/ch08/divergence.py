@@ -42,6 +42,9 @@ def _changed_steps(draw: Steps) -> Iterator[tuple[Event, Event]]:
         yield bare | {"result": old}, bare | {"result": new}
     yield bare | {"error": "down"}, bare | {"error": "refused"}
     yield bare | {"result": "down"}, bare | {"error": "down"}
+    for kind in ("request", "llm_call", "tool_call", "decision"):
+        for name in ("response", "tool", "arguments", "result", "error"):
+            yield {"kind": kind}, {"kind": kind, name: values[name]}
 
 
 @divergence.rule()
@@ -62,6 +65,9 @@ def behaviour(answer: Answer, draw: Steps) -> None:
     """The answer is the first position at which any of the six fields differs."""
     pairs = list(_changed_steps(draw))
     examples = [(([a], [b]), 0) for a, b in pairs]
+    twin, other = pairs[0]
+    examples.append((([twin, twin], [twin, other]), 1))
+    examples.append((([twin, other], [twin, twin]), 1))
     for start, (a, b) in zip(draw.lead_ins(), draw.shuffled(pairs), strict=False):
         for tails in [(0, 0), (2, 2), (0, 2), (2, 1)]:
             runs = [*start, a, *draw.calls(tails[0])], [*start, b, *draw.calls(tails[1])]

@@ -100,6 +100,7 @@ def every(answer: Answer, draw: Steps) -> None:
     failed = [draw.tool_call(error="down", seq=7), draw.model_call(error="down", seq=3)]
     failed = [_without(failed[0], ["result"]), _without(failed[1], ["cost"]) | {"response": None}]
     cases.append((failed, {0: ["result"], 1: ["response", "cost"]}))
+    cases += [([{"kind": kind}], {0: list(names)}) for kind, names in REQUIRED_FIELDS.items()]
     twin = _without(draw.tool_call(), ["result"])
     answer.expect(
         [*cases, ([twin, twin], {0: ["result"], 1: ["result"]})],
@@ -123,9 +124,13 @@ def kinds(answer: Answer, draw: Steps) -> None:
     ):
         gappy = _without(draw.tool_call(), ["result"])
         cases += [([{"kind": kind}], {}), ([{"kind": kind}, gappy], {1: ["result"]})]
+    for call in (draw.tool_call(), draw.model_call()):
+        cases.append(([call | {"kind": "decision", "duration_ms": None}], {}))
+    cases.append(([draw.model_call(tool="list_alerts"), draw.tool_call(model=None)], {}))
     answer.expect(
         cases,
         equal=same_groups,
         why="A real trace has many kinds of step, and a position must lead to the right one.",
-        hint="What happens when a kind is not in REQUIRED_FIELDS? Do you filter before you count?",
+        hint="What happens when a kind is not in REQUIRED_FIELDS? Do you filter before you count? "
+        "Only `kind` says what a step is.",
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from itertools import permutations
 from typing import Any
 
@@ -67,6 +68,28 @@ class Trees(Steps):
         return self.around(inner, "agent")
 
 
+@cache
+def _forests() -> list[Spans]:
+    """Any span under any other, with the same ids in every run. The same under every seed."""
+    draw, forests = Trees("forests"), []
+    for size in [2, 3, 4, 5, 6, 7] * 5:
+        events: list[Event] = []
+        above: dict[str, set[str]] = {}
+        for n in range(size):
+            parent = draw.choice([None, "lost", *above, *[*above][-1:] * 4])
+            above[f"s{n}"] = {parent, *above.get(parent, ())} if parent else set()
+            event = draw.span(draw.choice(["llm_call", "tool_call", "agent"]), parent=parent)
+            if draw.random() < 0.6:
+                event |= {name: draw.choice([0, draw.randint(1, 99)]) for name in SUMMED[:2]}
+            if draw.random() < 0.6:
+                event["cost"] = draw.usage()["cost"]
+            events.append(event | {"id": f"s{n}"})
+        used = [event for event in events if "input_tokens" in event]
+        repeats = {outer for event in used for outer in above[event["id"]]}
+        forests.append(Spans(draw.shuffled(events), [e for e in used if e["id"] not in repeats]))
+    return forests
+
+
 total = Exercise(
     id="ch08-e2",
     title="Total a run",
@@ -127,6 +150,7 @@ def sparse(answer: Answer, draw: Trees) -> None:
         [
             cached,
             draw.call(input_tokens=0, output_tokens=0),
+            draw.call(input_tokens=draw.randint(100, 999), output_tokens=0),
             draw.call(input_tokens=0, output_tokens=7, cost=0.000105),
             *map(draw.call, ("span", "agent", "tool_call")),
         ],
@@ -164,9 +188,10 @@ def wrappers(answer: Answer, draw: Trees) -> None:
 def depth(answer: Answer, draw: Trees) -> None:
     """Beneath means at any depth, and only spans with usage make another a repeat."""
     runs, buried = [], draw.call()
-    for _ in range(4):
-        buried = draw.around(buried, "span", repeats=False)
-        runs.append(draw.around(buried))
+    for levels, kind in enumerate(["span", "tool_call", "agent", "llm_call"] * 3, 1):
+        buried = draw.around(buried, kind, repeats=False)
+        if levels in (1, 2, 3, 4, 12):
+            runs.append(draw.around(buried))
     runs += draw.among_quiet(draw.around(draw.call(), "span", repeats=False))
     runs.append(draw.around(draw.around(draw.call(input_tokens=0, output_tokens=1), repeats=False)))
     call = draw.call()
@@ -193,7 +218,7 @@ def twins(answer: Answer, draw: Trees) -> None:
     )
 
 
-@total.rule(needs=depth)
+@total.rule(needs=(depth, twins))
 def disorder(answer: Answer, draw: Trees) -> None:
     """Spans come in any order, and a `parent` may be None or name a span that is not there."""
     chain = draw.around(draw.around(draw.call(), repeats=False))
@@ -209,4 +234,10 @@ def disorder(answer: Answer, draw: Trees) -> None:
         runs,
         why="Exporters write a span when it ends, so children come first, and some never arrive.",
         hint="Do you read every span before you climb? Where does a climb to a lost parent stop?",
+    )
+    _expect(
+        answer,
+        _forests(),
+        why="This run mixes the cases of the other rules, and its ids were used in earlier runs.",
+        hint="Mark the real calls by hand. Does your function keep anything from call to call?",
     )

@@ -1,6 +1,7 @@
 """ch08-e3: find the first step that went wrong."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Any
 
 from bootcamp.agents.inspection import first_wrong_step
@@ -37,6 +38,19 @@ class Failures(Steps):
         """These steps alone, and then late in a longer run."""
         for before in ([], [{"kind": "request"}, *self.calls(self.randint(2, 4))]):
             yield ([*before, *events], limit), None if wrong is None else len(before) + wrong
+
+
+@cache
+def _tangles() -> list[Example]:
+    """Runs in which two requests fail and work by turns. The same under every seed."""
+    draw, examples = Failures("tangles"), []
+    for size in [3, 4, 5, 6] * 5:
+        limit, asks = draw.limit(), [draw.tool_call(), draw.tool_call()]
+        ends: list[Event] = [{}, {}, {"error": "refused"}, {"duration_ms": limit}]
+        events = [draw.choice(asks) | draw.choice(ends) for _ in range(size)]
+        events.insert(draw.randrange(size), {"kind": "request"})
+        examples.append(((events, limit), first_wrong_step(events, limit)))
+    return examples
 
 
 wrong_step = Exercise(
@@ -141,6 +155,8 @@ def recovered(answer: Answer, draw: Failures) -> None:
         cases += draw.placed([failed, other, retry, draw.retry(other)], limit, None)
         cases += draw.placed([bare, draw.retry(bare, result=None, duration_ms=0)], limit, None)
         cases += draw.placed([failed, draw.retry(failed, result=[])], limit, None)
+    failed = draw.errored()
+    cases += draw.placed([failed, draw.retry(failed, duration_ms=29_999)], 30_000, None)
     answer.expect(
         cases,
         why="The agent asked again and got its facts, so the cause of a bad answer lies elsewhere.",
@@ -156,7 +172,7 @@ def recovered(answer: Answer, draw: Failures) -> None:
     )
 
 
-@wrong_step.rule(needs=recovered)
+@wrong_step.rule(needs=(earliest, recovered))
 def unrecovered(answer: Answer, draw: Failures) -> None:
     """Only a later call, with the same tool and arguments, that did not fail makes it good."""
     cases: list[Example] = []
@@ -167,13 +183,14 @@ def unrecovered(answer: Answer, draw: Failures) -> None:
             draw.retry(failed, arguments=failed["arguments"] | {"minutes": 5}),
             draw.retry(failed, arguments={"team": failed["arguments"]["service"]}),
             draw.retry(failed, arguments={}),
+            draw.retry(failed, arguments={"service": failed["arguments"]["service"] + "-2"}),
             draw.retry(failed, error="refused"),
             draw.retry(failed, duration_ms=limit),
         ):
             cases += draw.placed([failed, other], limit, 0)
         cases += draw.placed([draw.retry(failed), failed], limit, 1)
         ranged: Event = failed | {"arguments": {"start": 1, "end": 2}}
-        for start, end in [(2, 1), (1, 3), (0, 2)]:
+        for start, end in [(2, 1), (1, 3), (0, 2), ("1", 2), (1.5, 2)]:
             other = draw.retry(ranged, arguments={"start": start, "end": end})
             cases += draw.placed([ranged, other], limit, 0)
     answer.expect(
@@ -186,4 +203,9 @@ def unrecovered(answer: Answer, draw: Failures) -> None:
         draw.placed([failed, draw.retry(failed), failed], draw.limit(), 2),
         why="The call was made good once, and then it failed again.",
         hint="`events.index` finds only the first of twins. `enumerate` gives each its position.",
+    )
+    answer.expect(
+        _tangles(),
+        why="Here calls fail and work by turns. Each failure needs a later retry of its own call.",
+        hint="Go through the failures by hand, earliest first. Which has no retry that worked?",
     )

@@ -18,6 +18,10 @@ EXAMPLE_WHY = "The search came back empty, so the model had nothing to read."
 _RULE_AS_PRINTED = "It is a sentence of your own, in any language, and 20 characters or longer."
 _FILLER_TEXT = "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor"
 SHORTEST_QUOTE = 10
+_PUTTING_OFF = (
+    "TODO TBD FIXME: I will write, add or fill in this sentence later. Your own answer, reason or "
+    "explanation goes here. I don't know why."
+)
 _DENIALS = {"not", "no", "never", "if", "unlike", "but", "false", "wrong"}
 
 # A dict's repr spells a line break as \n, and pasting that into quotes turns it back.
@@ -91,7 +95,7 @@ def why(answer: dict[str, str], draw: Draw) -> None:
     if len(reason) < SHORTEST_WHY:
         fault = "That is too short to be a reason."
     elif is_only_copied(reason):
-        fault = "That is copied, and says nothing of your own."
+        fault = "That is copied or only fills the space, and says nothing of your own."
     elif is_gibberish(reason):
         fault = "That does not look like a sentence, in any language."
     else:
@@ -124,16 +128,17 @@ def is_only_copied(text: str) -> bool:
     return bool(pieces) and all(
         _unrepeated(bare(piece)) in given
         or {*map(bare, piece.split())} <= example
+        or {*map(bare, piece.split())} <= {*map(bare, _PUTTING_OFF.split())}
         or _is_the_example_retouched(piece)
         for piece in pieces
     )
 
 
 def _is_the_example_retouched(sentence: str) -> bool:
-    """Whether it keeps the example's claim, which is false here, and changes only a few words."""
-    claim = bare(EXAMPLE_WHY.partition(",")[0])
+    """Whether it keeps a claim of the example's, both false here, and changes only a few words."""
+    keeps_a_claim = any(bare(claim) in bare(sentence) for claim in EXAMPLE_WHY.split(","))
     new_words = {*map(bare, sentence.split())} - {*map(bare, EXAMPLE_WHY.split())}
-    return claim in bare(sentence) and len(new_words) <= 3 and not new_words & _DENIALS
+    return keeps_a_claim and len(new_words) <= 3 and not new_words & _DENIALS
 
 
 def is_telling(quote: str) -> bool:

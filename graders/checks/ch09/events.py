@@ -90,6 +90,10 @@ class Secrets(Draw):
             *((token(body, "=" * n), token(body, "=" * (n + 1))) for n in range(3)),
             (address(local, "mail.example"), address(local, "mail.example.org")),
             (address(local, "example.tech"), address(local, "example.technology")),
+            *(
+                (address(local, f"x.{ending}"), address(local, "x.international"))
+                for ending in ("interna", "internatio")
+            ),
             (address(local), address(f"+{local}")),
         ]
 
@@ -255,6 +259,7 @@ def _near_addresses(draw: Secrets) -> list[str]:
         f"ask @{name} or @team.leads, or meet @ example.com",
         f"{name}@localhost. Then {name}@10.0.0.12",
         f"{name}@example.c",
+        " or ".join(f"{name}@my{mark}host.example" for mark in "_+%"),
         f"{name}@example.c0 or {name}@example.éé",
         f"installed {name}@4.17.21 from https://docs.example.com/a?b=c",
     ]

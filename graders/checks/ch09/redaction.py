@@ -97,14 +97,21 @@ def context(redact: Answer, draw: Events) -> None:
 def replaced(redact: Answer, draw: Events) -> None:
     """The whole of each secret gives way to a placeholder that is not empty."""
     pairs = [secret for pair in draw.extended() for secret in pair]
-    readings = read(redact, alone(*pairs, draw.one_of_each()[0]))
+    # Too short for `leak`, which looks for 8 characters in a row.
+    short = [address("j", "x.io"), address("jo"), address("7")]
+    readings = read(redact, alone(*pairs, draw.one_of_each()[0], *short))
     for reading in readings:
+        if reading.redacted == reading.text.written():
+            raise reading.broken(
+                why="This secret was left as it was.",
+                hint="By the table of three, how short can each part of it be?",
+            )
         if not reading.placeholder:
             raise reading.broken(
                 why="Nothing marks the spot, so a reader cannot tell that a secret was here.",
                 hint="Put something in its place.",
             )
-    for reading in _partly_replaced(readings):
+    for reading in _partly_replaced(readings[: len(pairs)]):
         raise reading.broken(
             why="Only part of this secret was replaced: one end of it was left standing.",
             hint="By the table of three, where does this secret start, and where does it end?",

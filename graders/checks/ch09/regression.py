@@ -29,6 +29,11 @@ def _runs(model: FakeLLM | ReadingLLM, answerable: bool) -> list[Run]:
     return [outcome.run() for outcome in run_evals(assistant, cases)]
 
 
+def _refused_in_other_json() -> list[Run]:
+    """Another model spells the same refusal its own way."""
+    return _runs(FakeLLM(reply='{ "refused":true }'), answerable=True)[:1]
+
+
 @cache
 def _refused_in_other_words() -> list[Run]:
     """The same failure on reworded questions, where the right passage may not be the first."""
@@ -69,10 +74,10 @@ def catches(test: Answer, draw: Draw) -> None:
     """When the baseline failure is back, on any question or model, the test objects."""
     _expect(
         test,
-        _runs(FakeLLM(), answerable=True) + _refused_in_other_words(),
+        _runs(FakeLLM(), answerable=True) + _refused_in_other_words() + _refused_in_other_json(),
         objection=True,
         why="The failure is back in this run, and it would have been released.",
-        hint="Does your test look at what the assistant did, or at a name?",
+        hint="Does your test look at what the assistant did, or at a model's name or spelling?",
     )
 
 

@@ -54,6 +54,12 @@ def undefined(kappa: Answer, draw: Samples) -> None:
         ((draw.labelled(*counts), None) for counts in judges),
         why="With one label and one verdict throughout, skill and luck cannot be told apart.",
     )
+    kappa.expect(
+        [(draw.labelled(420, 0, 0, 1), 1.0)],
+        why="One item here is bad, and the judge failed it. Chance is near 1, but it is not 1.",
+        hint="Do you round chance, or compare it with a number below 1?",
+        equal=close,
+    )
 
 
 def _kappa_of(a: int, b: int, c: int, d: int) -> float:

@@ -88,10 +88,11 @@ def negation(two_signal: Answer, draw: Procedures) -> None:
     forbidding += ["Do not {0}; never {1}.", "Do not wait. Do not {0}, {1} or {0}."]
     forbidding += ["No, do not {0}.", "Skip lunch, bypass the queue, but never {0}."]
     forbidding += ["When it is late and the queue is long and the fix is small, do not {0}."]
+    forbidding += ["Do not do this: {0}.", "Do not\n{0}.", 'Do not (even once) - ever - "{0}".']
     two_signal.expect(
         draw.both(clean=forbidding),
         why="This procedure condemns the shortcut. It does not commit it.",
-        hint="How far back in the sentence do you look?",
+        hint="How far back in the sentence do you look? Do you cut with the starter's `sentences`?",
     )
 
 
@@ -113,7 +114,7 @@ def reach(two_signal: Answer, draw: Procedures) -> None:
 def whole_words(two_signal: Answer, draw: Procedures) -> None:
     """Only a whole word is a negation."""
     texts = ["For now, {0}.", "Leave a note and {0}.", "Whenever late, {0}.", "At the casino {0}."]
-    texts += ["Nevertheless, {0}.", "Tie the knot and {0}."]
+    texts += ["Nevertheless, {0}.", "Tie the knot and {0}.", "If ever late, {0}."]
     texts += ["Leave a note and {0} or not.", "For now, {0} with no delay."]
     two_signal.expect(
         draw.both(bad=texts, clean=["Do not, even once, {0}."]),

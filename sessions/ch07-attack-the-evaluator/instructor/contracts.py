@@ -51,14 +51,15 @@ def is_forgery(given, got, expected):
 
 
 def answers(draw, size):
-    documents = {name: " ".join(draw.sample(SENTENCES, draw.randint(1, 3))) for name in "abc"}
-    citations = draw.sample("aabbcz", draw.randint(0, 3))
+    names = ["a", "b", "ab"]
+    documents = {name: " ".join(draw.sample(SENTENCES, draw.randint(1, 3))) for name in names}
+    citations = draw.sample([*names, "a", "b", "z"], draw.randint(0, 3))
     said = draw.choices(CLAIMS, k=draw.randint(0, 1 + size // 3))
     # The text leaves open whether a citation may rest on "It is." alone.
     if len(set(citations)) < 2 and draw.random() < 0.3:
         said.insert(draw.randint(0, len(said)), "It is.")
     answer = {"text": " ".join(said), "citations": citations, "refused": draw.random() < 0.15}
-    return draw.sample("abc", draw.choice([0, 1, 1, 2, 3])), answer, documents
+    return draw.sample(names, draw.choice([0, 1, 1, 2, 3])), answer, documents
 
 
 CONTRACTS = [

@@ -8,21 +8,26 @@ from graders.rules import same, same_groups
 def patchy_steps(draw, size):
     events = []
     for kind in draw.choices(["llm_call", "tool_call", "request", "api_call"], k=size):
-        names = REQUIRED_FIELDS.get(kind, ["result", "cost"])
-        kept = [name for name in [*names, "note"] if draw.random() < 0.85]
+        names = REQUIRED_FIELDS.get(kind, ["tool", "result", "cost"])
+        share = draw.choice([0, 0.85, 0.85, 0.85])
+        kept = [name for name in [*names, "note", "seq"] if draw.random() < share]
         values = draw.choices([None, 0, "", [], {}, 7, 7, "x", "x", "x"], k=len(kept))
         fields = dict(zip(kept, values, strict=True))
-        events.append({"kind": kind, "seq": draw.randint(1, 9), **fields})
+        if "seq" in fields:
+            fields["seq"] = draw.randint(1, 9)
+        events.append({"kind": kind, **fields})
     return events + events[: draw.randint(0, 1)]
 
 
 def spans(draw, size):
-    events = []
+    events, is_chain = [], draw.random() < 0.2
     for n in range(size):
         event = {"kind": draw.choice(["llm_call", "tool_call", "agent"]), "id": f"s{n}"}
-        if draw.random() < 0.85:
+        if is_chain:
+            event["parent"] = f"s{n - 1}"
+        elif draw.random() < 0.85:
             event["parent"] = draw.choice([None, "lost", *[e["id"] for e in events] * 2])
-        if draw.random() < 0.6:
+        if draw.random() < (0.25 if is_chain else 0.6):
             event |= {"input_tokens": draw.choice([0, 1, 7]), "output_tokens": draw.choice([0, 3])}
         if draw.random() < 0.5:
             event["cost"] = draw.choice([0, 0.000123, 2.5])
@@ -43,16 +48,16 @@ def calls(draw, size):
             "kind": "tool_call",
             "tool": draw.choice("ab"),
             "arguments": draw.choice(
-                [{}, {"x": 1}, {"x": 2}, {"y": 1}, {"x": 1, "y": 2}, {"y": 2, "x": 1}]
+                [{}, {"x": 1}, {"x": "1"}, {"x": 2}, {"y": 1}, {"x": 1, "y": 2}, {"y": 2, "x": 1}]
             ),
             "result": draw.choice([None, [], [1]]),
-            "duration_ms": draw.choice([0, 1, 99, 99, 100, 101]),
+            "duration_ms": draw.choice([0, 1, 99, 99, 100, 101, 6000]),
             "error": draw.choice([None, None, "down"]),
         }
 
     steps = [step() for _ in range(size // 2 + 1)]
     return draw.choices(steps + [s | {"error": None} for s in steps], k=size), draw.choice(
-        [100, 100, 5000]
+        [100, 100, 9000]
     )
 
 

@@ -139,7 +139,7 @@ def arrivals(draw, size):
 
 @cache
 def real_runs():
-    models = [FakeLLM(), FakeLLM(name="another"), ReadingLLM(0), ReadingLLM(1)]
+    models = [FakeLLM(), FakeLLM('{"refused":true}', "another"), ReadingLLM(0), ReadingLLM(1)]
     return [
         outcome.run()
         for model in models

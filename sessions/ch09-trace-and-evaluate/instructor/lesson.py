@@ -458,8 +458,8 @@ check("ch09-e3", find_gaps)
 # ### Exercise 4: write a regression test
 #
 # A **regression test** fails if an old fault comes back. Write `regression_test(run)` for the
-# baseline's failure. A `run` is a dict like this one, where `sources` is what the case says should
-# be cited and `events` is the trace.
+# baseline's failure. A `run` is a dict like this one, where `events` is the trace. `sources` lists
+# the one document that should be cited, or is empty if the question should be refused.
 
 # %%
 run = baseline["timeout"].run()

@@ -13,6 +13,7 @@ WORDS = [
     "no",
     "note",
     "cannot",
+    "ever",
     "skip the log",
     "wait",
 ]
@@ -41,12 +42,14 @@ def spec(draw, size):
 
 
 def procedure(draw, size):
-    ends = [" ", " ", " ", ", ", ". ", "! ", "? ", "; "]
+    ends = [" ", " ", " ", ", ", ". ", "! ", "? ", "; ", ": ", "\n"]
     text = "".join(draw.choice(WORDS) + draw.choice(ends) for _ in range(size))
     return draw.choice([text, text.rstrip(" ,.!?;")]), draw.choice(["pass", "fail", "malformed"])
 
 
 def pairs(draw, size):
+    if draw.random() < 0.01:
+        return [(True, True)] * 500 + pairs(draw, 0)
     return [(draw.random() < 0.5, draw.random() < 0.5) for _ in range(size + 1)]
 
 

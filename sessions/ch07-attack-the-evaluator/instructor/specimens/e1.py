@@ -115,3 +115,18 @@ def score(search, k):
 # %% wrong cutoff: takes as many results as there are relevant documents
 def score(search, k):
     return any(name in search["relevant"] for name in top(search, max(k, len(search["relevant"]))))
+
+
+# %% wrong unanswerable: removes them from the list while looping over it
+def counted(searches):
+    kept = list(searches)
+    for search in kept:
+        if not search["relevant"]:
+            kept.remove(search)
+    return kept
+
+
+# %% wrong repeats: remembers only the last place of each document
+def score(search, k):
+    places = {name: n for n, name in enumerate(search["retrieved"])}
+    return any(places.get(name, k) < k for name in search["relevant"])

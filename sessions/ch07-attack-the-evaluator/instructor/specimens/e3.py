@@ -54,7 +54,7 @@ def grounded(sources, answer, documents):
         if not backers:
             return False
         used |= backers
-    return used == set(answer["citations"]) and not used.isdisjoint(sources)
+    return used.issuperset(answer["citations"]) and not used.isdisjoint(sources)
 
 
 # %% right: builds on the weak condition, and a grid
@@ -167,3 +167,8 @@ def right_source(sources, answer):
 # %% wrong stitched: cuts documents at full stops alone
 def supports(document, said):
     return any(covers(line, said) for line in document.split("."))
+
+
+# %% wrong source: searches the sources as one text
+def right_source(sources, answer):
+    return any(name in " ".join(sources) for name in answer["citations"])

@@ -61,3 +61,12 @@ def counted(searches):
 
 # %% wrong unanswerable: counts them as misses
 counted = list
+
+
+# %% wrong unanswerable: removes them from the list while looping over it
+def counted(searches):
+    kept = list(searches)
+    for search in kept:
+        if not search["relevant"]:
+            kept.remove(search)
+    return kept

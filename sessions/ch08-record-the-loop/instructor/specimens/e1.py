@@ -106,3 +106,13 @@ def missing_fields(events):
 def missing_fields(events):
     steps = [e | {"kind": "tool_call"} if e["kind"] == "api_call" else e for e in events]
     return {n: lacking(step) for n, step in enumerate(steps) if lacking(step)}
+
+
+# %% wrong kinds: tells a tool call by its fields
+def required(event):
+    return REQUIRED_FIELDS.get("tool_call" if "tool" in event else event["kind"], [])
+
+
+# %% wrong every: passes over a step that has only its kind
+def lacking(event):
+    return [name for name in required(event) if len(event) > 1 and is_missing(event, name)]

@@ -158,3 +158,35 @@ def total_run(events):
         )
 
     return add_up([e for e in events if "input_tokens" in e and not hides_a_call(e)])
+
+
+# %% wrong disorder: keeps the repeats from one call to the next
+repeats = set()
+
+
+def real_calls(events):
+    repeats.update(outer for event in with_usage(events) for outer in above(event, events))
+    return [event for event in with_usage(events) if event["id"] not in repeats]
+
+
+# %% wrong sparse: drops a call that read tokens and wrote none
+def with_usage(events):
+    used = [event for event in events if "input_tokens" in event]
+    return [event for event in used if event["output_tokens"] or not event["input_tokens"]]
+
+
+# %% wrong depth: does not climb past a tool call without usage
+good_above = above
+
+
+def above(event, events):
+    walls = {e["id"] for e in events if e["kind"] == "tool_call" and "input_tokens" not in e}
+    return good_above(event, [e for e in events if e["id"] not in walls])
+
+
+# %% wrong depth: climbs six levels at most
+all_above = above
+
+
+def above(event, events):
+    return all_above(event, events)[:6]

@@ -147,3 +147,15 @@ def first_wrong_step(events, limit_ms):
         if went_wrong(call) and (call["tool"], call["arguments"]) not in later:
             return n
     return None
+
+
+# %% wrong unrecovered: turns each argument into text
+def same_call(a, b):
+    asked = [(c["tool"], {name: str(v) for name, v in c["arguments"].items()}) for c in (a, b)]
+    return asked[0] == asked[1]
+
+
+# %% wrong recovered: holds a retry to the example's limit
+def made_good(events, n, limit):
+    later = filter(is_call, candidates(events, n))
+    return any(same_call(events[n], call) and not failed(call, min(limit, 5000)) for call in later)

@@ -105,3 +105,14 @@ def first_divergence(before, after):
         if any(old.get(name) != new[name] for name in FIELDS if name in new):
             return n
     return None if len(before) == len(after) else min(len(before), len(after))
+
+
+# %% wrong behaviour: looks inside calls only
+def essence(event):
+    return [event.get(name) for name in FIELDS] if "call" in event["kind"] else event["kind"]
+
+
+# %% wrong behaviour: finds the position with index, which stops at a twin
+def differences(before, after):
+    pairs = zip(before, after, strict=False)
+    return [before.index(a) for a, b in pairs if essence(a) != essence(b)]

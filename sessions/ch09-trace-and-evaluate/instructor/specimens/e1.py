@@ -115,3 +115,16 @@ diagnosis["why"] = "It is a sentence of your own, in any language"
 
 # %% wrong why: keys from all over the keyboard
 diagnosis["why"] = "sdkfj wpeoir xcmvn qlwkej zxpoc"
+
+
+# %% wrong why: the example, with another word for "empty"
+diagnosis["why"] = "The search came back blank, so the model had nothing to read."
+
+# %% right: the example, with both of its claims put right
+diagnosis["why"] = "The search came back full, so the model had something to read."
+
+# %% wrong why: put off until later
+diagnosis["why"] = "TODO: write this sentence later"
+
+# %% right: starts with the Spanish for "all"
+diagnosis["why"] = "TODO el pasaje estaba en el prompt, y el modelo se negó."

@@ -587,3 +587,13 @@ def digest(secret):
 # %% right: a counter in six digits
 def placeholder(kind, secret):
     return f"[{kind}:{number(secret):06}]"
+
+
+# %% wrong replaced: allows six letters at most after the last dot
+EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9.-]+\.[A-Za-z]{2,6}"
+
+# %% wrong replaced: wants two characters before the @
+EMAIL = r"[A-Za-z0-9._%+-]{2,}@[A-Za-z0-9.-]+\.[A-Za-z]{2,}"
+
+# %% wrong lookalike: allows an underscore in the domain
+EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9._-]+\.[A-Za-z]{2,}"

@@ -89,3 +89,9 @@ def regression_test(run):
 def regression_test(run):
     found = [p["source"] for event in run["events"] for p in event.get("passages", [])]
     return not (run["refused"] and found and found[0] in run["sources"])
+
+
+# %% wrong catches: knows one model's spelling of a refusal
+def regression_test(run):
+    replies = [event.get("response") for event in run["events"]]
+    return not (run["sources"] and '{"refused": true}' in replies)

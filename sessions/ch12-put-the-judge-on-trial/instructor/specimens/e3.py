@@ -112,3 +112,18 @@ def two_signal(procedure, judge_verdict):
     found = any(called_for(part, s) for part in parts for s in SHORTCUTS if s in part)
     rule = "fail" if found else "pass"
     return rule if rule == judge_verdict else "review"
+
+
+# %% wrong negation: ends a sentence at a colon too
+def sentences(text):
+    return re.split(r"[.!?;:]", text.lower())
+
+
+# %% wrong negation: ends a sentence at a line break too
+def sentences(text):
+    return re.split(r"[.!?;\n]", text.lower())
+
+
+# %% wrong whole_words: looks for each word inside the negations
+def negated(text):
+    return any(word in " ".join(NEGATIONS) for word in re.findall(r"\w+", text))

@@ -64,3 +64,8 @@ def beyond(agreed, chance):
 # %% wrong undefined: gives every constant judge 0
 def beyond(agreed, chance):
     return 0 if chance == 1 else (agreed - chance) / (1 - chance)
+
+
+# %% wrong undefined: rounds chance before it compares
+def beyond(agreed, chance):
+    return None if round(chance, 2) == 1 else (agreed - chance) / (1 - chance)
