@@ -45,7 +45,8 @@ def test_collected_the_starter_is_not_attempted_and_the_solution_passes(worker, 
         assert set(statuses(scorecard).values()) == {status}
 
 
-@pytest.mark.parametrize("name", CHAPTER_IDS)
+# Chapter 17's answers are built from the lesson's own cases, so they need all that uses those.
+@pytest.mark.parametrize("name", [name for name in CHAPTER_IDS if name != "ch17"])
 def test_the_solution_needs_little_of_the_lesson(name):
     """One line that seems to change an answer can pull in the whole lesson, and slow `check`."""
     chapter = COURSE.chapter(name)
@@ -56,7 +57,7 @@ def test_the_solution_needs_little_of_the_lesson(name):
     variables = {exercise.id: exercise.variable for exercise in chapter.exercises()}
     steps = needed(Dependencies(statements_of(solved, starter)), variables)
     given = [s.source for s in steps if not (s.own or s.effects.imports or s.effects.checks)]
-    assert len(given) <= 10 or all(exercise.standalone for exercise in chapter.exercises()), given
+    assert len(given) <= 10, given
 
 
 @pytest.mark.parametrize("name", CHAPTER_IDS)
