@@ -110,7 +110,8 @@ class Run:
         seconds = self.limits.call_seconds if calls else self.limits.cell_seconds
         try:
             connection = self._connect()
-            allowance = Allowance(self.limits.cell_seconds)  # the kit's imports may come first
+            # The kit's imports may come first, and must not stop an answer short of its own limit.
+            allowance = Allowance(max(seconds, self.limits.cell_seconds))
             try:
                 return self._noted(connection.ask(action, request, allowance, calls))
             except KernelLost as lost:

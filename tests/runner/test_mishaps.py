@@ -132,6 +132,17 @@ def test_an_object_that_never_returns_does_not_condemn_the_next(run):
     assert e2(run(notebook(IMPORT, renamed, *tries))).status == "passed"
 
 
+def test_a_short_limit_for_cells_does_not_stop_a_call_before_it_has_begun(run):
+    slow_start = (
+        "import importlib, time\nreal = importlib.import_module\n"
+        "def slowly(name):\n    importlib.import_module = real\n"
+        "    until = time.process_time() + 0.6\n    while time.process_time() < until: pass\n"
+        "    return real(name)\nimportlib.import_module = slowly"
+    )
+    document = notebook(IMPORT, right_answer(), f"{slow_start}\n{CHECK}\ndel redact")
+    assert e2(run(document, chapter=chapter_with(cell_seconds=0.3))).status == "passed"
+
+
 def test_an_answer_that_draws_at_random_gets_one_scorecard(run):
     document = notebook(IMPORT, "import random\ndef redact(e): return random.random()", CHECK)
     assert run(document).to_json() == run(document).to_json()
