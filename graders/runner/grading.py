@@ -130,7 +130,8 @@ class Grader:
                 ends = {e.id: inquest.end_of(e) for e in waiting if not judged[e.id].was_checked}
                 again = second.through(inquest.mended(waiting, judged), ends, past_errors=True)
             disturbed |= run.log.disturbed
-            judged |= {e.id: inquest.better(e, judged[e.id], again[e.id]) for e in waiting}
+            for e in waiting:
+                judged[e.id] = inquest.better(e, judged[e.id], again[e.id], run.log)
         results = tuple(inquest.explained(e, judged[e.id]) for e in self._exercises)
         problems = tuple(log.problems[number] for number in sorted(log.problems))
         graded = Graded(Scorecard(self._name, results, problems), disturbed, inquest.suspect)

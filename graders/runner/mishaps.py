@@ -87,10 +87,14 @@ class Inquest:
             steps = [self._statements[position] for position in sorted(wanted)]
         return [step for step in steps if step.position not in dropped]
 
-    def better(self, exercise: Exercise, first: Judged, second: Judged) -> Judged:
+    def better(self, exercise: Exercise, first: Judged, second: Judged, again: Log) -> Judged:
+        """Which of two runs counts. `again` is the second one's log."""
         if second.result.status in ("passed", "grader_error"):
             return second
         if self._unreached(exercise, first):
+            if second.result.status == "not_attempted" and self._missed(exercise, again):
+                why = f"Your answer could not be tried, because {self._log.exhausted}."
+                second = replace(second, result=unusable(exercise, why))
             attempted = second.untried or second.result.status == "failed"
             return replace(second, untried=self._log.exhausted if attempted else "")
         return second if first.result.status == "not_attempted" else first
@@ -146,6 +150,11 @@ class Inquest:
         if judged.untried or not self._log.unreached:
             return bool(judged.untried)
         return bool(self._log.unreached & self._needs(exercise))
+
+    def _missed(self, exercise: Exercise, log: Log) -> bool:
+        """Whether a run failed to get through the student's own code for an answer."""
+        missed = self._needs(exercise) & {*log.unreached, *log.harmful, *log.errors}
+        return any(self._statements[position].own for position in missed)
 
     def _stubs_over(self, exercise: Exercise, judged: Judged) -> set[int]:
         """What the stub's cell defines over again, if the student's answer stands above it."""

@@ -5,7 +5,7 @@ import sys
 from contextlib import closing
 
 import pytest
-from support.mishaps import CHECK, IMPORT, right_answer
+from support.mishaps import CHECK, IMPORT, WINDOWS, right_answer
 from support.notebooks import (
     as_bytes,
     bootcamp,
@@ -26,7 +26,8 @@ from graders.runner.worker import Worker
 CRASH = "import os; os._exit(1)"
 SLOW = "import time\nuntil = time.process_time() + 12\nwhile time.process_time() < until: pass"
 WRONG = "def redact(event): return event"
-QUICK = chapter_with(cell_seconds=0.05, notebook_seconds=0.3)
+BRIEF = 1 if WINDOWS else 0.05  # a kernel that is not forked must import the kit within a cell
+QUICK = chapter_with(cell_seconds=BRIEF, notebook_seconds=6 * BRIEF)
 
 
 def e2(scorecard):
@@ -70,6 +71,16 @@ def test_many_bad_cells_above_the_answers_cost_nothing(run, bad):
     scorecard = run(document, chapter=QUICK if SLOW in bad else None)
     assert set(statuses(scorecard).values()) == {"passed"}, scorecard
     assert scorecard.problems[-1].kind == "not_run"
+
+
+@pytest.mark.parametrize("needed", [f"def crash():\n    {CRASH}\nn = crash()", "n = 1 / 0"])
+@pytest.mark.parametrize("times", [1, 7])
+def test_an_answer_that_neither_run_gets_through_is_in_doubt(run, needed, times):
+    above = [*[CRASH] * 7, *[needed] * times]
+    scorecard = run(notebook(IMPORT, *above, "redact = [n][0]", CHECK))
+    assert e2(scorecard).status == "failed"
+    assert "restarted" in e2(scorecard).doubt
+    assert times > 1 or scorecard.results[0].status == "not_attempted"
 
 
 def test_many_crashes_below_an_unchecked_answer_cost_nothing(run, collect):
