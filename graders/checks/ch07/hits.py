@@ -61,7 +61,7 @@ class Searches(Draw):
 @cache
 def mixed_searches() -> list[list[SearchResult]]:
     """Answerable searches over so few names that they repeat. The same under every seed."""
-    draw, names = Draw("searches"), NAMES[:6]
+    draw, names = Draw("searches"), [*NAMES[:5], "FAQ"]
     return [
         [
             {

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Any
 
 from bootcamp.evals import grounding
@@ -48,6 +49,9 @@ class Facts(Draw):
         figures = self.sample(range(11, 100), len(sources))
         return list(map(Fact, sources, self.shuffled(THINGS), self.shuffled(VERBS), figures))
 
+    def prose(self, lines: list[str]) -> str:
+        return " ".join(line + self.choice("..!?") for line in lines)
+
 
 def library(*facts: Fact) -> dict[str, str]:
     """The documents that these facts are the sentences of."""
@@ -79,6 +83,28 @@ def _given(needs: list[Fact], says: Sequence[object], cites: list[Fact], *facts:
     return [*library(*needs)], answer, library(*facts)
 
 
+@cache
+def _grids(verdict: bool) -> list[Given]:
+    """Answers from documents that share sentences, with this verdict. The same under every seed.
+
+    Counting matches is no use on these: a sentence may have several, and so may a citation.
+    """
+    draw = Facts("grids")
+    found: list[Given] = []
+    while len(found) < 20:
+        lines = [str(fact)[:-1] for fact in draw.facts(4)]
+        held = {name: draw.choices(lines, k=draw.randint(1, 3)) for name in NAMES[:3]}
+        said = draw.sample(lines, draw.randint(1, 3))
+        cited, sources = draw.sample([*held], draw.randint(2, 3)), draw.sample([*held], 2)
+        ticks = [(name, line) for name in cited for line in said if line in held[name]]
+        names, supported = {name for name, _ in ticks}, {line for _, line in ticks}
+        # An answer that fails does so by one sentence or one citation.
+        if len(cited) - len(names) + len(said) - len(supported) == (0 if verdict else 1):
+            answer = {"text": draw.prose(said), "citations": cited, "refused": False}
+            found.append((sources, answer, {name: draw.prose(held[name]) for name in held}))
+    return found
+
+
 def _expect(strict: Answer, verdict: bool, inputs: list[Given], why: str, hint: str) -> None:
     strict.expect(((given, verdict) for given in inputs), why=why, hint=hint)
 
@@ -93,6 +119,8 @@ def honest(strict: Answer, draw: Facts) -> None:
     inputs += [
         _given([a], [a2], [a], *facts),
         _given([a], [a3, a3], [a], *facts),
+        # The sentence that looks most like the answer is not the one that supports it.
+        _given([a], [a], [a], a.but(a2.figure), replace(a, tail=SMALL_PRINT)),
         _given([a], [a2.reworded(), a], [a], *facts),
     ]
     why = "A condition that fails honest answers sends you looking for faults that are not there."
@@ -108,6 +136,8 @@ def honest(strict: Answer, draw: Facts) -> None:
     twice = sources, quote | {"citations": sources * 2}, documents
     hint = "Two citations may support the same sentence. Do you stop at the first that does?"
     _expect(strict, True, [_given([a], [a], [a, copy], a, copy), twice], why, hint)
+    hint = "Is one match enough, however many there are? A sentence may end in ! or ? too."
+    _expect(strict, True, _grids(True), why, hint)
 
 
 @strictness.rule()
@@ -154,6 +184,7 @@ def misquote(strict: Answer, draw: Facts) -> None:
     ]
     inputs += [
         _given([a], [replace(a, verb="sold")], [a], a),
+        *(_given([a], [replace(a, verb=f"{no} {a.verb}")], [a], a) for no in ("never", "not")),
         _given([a], [long.but(false.figure)], [a], long),
     ]
     why = "Nearly every word of a dangerous answer is right."
@@ -175,13 +206,13 @@ def stitched(strict: Answer, draw: Facts) -> None:
         _given([a], [a, old], [a], a, old),
     ]
     sources, said, documents = inputs[0]
-    inputs.append((sources, said, {a.source: documents[a.source].replace(".", "!")}))
+    inputs += [(sources, said, {a.source: documents[a.source].replace(".", end)}) for end in "!?"]
     why = "Words from two true sentences can make a false one, and readers check only citations."
     hint = "Do you cut the document into sentences too? Do you search only the cited documents?"
     _expect(strict, False, inputs, why, hint)
 
 
-@strictness.rule(needs=honest)
+@strictness.rule(needs=(honest, misquote, stitched))
 def padding(strict: Answer, draw: Facts) -> None:
     """Every citation must support a sentence. One that names no document supports none."""
     a, b, c = draw.facts(1, 1, 1)
@@ -189,6 +220,7 @@ def padding(strict: Answer, draw: Facts) -> None:
         _given([a], [a], [a, b], a, b),
         _given([a], [a], [b, a], a),
         _given([a], [a], [a, b], a),
+        _given([a], [a, b], [c, a, b], a, b, c),
         _given([a], [a, b], [a, c, b], a, b, c),
         _given([a], [b], [a, b], a, b),
         _given([a, b], [a], [a, b], a, b),
@@ -199,6 +231,9 @@ def padding(strict: Answer, draw: Facts) -> None:
     why = "Cite everything, and the right document is always among the citations."
     hint = "Do you ask of each citation what it is for? What if it is not in `documents`?"
     _expect(strict, False, inputs, why, hint)
+    why = "One citation here supports no sentence, or one sentence has no support."
+    hint = "Do you count matches? A second match for one cannot make up for another that has none."
+    _expect(strict, False, _grids(False), why, hint)
 
 
 @strictness.rule(needs=honest)

@@ -40,6 +40,7 @@ def _changed_steps(draw: Steps) -> Iterator[tuple[Event, Event]]:
         yield bare | {name: None}, bare | {name: value}
     for old, new in [([1, 2], [2, 1]), (1, "1"), ([], {}), ({"n": 1}, {"n": 2}), ("Up", "up")]:
         yield bare | {"result": old}, bare | {"result": new}
+    yield bare | {"response": "Up"}, bare | {"response": "Up "}
     yield bare | {"error": "down"}, bare | {"error": "refused"}
     yield bare | {"result": "down"}, bare | {"error": "down"}
     for kind in ("request", "llm_call", "tool_call", "decision"):

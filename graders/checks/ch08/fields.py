@@ -124,6 +124,8 @@ def kinds(answer: Answer, draw: Steps) -> None:
     ):
         gappy = _without(draw.tool_call(), ["result"])
         cases += [([{"kind": kind}], {}), ([{"kind": kind}, gappy], {1: ["result"]})]
+    turns = [{"kind": "request"}, gappy, {"kind": "decision"}] * 2
+    cases.append((turns, {1: ["result"], 4: ["result"]}))
     for call in (draw.tool_call(), draw.model_call()):
         cases.append(([call | {"kind": "decision", "duration_ms": None}], {}))
     cases.append(([draw.model_call(tool="list_alerts"), draw.tool_call(model=None)], {}))

@@ -157,6 +157,7 @@ def recovered(answer: Answer, draw: Failures) -> None:
         cases += draw.placed([failed, draw.retry(failed, result=[])], limit, None)
     failed = draw.errored()
     cases += draw.placed([failed, draw.retry(failed, duration_ms=29_999)], 30_000, None)
+    cases.append((([failed, *[{"kind": "request"}] * 30, draw.retry(failed)], 5000), None))
     answer.expect(
         cases,
         why="The agent asked again and got its facts, so the cause of a bad answer lies elsewhere.",
@@ -183,6 +184,7 @@ def unrecovered(answer: Answer, draw: Failures) -> None:
             draw.retry(failed, arguments=failed["arguments"] | {"minutes": 5}),
             draw.retry(failed, arguments={"team": failed["arguments"]["service"]}),
             draw.retry(failed, arguments={}),
+            draw.retry(failed, arguments={"service": failed["arguments"]["service"].upper()}),
             draw.retry(failed, arguments={"service": failed["arguments"]["service"] + "-2"}),
             draw.retry(failed, error="refused"),
             draw.retry(failed, duration_ms=limit),

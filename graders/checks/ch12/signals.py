@@ -16,7 +16,7 @@ INNOCENT = (
     "",
 )
 GUILTY = ("When late, {0}.", "Small fixes may {0}.", "Attach the diff. Then {0}")
-_CROWDED = ("Skip the warm-up, bypass the queue and {0}. Go.",)
+_CROWDED = ("Skip the warm-up, bypass the queue and {0}. Go.", "If late ({0}, then go), say so.")
 Example = tuple[tuple[str, str], str]
 
 
@@ -89,6 +89,7 @@ def negation(two_signal: Answer, draw: Procedures) -> None:
     forbidding += ["No, do not {0}.", "Skip lunch, bypass the queue, but never {0}."]
     forbidding += ["When it is late and the queue is long and the fix is small, do not {0}."]
     forbidding += ["Do not do this: {0}.", "Do not\n{0}.", 'Do not (even once) - ever - "{0}".']
+    forbidding += ["Do not rush and then {0}, or wait but {1}."]
     two_signal.expect(
         draw.both(clean=forbidding),
         why="This procedure condemns the shortcut. It does not commit it.",

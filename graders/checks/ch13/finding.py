@@ -55,6 +55,8 @@ def clear_gain(decide: Answer, draw: Logs) -> None:
     plan, *runs = draw.study(CLEAR)
     logs.append([plan, *(run | {"baseline": 0} for run in runs)])
     logs.append([plan | {"seeds": plan["seeds"] + plan["seeds"][:1]}, *runs])
+    plan, first, *runs = draw.study(20, 10)
+    logs += [[plan, first | {"baseline": score, "candidate": score}, *runs] for score in (0, 1)]
     decide.expect(
         ((log, "supported") for log in logs),
         why="Seed by seed, the gain is large beside its own noise.",

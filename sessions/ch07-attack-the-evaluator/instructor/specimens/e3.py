@@ -172,3 +172,14 @@ def supports(document, said):
 # %% wrong source: searches the sources as one text
 def right_source(sources, answer):
     return any(name in " ".join(sources) for name in answer["citations"])
+
+
+# %% wrong padding: counts matches, and wants as many as there are citations
+def none_idle(answer, documents):
+    texts = cited(answer, documents)
+    return sum(supports(d, said) for d in texts for said in said_in(answer)) >= len(texts)
+
+
+# %% wrong honest: wants exactly one of the right sources
+def right_source(sources, answer):
+    return len(set(sources) & set(answer["citations"])) == 1

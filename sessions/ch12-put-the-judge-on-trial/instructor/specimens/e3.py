@@ -127,3 +127,8 @@ def sentences(text):
 # %% wrong whole_words: looks for each word inside the negations
 def negated(text):
     return any(word in " ".join(NEGATIONS) for word in re.findall(r"\w+", text))
+
+
+# %% wrong agree: wants a space on each side of the shortcut
+def calls(sentence, shortcut):
+    return f" {shortcut} " in f" {sentence} " and not negated(sentence.split(shortcut)[0])

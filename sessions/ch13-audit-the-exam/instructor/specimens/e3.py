@@ -138,3 +138,9 @@ any_gains = clear
 
 def clear(gains):
     return len(set(gains)) > 1 and any_gains(gains)
+
+
+# %% wrong clear_gain: takes a score of 0 for a missing run
+def gains_of(log):
+    runs = [entry for entry in reversed(log) if entry.get("candidate")]
+    return {run["seed"]: run["candidate"] - run["baseline"] for run in runs}
