@@ -27,7 +27,7 @@ TARGET = 10
 NEAR_MISSES = (
     *("sk-short ", "ghp_short ", "AKIA", "eyJaaaaaaaaaa", "Bearer short ", "a@b ", "a.", "\\"),
     *("://user:pass ", "-----BEGIN ", '"max_tokens": 1, ', "token=a "),
-    *("name ", "4242 ", "key is ", '"dob":"'),
+    *("name ", "4242 ", "key is ", '"dob":"', "name,", "name,dob\n", "<name>", "mysql "),
 )
 
 

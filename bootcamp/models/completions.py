@@ -73,7 +73,8 @@ def _tool_call(call: dict[str, Any]) -> ToolCall:
 
 
 def _tokens(completion: dict[str, Any]) -> tuple[int, int]:
-    match usage := completion.get("usage"):
+    usage: Any = completion.get("usage")
+    match usage:
         case {"prompt_tokens": int(read), "completion_tokens": int(written)} if read > 0 <= written:
             return read, int(with_reasoning(usage, read, written, usage.get("total_tokens")))
     return 0, 0

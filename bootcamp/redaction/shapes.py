@@ -72,8 +72,8 @@ _LOCAL_PART = string.ascii_letters + string.digits + "._%+-" + _ACCENTED
 
 def credentials(text: str, lowered: str) -> Iterator[Sighting]:
     """Keys and tokens, the more specific kinds first."""
-    for kind, (fixed, pattern) in _TOKENS:
-        for match in compiled(pattern).finditer(text) if fixed in text else ():
+    for kind, (fixed, shape) in _TOKENS:
+        for match in compiled(shape).finditer(text) if fixed in text else ():
             if match.lastgroup != "miss" and not _is_in_blob(text, match.start()):
                 yield Sighting(kind, *match.span())
     for kind, pattern in _INTRODUCED:
