@@ -24,6 +24,14 @@ _ORDINARY_WORD = re.compile(
     r"|v\d+|\d\d?)(?![^\W_])",
     re.IGNORECASE,
 )
+# These tell one student's attempts apart, but some are also people's names, so are not ordinary.
+_ABOUT_AN_ATTEMPT = re.compile(
+    r"mine|own|redo(?:ne)?|re(?:try|take|vision|write)|again|done|(?:un)?finished|(?:in)?completed?"
+    r"|partial|last|latest|newer|newest|older|orig(?:inal)?|initial|prev(?:ious)?|before|after"
+    r"|third|best|better|improved|good|bad|right|wrong|(?:in)?correct|broken|working|wip|scratch"
+    r"|rough|clean|empty|blank|starter|template|test(?:s|ing)?|te?mp|practice|notes|main|real"
+    r"|actual|fix|update|edit(?:ed)?|submit(?:ted)?|saved?|use|this|one|two|the|and|with|[a-z]"
+)
 _SECTION = re.compile(
     r"(?:section|sec|cohort|class|group|tutorial|lab|stream)(?:[ _-]+[a-z]\d*|[a-z]\d+)"
     r"|(?:section|sec|cohort|group|tutorial|stream)[ _-]*\d+[a-z]?|section.+|[a-z]"
@@ -234,6 +242,31 @@ class Node:
 def without_ordinary_words(name: str) -> str:
     """What may be a person's name in a file's: `ada` in `ada_final_v2`."""
     return _ORDINARY_WORD.sub("", _DATE.sub("", name)).strip(" _-.")
+
+
+def download_number(file: str) -> str:
+    """`(1)` for `tracing (1).ipynb`, as a browser names the second file that is called that."""
+    found = re.search(r"\(\d+\)$", _EXTENSIONS.sub("", file))
+    return found[0] if found else ""
+
+
+def name_several(names: Iterable[str], titles: Iterable[str] = ()) -> bool:
+    """Whether files' names could be those of several people, and not of one person's attempts.
+
+    `cy` and `di` could. `loop`, `loop2`, `loop_redo` and words of chapters' `titles` could not.
+    """
+    topics = {word for title in titles for word in words(title)}
+    kept = {
+        frozenset(
+            part
+            for word in words(without_ordinary_words(name))
+            for part in re.findall(r"\d+|\D+", word)
+            if part not in topics and not _ABOUT_AN_ATTEMPT.fullmatch(part)
+        )
+        for name in names
+    }
+    kept = {parts for parts in kept if any(len(part) > 2 or not part.isdigit() for part in parts)}
+    return bool(kept) and frozenset.intersection(*kept) not in kept
 
 
 def is_ordinary(name: str) -> bool:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from bootcamp.errors import InputError
 from graders.handins import lms
 from graders.handins.entries import Parts
-from graders.handins.folders import DEEPEST, Clues, Node, is_ordinary
+from graders.handins.folders import DEEPEST, Clues, Node, download_number, is_ordinary
 from graders.handins.levels import (
     class_folders,
     is_one_students,
@@ -127,7 +127,7 @@ class Layout:
             self._assign(child, "kit" if node.name == CLASS_FOLDER else style, name, section)
         placed.update(students)
         self._read_files([child for child in rest if child not in placed], section)
-        if not self._clues.chosen and node.name != CLASS_FOLDER:
+        if not self._clues.chosen:
             self._note_inner_names([*set(folders).difference(holders)])
 
     def _note_inner_names(self, students: Sequence[Node]) -> None:
@@ -146,6 +146,8 @@ class Layout:
         for file in files:
             is_shared = len(endings[file.stem]) > 1 and not self._clues.is_enrolled(file.stem)
             name = "_".join(filter(None, file.sides)) if is_shared else file.stem
+            if name and self._clues.chosen == "files" and not file.is_known:
+                name = f"{name} {download_number(file.name)}".rstrip()
             self._assign(file, "files", name, section, weak=True)
 
     def _read_course_folder(self, node: Node, section: str) -> None:

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from graders.handins import lms
-from graders.handins.folders import Node
+from graders.handins.folders import Node, name_several
 from graders.handins.names import CLASS_FOLDER, folded, spelling, words
 
 MOST_PLACES_OF_ONE_STUDENT = 20
@@ -142,18 +142,26 @@ def _names_are_inside(nodes: Sequence[Node], likely: bool) -> bool:
 def may_be_sections(students: Sequence[Node]) -> list[Node]:
     """Those of some students' folders that could each hold several students instead.
 
-    A class is laid out one way. So there are none if the roster or a receipt names one of the
-    folders, if most hold no other name, or if there are no more such names than folders.
+    If most hold other names, and there are more of those than folders, any two names are a doubt.
+    Otherwise the folders are students', but for an odd one such as `emailed`. That has names which
+    most of the folders do not use, and which are not just those of one person's attempts.
     """
     students = [node for node in students if node.work]
     inside = {node: {spelling(one.stem) for one in other_names(node)} for node in students}
     is_usual = 2 * sum(map(bool, inside.values())) > len(students)
-    if not is_usual or len(set().union(*inside.values())) <= len(students):
-        return []
-    if any(node.is_known for node in students):
-        return []
+    uses = Counter(name for names in inside.values() for name in names)
     several = [node for node, names in inside.items() if len(names) > 1]
-    return [node for node in several if not node.has_one_author]
+    if not is_usual or len(uses) <= len(students) or any(node.is_known for node in students):
+        common = {name for name, count in uses.items() if count > max(1, len(students) / 2)}
+        several = [
+            node
+            for node in several
+            if name_several(
+                (one.stem for one in other_names(node) if spelling(one.stem) not in common),
+                node.clues.titles,
+            )
+        ]
+    return [node for node in several if not node.is_known and not node.has_one_author]
 
 
 def other_names(folder: Node) -> list[Node]:

@@ -13,9 +13,24 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from graders.gradebook.records import Attempt, Decision
-from graders.handins.folders import is_ordinary, without_ordinary_words
-from graders.handins.names import CHAPTER_WORD, Sender, folded, spelling, spellings, words
+from graders.handins.folders import (
+    download_number,
+    is_ordinary,
+    name_several,
+    without_ordinary_words,
+)
+from graders.handins.names import (
+    CHAPTER_WORD,
+    CLASS_FOLDER,
+    Sender,
+    folded,
+    spelling,
+    spellings,
+    words,
+)
 from graders.marks.directory import ON_THE_ROSTER, Directory
+
+_MOST_OWN = 2  # names in one student's source, for one chapter; more make it a class
 
 
 class Claim(NamedTuple):
@@ -54,7 +69,7 @@ class Claims:
         sender = attempt.sender
         if section := self._sections.get((attempt.collected.source, sender)):
             sender = replace(sender, section=section)
-        doubt = self._why_several(attempt)
+        doubt = self._why_several(attempt) or self._why_numbered(attempt)
         return (
             self._by_file(attempt, sender) if attempt.weak and not doubt else Claim([sender], doubt)
         )
@@ -107,6 +122,32 @@ class Claims:
             return "Its folder has work with the receipts of {} and {}.".format(*sorted(receipts))
         return ""
 
+    def _why_numbered(self, attempt: Attempt) -> str:
+        """Why `x.ipynb` and `x (1).ipynb` may be two students' work, if they may."""
+        if not attempt.weak or attempt.receipt.student or self._directory.roster:
+            return ""
+        files = self._in_files[attempt.sender, attempt.chapter]
+        numbered = {download_number(one.origin): one.origin for one in files}
+        if len(numbered) < 2 or len({one.work for one in files}) < 2:
+            return ""
+        if not spellings(attempt.sender.name).isdisjoint(
+            spelling(f.receipt.student) for f in files
+        ):
+            return ""
+        return (
+            "{} and {} may be from different students, who chose the same name. If they are, "
+            "collect them again with --layout files."
+        ).format(*(numbered[number] for number in sorted(numbered)))
+
+    @cached_property
+    def _in_files(self) -> dict[tuple[Sender, str | None], list[Attempt]]:
+        """The attempts at each chapter that only a file's name gives to a sender."""
+        found = defaultdict(list)
+        for one in self._attempts:
+            if one.weak:
+                found[one.sender, one.chapter].append(one)
+        return found
+
     @cached_property
     def _in_folders(self) -> dict[tuple[Sender, str | None], list[Attempt]]:
         """Each plain folder's or zip's attempts at each chapter."""
@@ -120,13 +161,16 @@ class Claims:
     def _sections(self) -> dict[tuple[str, Sender], str]:
         """The section of each sender whose name, on no roster, means two people in two sources."""
         classes: dict[str | None, dict[str, set[Sender]]] = defaultdict(lambda: defaultdict(set))
+        people = set()
         for one in self._attempts:
             if not (one.sender.lms or one.sender.section or one.by_git):
                 classes[one.chapter][one.collected.source].add(one.sender)
+                if _is_a_persons_name(one):
+                    people.add(one.sender)
         return {
-            (source, sender): _source_name(source)
+            (source, sender): _source_name(source) or _source_name(str(PurePath(source).parent))
             for sources in classes.values()
-            for source, sender in _namesakes(sources)
+            for source, sender in _namesakes(sources, people)
             if not self._directory.knows(sender.name)
         }
 
@@ -186,20 +230,41 @@ class Claims:
         return paired if len(paired) > max(1, len(files) / 2) else set()
 
 
-def _namesakes(classes: Mapping[str, set[Sender]]) -> Iterator[tuple[str, Sender]]:
+def _is_a_persons_name(attempt: Attempt) -> bool:
+    """Whether its receipt, or the folder that `submit` wrote, shows its sender to be a person."""
+    is_kits = PurePath(attempt.within or attempt.collected.source).name == CLASS_FOLDER
+    is_kits = is_kits and attempt.origin.endswith(f"{attempt.sender.name}/{attempt.chapter}.ipynb")
+    return is_kits or folded(attempt.receipt.student) == folded(attempt.sender.name)
+
+
+def _namesakes(
+    classes: Mapping[str, set[Sender]], people: set[Sender]
+) -> Iterator[tuple[str, Sender]]:
     """Given who handed in one chapter in each source, the senders who are not one person.
 
     A name is two people in two sources whose classes mostly differ. A name that is all there is in
-    three or more sources is nobody's: those are students' own folders, collected one at a time.
+    a source, and recurs in another, is nobody's: those are students' own folders, collected one at
+    a time. That is not so for known `people`, or for a name in a class.
     """
     names = {source: name for source in classes if (name := folded(_source_name(source)))}
     for a, b in permutations((source for source in names if len(classes[source]) > 1), 2):
         shared = classes[a] & classes[b]
         if names[a] != names[b] and 2 * len(shared) <= min(len(classes[a]), len(classes[b])):
             yield from ((a, sender) for sender in shared)
-    alone = [(at, sender) for at in names if len(classes[at]) == 1 for sender in classes[at]]
-    places = Counter(sender for _, sender in {(names[at], sender) for at, sender in alone})
-    yield from ((source, sender) for source, sender in alone if places[sender] > 2)
+    people = people.union(*(found for found in classes.values() if len(found) > _MOST_OWN))
+    # `ada/work` and `bo/work` are told apart by the folders that they lie in.
+    above = {at: folded(_source_name(str(PurePath(at).parent))) for at in classes.keys() - names}
+    for called in (names, above):
+        places = defaultdict(list)
+        for source in filter(called.get, called):
+            for sender in classes[source] - people:
+                places[sender].append(source)
+        for sender, sources in places.items():
+            owners = {called[source] for source in sources}
+            is_alone = any(len(classes[source]) == 1 for source in sources)
+            are_several = len(owners) > 2 or (len(owners) == 2 and name_several(owners))
+            if is_alone and are_several and folded(sender.name) not in owners:
+                yield from ((source, sender) for source in sources)
 
 
 def _bare(name: str) -> str:

@@ -43,8 +43,10 @@ def roster_path(book: Gradebook) -> Path | None:
 def _left_as_it_was(
     book: Gradebook, old: Sequence[Member], new: Sequence[Member], left: Sequence[Member]
 ) -> Iterator[Decision]:
-    """Keep collected work from passing to a leaver's namesake, or to a group's new members."""
-    if not left and not any(member.values("group") for member in old):
+    """Keep collected work with its owner, who may have left, or changed their group or name."""
+    names = {member.name for member in new}
+    renamed = {member for member in old if member.name not in names}
+    if not left and not renamed and not any(member.values("group") for member in old):
         return
     attempts, decisions = queries.read_attempts(book, {}), queries.read_decisions(book)
     before, after = Register(attempts, decisions, old), Register(attempts, decisions, new)
@@ -63,7 +65,8 @@ def _left_as_it_was(
             heirs = {m for sender in senders for m in after.directory.fit(sender).members}
             is_group = before.directory.fit(attempt.sender).is_group
             is_regrouped = is_group and heirs != {one.member for one in now.students}
-            if not is_regrouped and not any(member in left for member in members):
+            is_renamed = now.kind == "unknown" and not renamed.isdisjoint(members)
+            if not (is_regrouped or is_renamed or any(member in left for member in members)):
                 continue
             value = owner_value(senders)
         chapter = attempt.chapter or ""

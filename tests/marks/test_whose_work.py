@@ -210,6 +210,48 @@ CASES = {
         "",
         {"al": 1, "bo": 0, "cy": 0},
     ),
+    **{
+        f"an odd folder with {cy} and {di}": (
+            {f"{top}ada/ch71.ipynb": BAD, f"{top}bo/hw.ipynb": of("bo"), f"{top}ed/x1.ipynb": BAD}
+            | {f"{top}{odd}/{cy}.ipynb": BAD, f"{top}{odd}/{di}.ipynb": GOOD},
+            "",
+            {"ada": 0, "bo": 1, "ed": 0, odd: HELD},
+        )
+        for top, odd, cy, di in [
+            ("", "emailed", "cy", "di"),
+            ("submissions/", "emailed", "cy_ch71", "di_ch71"),
+            ("", "from slack", "loop_cy", "loop_di"),
+            ("", "misc", "s1001", "s1002"),
+            ("", "others", "Cy Best/a", "王芳/a"),
+        ]
+    },
+    **{
+        f"one student's attempts, {first} and {second}": (
+            {"ada/ch71.ipynb": BAD, "bo/ch71.ipynb": BAD, "ed/ch71.ipynb": BAD}
+            | {f"cy/{first}.ipynb": BAD, f"cy/{second}.ipynb": GOOD},
+            "",
+            {"ada": 0, "bo": 0, "ed": 0, "cy": 1},
+        )
+        for first, second in [
+            ("loop", "loop (1)"),
+            ("loop", "loop2"),
+            ("loop_before", "loop_after"),
+            ("loop_v1", "loop_v2"),
+            ("double", "use this one"),
+            ("attempt1/loop", "attempt2/loop"),
+        ]
+    },
+    "files that a browser has numbered": (
+        {"tracing.ipynb": GOOD, "tracing (1).ipynb": BAD, "bo.ipynb": BAD, "bo (1).ipynb": BAD}
+        | {"cy.ipynb": of("cy", WRONG), "cy (1).ipynb": GOOD},
+        "",
+        {"tracing": HELD, "bo": 0, "cy": 1},
+    ),
+    "numbered files of a student on the roster": (
+        {"ada.ipynb": BAD, "ada (1).ipynb": GOOD, "bo.ipynb": BAD},
+        "github\nada\nbo\n",
+        {"ada": 1, "bo": 0},
+    ),
     "a named file for each chapter": (
         {"al/loop.ipynb": GOOD, "al/spans.ipynb": notebook(chapter="ch72"), "bo/x1.ipynb": GOOD},
         "",
@@ -322,6 +364,36 @@ def test_a_command_for_each_student_does_not_merge_them(book, course, tmp_path, 
     for name, work in (("ada", BAD), ("bo", GOOD), ("cy", notebook(WRONG, note="# cy"))):
         marks = collected(book, course, write_files(tmp_path / name, {path: work}))
     assert standing(marks) == {"stuff (ada)": 0, "stuff (bo)": 1, "stuff (cy)": 0}
+
+
+@pytest.mark.parametrize("source", ["{}", "{}/work"])
+@pytest.mark.parametrize("path", ["stuff/a.ipynb", "stuff.ipynb"])
+def test_nor_do_two_commands(book, course, tmp_path, source, path):
+    for name, work in (("ada", BAD), ("bo", GOOD)):
+        marks = collected(book, course, write_files(tmp_path / source.format(name), {path: work}))
+    assert standing(marks) == {"stuff (ada)": 0, "stuff (bo)": 1}
+
+
+def test_a_student_of_the_class_who_also_sends_work_by_other_routes(book, course, tmp_path):
+    files = {f"{name}/a.ipynb": BAD for name in ("ada", "bo", "cy")}
+    collected(book, course, write_files(tmp_path / "red", files))
+    for route, work in (("emailed", GOOD), ("slack", notebook(WRONG, note="# again"))):
+        marks = collected(book, course, write_files(tmp_path / route, {"ada/a.ipynb": work}))
+    assert standing(marks) == {"ada": 1, "bo": 0, "cy": 0}
+
+
+def test_numbered_files_are_parted_by_the_layout_that_their_hold_names(book, course, tmp_path):
+    source = write_files(tmp_path / "in", {"tracing.ipynb": GOOD, "tracing (1).ipynb": BAD})
+    assert "--layout files" in collected(book, course, source)[0].holds[0].reason
+    marks = collected(book, course, source, layout="files")
+    assert standing(marks) == {"tracing": 1, "tracing (1)": 0}
+
+
+def test_work_stays_with_a_student_who_changes_their_name(book, course, tmp_path):
+    source = write_files(tmp_path / "in", {"Al Day_1_assignsubmission_file/a.ipynb": GOOD})
+    collected(book, course, source, roster=saved(book, "name,email\nAl Day,a@x.org\n"))
+    assert enrolled(book, "name,email\nAl Zed,a@x.org\n") == []
+    assert standing(collected(book, course, source)) == {"Al Zed": 1}
 
 
 def test_students_folders_from_different_places(book, course, tmp_path):
