@@ -94,7 +94,7 @@ def read_settings(pyproject: Path) -> Settings | None:
     _check(table, SCHEMA, "tool.bootcamp")
     for where, others in (("tool.", tools), ("", document)):
         for name in others.keys() - {"bootcamp"} if where else others:
-            if re.fullmatch(r"boot.?[camp]{3,5}s?", name, re.IGNORECASE):
+            if re.fullmatch(r"b[ot]{2,4}.?[camp]{3,5}s?", name, re.IGNORECASE):
                 raise InputError(f"[{where}{name}] is not read. Did you mean [tool.bootcamp]?")
     weights = {name.lower(): weight for name, weight in table.get("weights", {}).items()}
     return Settings(Limits(**table.get("limits", {})), weights, table)

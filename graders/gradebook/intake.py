@@ -36,6 +36,7 @@ def record(
     readings: dict[tuple[str, str], list[int]] = defaultdict(list)
     downloads: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
     with book.transaction():
+        dates = queries.commit_dates(book, source)
         for item in found:
             if isinstance(item, Unplaced):
                 intake.unplaced.append(item)
@@ -49,6 +50,7 @@ def record(
             intake.chapters.update(filter(None, [item.chapter]))
             if item.sender.lms and item.chapter:
                 downloads[item.within, item.sender.lms][attempt] = item.chapter
+        queries.note_redated(book, dates)
         for chapters in downloads.values():
             # An LMS's late flag is about the assignment, to which a few students upload the wrong
             # chapter. So the assignment is taken to be the chapter that most of them uploaded.

@@ -84,6 +84,21 @@ def seen_in(book: Gradebook, source: str) -> list[tuple[int, str, str]]:
     return book.db.execute(query, (source,)).fetchall()
 
 
+def commit_dates(book: Gradebook, source: str) -> list[tuple[int, str]]:
+    """The id and the commit's date of each attempt that came from a source by git."""
+    query = """SELECT DISTINCT a.id, sent FROM collections AS c
+               JOIN sightings ON collection = c.id JOIN attempts AS a ON a.id = attempt
+               WHERE source = ? AND by_git"""
+    return book.db.execute(query, (source,)).fetchall()
+
+
+def note_redated(book: Gradebook, before: Iterable[tuple[int, str]]) -> None:
+    """Keep the first date of each commit whose date is no longer the one in `before`."""
+    query = """UPDATE attempts SET first_dated = :was
+               WHERE id = :id AND sent != :was AND first_dated IS NULL"""
+    book.db.executemany(query, ({"id": attempt, "was": was} for attempt, was in before))
+
+
 def replace_attempts(book: Gradebook, source: str, heirs: Mapping[int, Sequence[int]]) -> None:
     """Replace attempts that were misread from a source, such as those given to the wrong sender.
 
@@ -126,7 +141,7 @@ def read_attempts(book: Gradebook, weights: Mapping[str, float]) -> list[Attempt
     rows = book.db.execute(
         """SELECT a.id, student, a.chapter, origin, digest, a.work, cause, untouched, receipt,
                (SELECT min(collection) FROM sightings WHERE attempt = a.id), late, sent, by_git,
-               weak, within, assignment, grade, outline, inner_name, downloaded
+               weak, within, assignment, grade, outline, inner_name, downloaded, first_dated
            FROM attempts AS a LEFT JOIN grades AS g ON g.id = a.grade ORDER BY a.id"""
     )
     return [
@@ -136,7 +151,7 @@ def read_attempts(book: Gradebook, weights: Mapping[str, float]) -> list[Attempt
                 *(_receipt(r[8]), collections[r[9]], bool(r[10])),
                 *(r[11] and datetime.fromisoformat(r[11]), bool(r[12]), bool(r[13])),
                 *(r[14], r[15], r[16], weigh(r[2], r[17]) if r[17] else None),
-                *(r[18], r[19] and datetime.fromisoformat(r[19])),
+                *(r[18], *(at and datetime.fromisoformat(at) for at in r[19:])),
             )
         )
         for r in rows

@@ -29,6 +29,7 @@ class Attempt(NamedTuple):
     `collected` is the first collection that held it. `assignment` is the chapter that its LMS
     download was for, if that is clear. `outline` has the exercises' statuses and weighted scores,
     but no verdicts. It is None until the attempt is graded, and for a file of no known chapter.
+    `first_dated` is the date that its commit had at first, if the history now gives an earlier one.
     """
 
     id: int
@@ -51,6 +52,7 @@ class Attempt(NamedTuple):
     outline: Scorecard | None
     inner_name: str
     downloaded: datetime | None
+    first_dated: datetime | None
 
     @property
     def score(self) -> float | None:

@@ -98,6 +98,7 @@ ALTER TABLE attempts ADD weak INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE attempts ADD within TEXT NOT NULL DEFAULT '';
 ALTER TABLE attempts ADD inner_name TEXT NOT NULL DEFAULT '';
 ALTER TABLE attempts ADD downloaded TEXT;
+ALTER TABLE attempts ADD first_dated TEXT;
 ALTER TABLE attempts ADD assignment TEXT NOT NULL DEFAULT '';
 
 CREATE INDEX sightings_by_collection ON sightings (collection);

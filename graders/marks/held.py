@@ -1,11 +1,11 @@
 """Held marks: listing what waits for the instructor, and settling it, for one student or many.
 
 Each `settle_` function returns decisions for `queries.add_decisions`. It covers the holds on the
-marks that it is given. With `again` it also covers what was settled before, to mend a mistake.
+marks that it is given. With `again`, a mark that has no such hold gets its last ruling mended.
 """
 
 from collections.abc import Iterator, Sequence
-from datetime import datetime
+from datetime import UTC, datetime
 
 from bootcamp.errors import InputError
 from graders.gradebook.records import ON_TIME, Attempt, Decision, Kind
@@ -33,7 +33,11 @@ def settle_time(
     marks: Sequence[Mark], sent: datetime | None, reason: str = "", *, again: bool = False
 ) -> list[Decision]:
     """Say when work came whose time is in doubt. None means that it was on time."""
-    attempts = _held(marks, "time") + (_settled(marks, "sent") if again else [])
+    attempts = [
+        attempt
+        for mark in marks
+        for attempt in _held([mark], "time") or (_last_settled(mark, "sent") if again else ())
+    ]
     return _rulings(attempts, "sent", sent.isoformat() if sent else ON_TIME, reason)
 
 
@@ -46,15 +50,26 @@ def settle_result(
     again: bool = False,
 ) -> list[Decision]:
     """Count results that are in doubt as passed or as failed: one exercise's, or all."""
-    attempts = [one for mark in marks for one in mark.attempts] if again else _held(marks, "result")
-    settled = {(d.work, d.question) for mark in marks for d in mark.history if d.kind == "result"}
+    found: dict[tuple[int, str], Attempt] = {}
+    for mark in marks:
+        doubted = {
+            (attempt.id, result.id): attempt
+            for attempt in mark.attempts
+            for result in (attempt.outline.results if attempt.outline else ())
+            if result.doubt and exercise.lower() in ("", result.id, result.id.partition("-")[2])
+        }
+        settled = {(d.work, d.question) for d in mark.history if d.kind == "result"}
+        held = {attempt.id for attempt in _held([mark], "result")}
+        waits = {
+            (number, result): attempt
+            for (number, result), attempt in doubted.items()
+            if number in held and (attempt.work, result) not in settled
+        }
+        found |= waits or (doubted if again else {})
     return [
         decision
-        for attempt in {one.id: one for one in attempts}.values()
-        for result in (attempt.outline.results if attempt.outline else ())
-        if result.doubt and exercise.lower() in ("", result.id, result.id.partition("-")[2])
-        if again or (attempt.work, result.id) not in settled
-        for decision in _rulings([attempt], "result", passed, reason, result.id)
+        for (_, result), attempt in found.items()
+        for decision in _rulings([attempt], "result", passed, reason, result)
     ]
 
 
@@ -134,14 +149,11 @@ def _held(marks: Sequence[Mark], kind: str) -> list[Attempt]:
     return [hold.attempt for mark in marks for hold in mark.holds if hold.kind == kind]
 
 
-def _settled(marks: Sequence[Mark], kind: Kind) -> list[Attempt]:
-    return [
-        a
-        for m in marks
-        for d in m.history
-        for a in m.attempts
-        if (d.kind, d.work) == (kind, a.work)
-    ]
+def _last_settled(mark: Mark, kind: Kind) -> list[Attempt]:
+    """The attempts that the mark's latest ruling covered."""
+    rulings = [decision for decision in mark.history if decision.kind == kind]
+    works = {one.work for one in rulings if one.at == rulings[-1].at}
+    return [attempt for attempt in mark.attempts if attempt.work in works]
 
 
 def _owner_doubts(marks: Sequence[Mark]) -> Iterator[tuple[Attempt, str]]:
@@ -152,9 +164,10 @@ def _owner_doubts(marks: Sequence[Mark]) -> Iterator[tuple[Attempt, str]]:
 def _rulings(
     attempts: Sequence[Attempt], kind: Kind, value: object, reason: str, question: str = ""
 ) -> list[Decision]:
+    now = datetime.now(UTC)  # one moment shows that they are one ruling
     return [
         Decision(
-            one.sender, one.chapter or "", kind, value, question, reason.strip(), work=one.work
+            one.sender, one.chapter or "", kind, value, question, reason.strip(), now, one.work
         )
         for one in {(a.sender, a.chapter, a.work): a for a in attempts}.values()
     ]

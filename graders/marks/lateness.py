@@ -22,6 +22,8 @@ from graders.marks.roster import sheet_names
 _NO_ZONE = timedelta(hours=14)  # how far a local time can be from UTC
 _SAME_UPLOAD = timedelta(hours=1)
 _ONE_SITTING = timedelta(hours=1)  # in which a worksheet and its zip are both downloaded
+_DRIFT = timedelta(hours=1)  # how far ahead a clock can be and still be believed
+_TOO_EARLY = timedelta(days=366)  # before the deadline, by when no course had begun
 
 
 class Timing(NamedTuple):
@@ -99,7 +101,7 @@ class Timekeeper:
         if flag and not (sent and (not deadline or days_late(deadline, sent))):
             why = "Canvas marked it late, and nothing shows that it came within the extension."
             return Timing(Lateness(), latest, why)
-        if sent and not claimed.most.late and (missed := self._missed(attempt, due)):
+        if sent and (missed := self._missed(attempt, due, claimed.most)):
             why = (
                 f"It is dated {self.shown(sent)}, but was not in {missed.source} "
                 f"on {self.shown(missed.at)}."
@@ -160,11 +162,19 @@ class Timekeeper:
         if len({one.collected for one in versions}) == 1:
             return together or rows
         if not stamped:
-            return together
+            return together or [row for row in rows if self._is_only_news(row, attempt, versions)]
         gaps = [(self._readings(row.sent)[0] - stamped, row) for row in rows]
         is_newest = all((one.receipt.submitted_at or seen) <= stamped for one in versions)
         near = [row for gap, row in gaps if abs(gap) <= _SAME_UPLOAD]
         return near or [row for gap, row in gaps if is_newest and gap > timedelta()]
+
+    def _is_only_news(self, row: SheetTime, attempt: Attempt, versions: Sequence[Attempt]) -> bool:
+        """Whether this is the first version that was collected after the row's upload."""
+        uploaded = self._readings(row.sent)[0]
+        if attempt.downloaded and attempt.downloaded + _SAME_UPLOAD < uploaded:
+            return False
+        since = {one.collected for one in versions if uploaded <= one.collected.at}
+        return min(since) == attempt.collected
 
     def _is_up_to_date(self, row: SheetTime, attempt: Attempt, due: datetime | None) -> bool:
         """Whether a worksheet was saved late enough to know of this upload.
@@ -184,12 +194,23 @@ class Timekeeper:
         """What the student's own clock says, in the receipt and in the commit."""
         at, seen = partial(self.deadlines.lateness, due), attempt.collected.at
         stamped, void = attempt.receipt.submitted_at, _why_void(attempt)
+        committed = attempt.sent if attempt.by_git else None
+        if stamped and not _is_possible(stamped, seen, due):
+            void = f"Its receipt's date, {self.shown(stamped)}, cannot be right."
+            stamped = None
+        if committed and not _is_possible(committed, seen, due):
+            why = f"Its commit's date, {self.shown(committed)}, cannot be right."
+            committed, void = None, void if stamped else why
         by_receipt = at(min(stamped, seen), "its receipt") if stamped else Lateness()
-        if attempt.by_git and attempt.sent:
-            by_commit = at(min(attempt.sent, seen), "its commit")
+        if committed:
+            by_commit = at(min(committed, seen), "its commit")
+            if (was := attempt.first_dated) and (most := at(min(was, seen), "its commit")).late:
+                dates = self.shown(committed), self.shown(was)
+                why = "Its commit is dated {}, but was dated {} when first collected."
+                return Timing(by_commit, most, why.format(*dates))
             if not stamped or void or by_commit.days == by_receipt.days:
                 return _sure(by_commit)
-            dates = self.shown(stamped), self.shown(attempt.sent)
+            dates = self.shown(stamped), self.shown(committed)
             why = "Its receipt is dated {}, but its commit {}.".format(*dates)
             least, most = sorted([by_receipt, by_commit], key=lambda one: one.days or 0)
             return Timing(least, most, why)
@@ -201,14 +222,16 @@ class Timekeeper:
             why += " To get Moodle's time, give a fresh grading worksheet as --roster."
         return Timing(by_receipt._replace(sent=None), at(seen, "a collection"), why)
 
-    def _missed(self, attempt: Attempt, due: datetime) -> Collection | None:
-        """An earlier collection of the same place, made after the work was due, that lacked it."""
+    def _missed(self, attempt: Attempt, due: datetime, claimed: Lateness) -> Collection | None:
+        """An earlier collection of the same place that lacked it, and was later than it claims."""
         first = attempt.collected
         if len(earlier := self._collections[first.source]) == 1:
             return None
         for one in earlier[bisect_right(earlier, due, key=lambda collection: collection.at) :]:
             if one.at >= first.at:
                 break
+            if claimed.days and days_late(due, one.at) <= claimed.days:
+                continue
             if attempt.by_git or (attempt.within, attempt.chapter) in self._was_read(one, first):
                 return one
         return None
@@ -220,6 +243,11 @@ class Timekeeper:
 
 def _sure(lateness: Lateness) -> Timing:
     return Timing(lateness, lateness)
+
+
+def _is_possible(dated: datetime, seen: datetime, due: datetime | None) -> bool:
+    """A date after the work was collected, or long before it was set, is from a wrong clock."""
+    return dated - seen <= _DRIFT and not (due and due - dated > _TOO_EARLY)
 
 
 def _why_void(attempt: Attempt) -> str:

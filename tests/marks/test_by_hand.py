@@ -152,6 +152,7 @@ def test_points_belong_to_the_text_that_they_were_given_for(book, asking):
         ("percent_per_day = 10", r"belongs under \[tool.bootcamp.deadlines\]"),
         ('[tool.bootcamp.weights]\nremote = "x"', r"belongs under \[tool.bootcamp\]"),
         ("[tool.bootcmap.weights]", r"Did you mean \[tool.bootcamp\]"),
+        ("[tool.botcamp.weights]", r"Did you mean \[tool.bootcamp\]"),
         ('shared_remote = "yes"', "true or false"),
     ],
 )

@@ -10,7 +10,7 @@ from datetime import datetime
 import pytest
 from support.classroom import RIGHT, WRONG, configured, git, notebook, run_in, write_files, zipped
 from support.downloads import DEADLINES, collected, commit
-from support.marking import ADA, RULES, card, decided, graded, handin, kinds, saved
+from support.marking import ADA, RULES, card, decided, enrolled, graded, handin, kinds, saved
 
 from graders.course.notebooks import parse_notebook
 from graders.gradebook import queries, store
@@ -205,11 +205,11 @@ def test_canvas_does_not_vouch_for_last_weeks_chapter(book, course):
     assert [mark.score for mark in graded(book, course, stray, *work)] == [1.4, 2, 2, 2]
 
 
-def with_a_doubt(book, name, **details):
+def with_a_doubt(book, name, statuses="passed failed", **details):
     record(
         book,
         name,
-        [handin("passed failed", Sender(name), **details)],
+        [handin(statuses, Sender(name), **details)],
         datetime.fromisoformat(EARLY),
     )
     first, second = card("passed failed").results
@@ -285,3 +285,73 @@ def test_what_waits_is_listed_and_each_command_runs_as_printed(course):
     assert "1.8/2   1.4/2" in run("settle", "di", "--sent", "2025-03-11 12:00")
     assert run("held") == "Nothing waits for you.\n"
     assert "Nothing of that kind" in run_in(course.root, "settle", "--all", "--on-time").stderr
+
+
+def dated(statuses, when, sender=ADA, **details):
+    return handin(statuses, sender, receipt=Receipt("", datetime.fromisoformat(when)), **details)
+
+
+@pytest.mark.parametrize("by_git", [False, True])
+@pytest.mark.parametrize(
+    ("when", "score"),
+    [
+        *(
+            (f"{day}T00:00Z", None)
+            for day in ("9999-12-31", "2025-03-13", "2001-01-01", "0001-01-01")
+        ),
+        ("2025-03-11T12:03Z", 1.4),
+    ],
+)
+def test_a_date_that_cannot_be_right_is_no_evidence(book, course, by_git, when, score):
+    committed = handin("passed passed", sent=datetime.fromisoformat(when), by_git=True)
+    work = committed if by_git else dated("passed passed", when)
+    assert graded(book, course, work, at=LATE)[0].score == score
+
+
+@pytest.mark.parametrize(
+    ("when", "score"), [("2025-03-09T12:00Z", None), ("2025-03-11T09:00Z", 1.4)]
+)
+def test_late_work_that_an_earlier_collection_shows_to_be_later(book, course, when, score):
+    graded(book, course, dated("passed failed", EARLY), at=LATE)
+    assert graded(book, course, dated("passed passed", when), at=YEARS_LATE)[0].score == score
+
+
+def test_a_commit_that_is_dated_again_after_it_was_collected(book, course, tmp_path):
+    git(tmp_path, "init", "--quiet", "ada")
+    scores = []
+    for when in (LATE, EARLY, EARLY):
+        git(tmp_path / "ada", "update-ref", "-d", "HEAD")
+        commit(tmp_path / "ada", {"submissions/ada/ch71.ipynb": notebook()}, when)
+        scores += [mark.score for mark in collected(book, course, (tmp_path / "ada").as_uri())]
+    assert scores == [0.7, None, None]
+
+
+def test_a_fresh_worksheet_times_a_second_upload_that_was_collected_without_it(book, course):
+    first = handin("passed failed", Sender("Al Day", "moodle", "7"))
+    graded(book, course, first, at=EARLY)
+    (mark,) = graded(book, course, handin("passed passed", first.sender), at="2025-03-12T00:00Z")
+    assert kinds(mark) == ["time"]
+    enrolled(book, SHEET.format("2025-03-10 08:00"))
+    assert read_marks(book, course)[0].score == 1.6
+
+
+def test_settling_new_work_leaves_an_earlier_ruling_alone(book, course):
+    def settled(marks, when):
+        sent = when and datetime.fromisoformat(when)
+        queries.add_decisions(book, held.settle_time(marks, sent, again=True))
+        return read_marks(book, course)
+
+    settled(graded(book, course, handin("passed failed"), at=LATE), None)
+    marks = graded(book, course, handin("passed passed"), at=YEARS_LATE)
+    for when, score in ((YEARS_LATE, 1), (LATE, 1.4), (YEARS_LATE, 1)):
+        marks = settled(marks, when)
+        assert marks[0].score == score
+
+
+def test_settling_a_new_result_leaves_an_earlier_ruling_alone(book, course):
+    with_a_doubt(book, "ada")
+    (first,) = queries.read_attempts(book, {})
+    queries.add_decisions(book, held.settle_result(read_marks(book, course), False))
+    with_a_doubt(book, "ada", statuses="failed failed")
+    rulings = held.settle_result(read_marks(book, course), True, again=True)
+    assert [one.work == first.work for one in rulings] == [False]

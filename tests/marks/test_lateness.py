@@ -40,8 +40,8 @@ def sent(when, statuses="passed passed", **details):
         ("2025-10-26T17:00:00Z", False, 1.8),  # a day of 25 hours
         ("2025-10-26T17:01:00Z", True, 1.6),
         ("2025-11-30T00:00:00Z", False, 0),
-        ("9999-12-31T23:59:00Z", False, 0),
-        ("0001-01-01T00:00:00Z", False, 2),
+        ("9999-12-31T23:59:00Z", True, 1.5),
+        ("0001-01-01T00:00:00Z", True, 1.5),
         (None, True, 1.5),
         (BEFORE, True, 1.5),
     ],
@@ -70,7 +70,7 @@ def test_the_best_after_its_penalty_counts_and_a_late_try_costs_nothing(book, te
     graded(book, term, sent(BEFORE, "passed failed"))
     hopeless = [sent("2025-11-01T00:00Z"), sent(LATER, "passed grader_error")]
     assert graded(book, term, *hopeless)[0].score == 1
-    assert graded(book, term, sent(AFTER))[0].score == 1.8
+    assert graded(book, term, sent(AFTER), source="other")[0].score == 1.8
 
 
 @pytest.mark.parametrize(
