@@ -1,6 +1,7 @@
 """Running the audit on every core, and recovering from mutants that hang or fill the memory."""
 
 import multiprocessing
+import os
 import signal
 import warnings
 from collections.abc import Iterator, Sequence
@@ -51,6 +52,8 @@ def audit_mutants(
     chapters: Sequence[Chapter], most: int | None = None, only: str = ""
 ) -> Iterator[MutantAudit]:
     """What became of each function exercise's mutants, or of a sample of `most` of them."""
+    # The workers inherit this. Without it, a mutant that depends on a set's order comes and goes.
+    os.environ.setdefault("PYTHONHASHSEED", "0")
     stopping = Event()
     with ThreadPoolExecutor(usable_cores()) as pool:
         try:

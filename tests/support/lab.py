@@ -11,6 +11,7 @@ import time
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -76,7 +77,9 @@ def started(folder, *arguments):
     text = {"encoding": "utf-8", "errors": "replace"}
     with psutil.Popen(command, cwd=folder, env=os.environ | homes, **text, **pipes) as start:
         try:
-            yield next(line for line in start.stdout if "token=" in line).split()[-1]
+            link = next(line for line in start.stdout if "token=" in line).split()[-1]
+            _wait_for(urlsplit(link).port, start)  # the link is printed before it is served
+            yield link
         finally:
             for process in [*start.children(recursive=True), start]:
                 with suppress(psutil.NoSuchProcess):
