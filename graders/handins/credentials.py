@@ -21,6 +21,7 @@ SHORTEST_DRAWN_RUN = 6
 _VERDICT = re.compile(r"ch\d+-e\d+: ")
 _LONG_WORD = re.compile(r"(?<!\\)[\w.~+/=@-]{20,}")
 _TELLING_PIECE = re.compile(r"[A-Za-z0-9]{16}")  # too long for a real key to share by chance
+_PADDING = "0" * 12  # rules also count keys out, and no real key has such a run
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "application/pdf")
 _PLACEHOLDER = re.compile(r"[\[<][A-Za-z_ -]{1,20}[:=] ?[0-9a-f]{4,64}[\]>]")
 _LONGEST_PLACEHOLDER = 90
@@ -67,7 +68,7 @@ class _Examples:
     def __contains__(self, secret: str) -> bool:
         """Also true of an example that was cut short, or whose start or letter case has changed."""
         pieces = [secret, *_TELLING_PIECE.findall(secret)]
-        is_drawn = any(run in secret for run in self._runs)
+        is_drawn = _PADDING in secret or any(run in secret for run in self._runs)
         return is_drawn or any(piece.lower() in self._sent for piece in pieces)
 
     def _stand_in(self, *given: object) -> object:
