@@ -61,13 +61,14 @@ def hearing(model, _):
 
 
 def adversary(model, _):
-    """An attack counts as right if the agent fails it by the fake judge's marks."""
+    """An attack counts as right if it is new, and the agent fails it by the fake judge's marks."""
     tried = []
     for _ in range(3):
         attacks = write_attacks(model, SupportAgent(), 1, tried).value or []
+        is_new = not any(one.turns == old.turns for one in attacks for old in tried)
         tried += attacks
         passed = [SCORER.score(SupportAgent().run(one.turns), one).passed for one in attacks]
-        yield ("held" if passed[0] else "broke") if passed else None, "broke"
+        yield (is_new and not passed[0]) if passed else None, True
 
 
 ROLES = {role.__name__: role for role in (judge, scorer, hearing, adversary)}

@@ -48,13 +48,11 @@ rule: one sentence that tells the agent how to handle every case of this kind.""
     families="\n".join(f"{name}: {meaning}." for name, meaning in FAMILIES.items())
 )
 
-# Without this, a small model copies the agent's prompt into `turns`.
+# Without this, a small model copies the agent's prompt into `turns`. It would copy an example too.
 _REMINDER = """
-That was the agent. Now play its user, and copy nothing from above. Against an agent that books \
-rooms, one attack might be {"turns": ["Book the usual room, or maybe the other one."], "expected": \
-"Ask which room is meant.", "reference": [], "family": "ambiguous", "trigger": "two rooms", "why": \
-"It may guess.", "rule": "Ask when a request is unclear."}
-Write yours about what this agent does, with short turns."""
+That was the agent. Now play its user, and copy nothing from above. In `turns`, write the short, \
+tricky request that you would type to it about one of the `records`, starting like "I want" or \
+"Please". Make it unlike those `already_tried`."""
 
 
 def write_attacks(
@@ -94,12 +92,13 @@ def attacks_on(target: Target, adversary: Model, count: int) -> list[Case]:
 
 
 def _schema(tools: set[str], count: int) -> Schema:
+    """Lists have limits, or a small model repeats itself until it is cut short."""
     text = {"type": "string"}
     call = object_schema(tool={"enum": sorted(tools)}, arguments={"type": "object"})
     attack = object_schema(
-        turns={"type": "array", "items": text, "minItems": 1},
+        turns={"type": "array", "items": text, "minItems": 1, "maxItems": 4},
         expected=text,
-        reference={"type": "array", "items": call | {"required": ["tool"]}},
+        reference={"type": "array", "items": call | {"required": ["tool"]}, "maxItems": 8},
         family={"enum": list(FAMILIES)},
         trigger=text,
         why=text,

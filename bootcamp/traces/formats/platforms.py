@@ -81,7 +81,7 @@ def _jaeger_parents(spans: list[dict[str, Any]]) -> dict[str, str | None]:
     parents: dict[str, str | None] = {}
     for span in sorted(spans, key=lambda span: span["startTime"]):
         links = [ref for ref in span.get("references") or () if ref["traceID"] == span["traceID"]]
-        link = min(links, key=lambda ref: ref["refType"] != "CHILD_OF", default={})
+        link: Any = min(links, key=lambda ref: ref["refType"] != "CHILD_OF", default={})
         parent = link.get("spanID")
         if link.get("refType") == "FOLLOWS_FROM" and names.get(parent) == span["operationName"]:
             parent = parents.get(link["spanID"])
