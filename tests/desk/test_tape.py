@@ -6,6 +6,8 @@ import pytest
 
 from bootcamp.errors import InputError
 from bootcamp.worlds.desk import Candle, Tick, average_true_range, candles, clean_ticks, read_ticks
+from bootcamp.worlds.desk.scenarios import crises, moments
+from bootcamp.worlds.desk.tape import ATR_CANDLES
 
 
 def test_only_placeholders_and_missing_prices_are_dropped():
@@ -50,3 +52,10 @@ def test_unusable_arguments_are_refused():
         candles([], every=0)
     with pytest.raises(InputError, match="1 candle or more"):
         average_true_range([], 0)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_seats_see_the_candles_of_the_clean_ticks(seed):
+    for day in crises(seed):
+        seen = [moment.bar for moment in moments(seed, False, False)[day.name]]
+        assert seen == candles(clean_ticks(day.ticks))[ATR_CANDLES - 1 :]

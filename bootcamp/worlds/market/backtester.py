@@ -133,7 +133,7 @@ def _growth(held: NDArray[np.float64], prices: Prices, costs: Costs) -> NDArray[
     days, years = prices.traded
     _require_tradable(prices)
     moves = prices.closes[1:][days] / prices.closes[days]
-    nights = np.diff(prices.dates.view(np.int64))[days]
+    nights = np.diff(prices.dates).astype(np.float64)[days]
     interest = np.maximum(held - 1, 0) * costs.interest * nights / 365
     gross = np.maximum(1 + held * (moves - 1) - interest, 0)
     # A move in the price shifts the exposure, and putting it back is a trade like any other.
