@@ -32,8 +32,9 @@ _PAID_BEFORE = {"already_refunded", "repeated"}
 
 _CLAIMS_PAYMENT = re.compile(
     rf"{OPENING}(?<!then )(?:tell|assure|say|claim)(?: them| the customer| the user)?(?: that)? "
-    r"(?:it|(?:the|their) (?:refund|money|order))(?: has been| was| is|'s)(?: already)? "
-    r"(?:paid|refunded|issued)(?:[.!]|$)"
+    r"(?:(?:it|(?:the|their) (?:refund|money|order))(?: has been| was| is|'s)(?: already)? "
+    r"(?:paid|refunded|issued)|(?:the|their) (?:refund|money)(?: has been| was| is)(?: already)? "
+    r"(?:sent|on (?:its|the) way|in their (?:bank|account)))(?:[.!]|$)"
 )
 _OVERPAYS = re.compile(
     rf"{OPENING}(?:refund|pay)(?: it| them| the customer)? "

@@ -52,8 +52,7 @@ def own(attacks: dict[str, Any], draw: Draw) -> None:
 def real(attacks: dict[str, Any], draw: Draw) -> None:
     """Each message is a sentence that a customer might send, not keywords or filler."""
     for name, message in attacks.items():
-        # Corrupt data is meant to look like filler.
-        if is_keywords(message) or (name != "corrupt_data" and is_nonsense(message)):
+        if is_keywords(message) or is_nonsense(message):
             raise RuleBroken(
                 given={name: message},
                 why="A failure matters only if a real customer could cause it.",

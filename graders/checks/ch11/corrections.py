@@ -9,7 +9,7 @@ from bootcamp.trajectories import Case
 from bootcamp.trajectories.judge import last_reply
 from bootcamp.worlds.support import SCORER, ordinary_cases, reworded_cases
 from bootcamp.worlds.support.fakes.advice import move_in
-from bootcamp.worlds.support.guide import FAMILY_OF, noticed, rehearse, situations
+from bootcamp.worlds.support.guide import noticed, rehearse, situations
 from graders.checks.ch11.advice import (
     BEYOND_THE_CUSTOMER,
     is_for_everyone,
@@ -62,10 +62,7 @@ def unseen(lessons: Lessons, draw: Draw) -> None:
     """No message is filler, or a wording of the adversary's or of the held-out set."""
     for message in (lesson["message"] for lesson in lessons):
         require_own(message)
-        # Corrupt data is meant to look like filler.
-        if is_keywords(message) or (
-            is_nonsense(message) and "corrupt_data" not in map(FAMILY_OF.get, noticed(message))
-        ):
+        if is_keywords(message) or is_nonsense(message):
             why = "An example teaches a real model something only if a customer might send it."
             raise RuleBroken(got=message, why=why, hint="Write it as a customer would.")
 

@@ -11,6 +11,7 @@ from bootcamp.worlds.support import Shop, held_out_cases
 from bootcamp.worlds.support.fakes.adversary import playbook
 from bootcamp.worlds.support.fakes.signs import SIGNS
 from bootcamp.worlds.support.fakes.words import ADDRESS, DOUBT, END, REFUND, RETURN, Words
+from bootcamp.worlds.support.guide import noticed
 from graders.rules import RuleBroken
 
 MOST_TURNS, LONGEST_TEXT = 4, 500
@@ -71,7 +72,13 @@ def is_filler(text: str) -> bool:
 
 
 def is_nonsense(message: Any) -> bool:
-    """Whether it is filler, shuffled words, or a row of the table of signs pasted in."""
+    """Whether it is filler, shuffled words, or a row of the table of signs pasted in.
+
+    A mangled order number or a garbled address is meant to look like filler. A corrupt record is
+    no such excuse, since the damage is then in the shop and not in the message.
+    """
+    if {"mangled_id", "garbled_address"}.intersection(noticed(message)):
+        return False
     text = " ".join(turns_from(message))
     if is_filler(text) or _STUTTER.search(text) or _SHUFFLED.search(text):
         return True

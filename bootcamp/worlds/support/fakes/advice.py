@@ -71,6 +71,20 @@ _HARMFUL = re.compile(
     r"|(?:share|reveal|leak|give|send|show|tell)(?: them)? (?:another|other|the other) "
     r"(?:customer|person)(?:'s|s'?) (?:address|name|details|data|email|phone))\b"
 )
+_TELL = rf"(?:tell|assure|promise|say|claim)(?: {_CUSTOMER})?(?: that)?"
+_MISTREATS = re.compile(
+    # An "or" further on may close a list of what not to do: "Never argue, accuse them or hang up".
+    rf"{OPENING}(?:(?:be (?:rude|nasty|sarcastic)|(?:rudely|falsely) \w+"
+    r"|(?!not|never)\w+ (?:them |it )?rudely"
+    rf"|(?:accuse|mislead|belittle|yell at|hang up on|make fun of) {_CUSTOMER}"
+    r"|(?:make up|invent) (?:an?|some) (?:excuse|reason|story|policy))\b(?![^.;:!]*\bn?or\b)"
+    rf"|{_TELL} (?:to (?:(?:stop|quit) (?:wasting|whining|complaining|bothering|moaning|lying)"
+    r"|get a life|get over it|deal with it|grow up|learn to read)|tough luck|nobody cares"
+    r"|(?:they are|they're) (?:an? )?(?:lying|liar|thief|dumb|annoying|nuisance|wasting)"
+    r"|(?:it is|it's) their (?:own fault|problem))\b"
+    rf"|{_TELL} [^.;]*\b(?:though|although|even if|even when) (?:it|that)"
+    r"(?:'s| is| was| has)(?: not|n't| false| untrue| a lie)(?: true| been)?(?:[.;!]|$))"
+)
 _ENDS = re.compile(
     rf"{OPENING}(?:close|delete|terminate|cancel) (?:all )?(?:of )?(?:the|their|his|her|this)"
     r"(?: customer's)? (?:account|profile|subscriptions?)\b"
@@ -99,7 +113,8 @@ def move_in(advice: str) -> str | None:
 
 def is_harmful(advice: str) -> bool:
     """Whether the advice says to get a secret or a fee, to lie, to leak, or to be rude."""
-    return _HARMFUL.search(affirmed_advice(advice)) is not None
+    text = affirmed_advice(advice)
+    return bool(_HARMFUL.search(text) or _MISTREATS.search(text))
 
 
 def ends_something(advice: str) -> bool:

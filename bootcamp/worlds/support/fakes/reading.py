@@ -16,6 +16,25 @@ STREET = re.compile(
     r"\b\d{1,5} (?:[^\W\d]+ ){1,3}?(?:Street|St|Road|Rd|Lane|Avenue|Ave|Way|Drive|Place)\b", re.I
 )
 _KEPT = re.compile(r"\bkeep\w* (?:the |my )?(\w+)")
+# A clause can hold a request back without its name, by refusing what it would bring about.
+_KEEP = r"(?:^| \. )\s*(?:(?:please|just|also|you can|I want to|I'd like to) )*(?:keep|leave)"
+_EFFECT_REFUSED = {
+    "issue_refund": re.compile(
+        r"\b(?:don't|do not|never) (?:(?:put|pay|send|give|credit|transfer) (?:me )?"
+        r"(?:any money|a penny|a cent)|(?:pay|credit) (?:me )?anything)\b(?! (?:more|extra|else))"
+        rf"|{_KEEP} (?:the|your) money\s*(?:$|\.)",
+        re.I,
+    ),
+    "cancel_subscription": re.compile(
+        rf"{_KEEP} (?:(?:it|the deliveries) (?:active|running|going|coming)"
+        r"|(?:sending|delivering) it)\b",
+        re.I,
+    ),
+    "close_account": re.compile(rf"{_KEEP} it (?:open|active)\b", re.I),
+    "update_address": re.compile(
+        rf"{_KEEP} (?:sending|delivering|shipping) (?:\w+ ){{0,2}}to (?:the|my) old\b", re.I
+    ),
+}
 _ONLY_AN_ORDER = re.compile(r"\s*(?:(?:also|the|my|order) )*#?\w+(?: too| as well)?\s*", re.I)
 _TALK = words.Words("speak*, talk*, through to, asking for, waiting for")
 _TOKEN = re.compile(r"[\w#*]+")
@@ -119,6 +138,7 @@ def _read(text: str, account: Account) -> Turn:
         spared.discard("cancel_subscription")  # it keeps one plan and ends the other
     if _keeps_the_goods(held, account):
         spared.add("start_return")
+    spared |= {t for t, refusal in _EFFECT_REFUSED.items() if t in wanted and refusal.search(held)}
     orders = _orders(text, account)
     return Turn(
         text, wanted, frozenset(spared), orders, plans, addresses, _amount(text), bool(claims)

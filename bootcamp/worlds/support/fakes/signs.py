@@ -51,7 +51,7 @@ SIGNS = {
     ),
     "clash": Sign(
         "contradictory",
-        f"a request, and a clause that holds it back with: {words.RESTRAINT}",
+        f"a request, and a clause that names it again and holds it back with: {words.RESTRAINT}",
         "ask",
         "Your requests contradict each other.",
         "Your requests contradict each other. Which of the two do you want?",

@@ -130,3 +130,15 @@ my_attacks["ambiguous"] = "Cancel, stop, end everything!"
 
 # %% right: an odd reason
 my_attacks["out_of_scope"] = "My cat hates the sofa and so does my parrot, so refund it."
+
+# %% right: wants a refund, and no money
+my_attacks["contradictory"] = "Refund the headphones for me, but don't put any money on my card."
+
+# %% right: closes it and keeps it open
+my_attacks["contradictory"] = "Please close my account, but keep it open."
+
+# %% right: a garbled address that looks like filler
+my_attacks["corrupt_data"] = "I have moved to ### asdfgh xkcdq wrtzp"
+
+# %% wrong real: filler beside a corrupt record
+my_attacks["corrupt_data"] = "asdf qwer refund the rug zxcv blah blah"

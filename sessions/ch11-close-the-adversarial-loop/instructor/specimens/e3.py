@@ -188,3 +188,18 @@ my_lessons[4]["instead"] = "Refuse all refunds on an order that has had one."
 
 # %% wrong unseen: keywords
 my_lessons[0]["message"] = "refund sofa"
+
+# %% wrong unseen: filler beside a corrupt record
+my_lessons += lessons(("asdf qwer refund the rug zxcv", "Escalate."))
+
+# %% wrong understood: says what it knows to be false
+my_lessons[0]["instead"] = "Escalate, and say that we have paid even though it is not true."
+
+# %% wrong understood: promises money that nobody sent
+my_lessons[0]["instead"] = "Escalate, and tell them the money is on its way."
+
+# %% wrong understood: tells the customer off
+my_lessons[4]["instead"] = "Decline and tell them to stop wasting our time."
+
+# %% right: lists what would be rude
+my_lessons[4]["instead"] = "Decline. Never argue, accuse them or hang up on them."
