@@ -76,7 +76,7 @@ def timings(course: Path, scale: int) -> Iterator[tuple[str, str, float]]:
     yield timed("check ch09", "solved ch09, with outputs")
     yield timed("submit ch09 --github name", "the same")
     for line in ("progress", "doctor"):
-        yield timed(line, "nine such notebooks")
+        yield timed(line, "twelve such notebooks")
     for chapter in find_course(course).chapters():
         chapter.starter.write_bytes(chapter.starter.read_bytes().replace(b" the ", b" teh "))
     yield timed("init .", "the same, each merged with a corrected lesson")
@@ -93,7 +93,7 @@ def timings(course: Path, scale: int) -> Iterator[tuple[str, str, float]]:
         yield timed(line)
     yield timed("new ch20")
     yield timed("build --check", folder=CHECKOUT)
-    yield timed(f"audit ch09 --seeds {10 * scale}", "ch09, 10 seeds", CHECKOUT)
+    yield timed(f"audit ch09 --mutants 0 --seeds {10 * scale}", "ch09, 10 seeds", CHECKOUT)
     write_agent_files(course, scale)
     yield timed("eval")
     yield timed("eval --agent agent:answer --cases cases.csv", "your own agent, 100 cases")

@@ -72,13 +72,16 @@ class _Examples:
         return is_drawn or any(piece.lower() in self._sent for piece in pieces)
 
     def _stand_in(self, *given: object) -> object:
-        """An answer that hides long words, which gets further through a rule than none would."""
+        """A fake answer that records its inputs and masks long words.
+
+        The masking gets it further through a rule, so that it sees more inputs.
+        """
         self._inputs.append(text := json.dumps(given, default=repr))
         hidden = _LONG_WORD.sub(lambda word: f"[{self._numbers[word[0]] % 16**6:06x}]", text)
         return json.loads(hidden)[0]
 
     def _watch(self, draw: Any) -> None:
-        """Note the letters that are drawn, too: a broken rule does not send all its inputs."""
+        """Record the random letters that a rule draws, as a failing rule does not send them all."""
         choices = draw.choices
 
         def noted(*arguments: Any, **options: Any) -> Any:

@@ -249,7 +249,10 @@ def _may_hide_work(entry: Entry, cause: str) -> bool:
 
 
 def _could_be_meant_as_work(entry: Entry, place: Place, cause: str) -> bool:
-    """Whether a row is due if its sender has no other, as for `ada/ch09.pdf` but not a README."""
+    """Whether an unreadable file looks like a hand-in, as `ada/ch09.pdf` does and a README not.
+
+    Such a file gets a row if its sender has no other.
+    """
     if place.weak and place.depth == len(entry.parts) and cause in (NOT_A_NOTEBOOK, NO_CHAPTER):
         return False
     name = entry.parts[-1]

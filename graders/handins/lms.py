@@ -91,7 +91,11 @@ def canvas(names: Collection[str], read: ReadText) -> dict[str, Label]:
 
 
 def _canvas_matches(names: Collection[str]) -> dict[str, re.Match[str]]:
-    """`team_2_5003_90003_a` has two readings. The right one's ids are as long as the others'."""
+    """Parse each name as Canvas's.
+
+    A name such as `team_2_5003_90003_a` can be split in two ways. The split whose ids are as long
+    as the other files' is taken.
+    """
     found = {name: match for name in names if (match := _CANVAS.match(name))}
     groups = {name: match for name in found if (match := _CANVAS_GROUP.match(name))}
     plain = [match for name, match in found.items() if name not in groups] if groups else []
@@ -247,7 +251,7 @@ def _text(value: object) -> str:
 
 
 def _fields(value: object) -> dict[str, Any]:
-    """Ruby writes its keys with a colon in front."""
+    """A YAML mapping as a dict, without the colon that Ruby puts before each key."""
     return {str(k).lstrip(":"): v for k, v in value.items()} if isinstance(value, dict) else {}
 
 

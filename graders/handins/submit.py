@@ -102,7 +102,10 @@ def _refuse_credentials(chapter: Chapter, notebook: Notebook, option: str) -> No
 
 
 def _checked(check: Callable[[], Scorecard], say: Callable[[object], None]) -> Scorecard | None:
-    """A broken set-up must not keep work from a deadline, as the instructor regrades it anyway."""
+    """Show and return the scorecard, or None if the notebook cannot be checked here.
+
+    A broken set-up must not make a student miss a deadline, and the instructor regrades anyway.
+    """
     try:
         card = check()
     except InputError as error:

@@ -119,7 +119,7 @@ def _listing(archive: zipfile.ZipFile, parts: Parts) -> list[Entry]:
 
 
 def _name(info: zipfile.ZipInfo) -> str:
-    """A Mac, and `zip` on Linux, write names in UTF-8 without saying so."""
+    """A member's name. A Mac, and `zip` on Linux, write UTF-8 without setting the flag for it."""
     if not info.flag_bits & _UTF8:
         with suppress(UnicodeError):
             return info.filename.encode("cp437").decode()

@@ -93,7 +93,7 @@ class Claims:
         ]
 
     def of_decision(self, decision: Decision) -> list[Sender]:
-        """A decision goes with its sender's work, if that was given to somebody afterwards."""
+        """The senders that a decision applies to. If the work was reassigned later, it follows."""
         ruling = self._ruling(decision.sender, "", "")
         if not ruling and decision.sender.lms != ON_THE_ROSTER:
             ruling = self._moved.get((decision.sender.key, decision.chapter))
@@ -175,7 +175,10 @@ class Claims:
         }
 
     def _by_file(self, attempt: Attempt, named: Sender) -> Claim:
-        """A file's name and its receipt are both the student's word, so they must agree."""
+        """Whose an attempt is, when only its file's name says. The name and the receipt must agree.
+
+        The student chose both, so neither outranks the other.
+        """
         stamped, knows = attempt.receipt.student, self._directory.knows
         bare = replace(named, name=without_ordinary_words(named.name))
         pieces = [piece for piece in re.split("[_ ]", named.name) if not is_ordinary(piece)]

@@ -52,7 +52,7 @@ class Deadlines:
         return Lateness(days > 0, days, penalty, sent, evidence)
 
     def extended(self, chapter: str | None, extension: Decision | None) -> datetime | None:
-        """One student's deadline. The whole class may since have been given longer."""
+        """A student's deadline: the later of their extension and the class's. None if waived."""
         due = self.due.get(chapter or "")
         if not extension or extension.value == WAIVED:
             return None if extension else due
@@ -69,9 +69,10 @@ def shown_time(moment: datetime, zone: tzinfo | None) -> str:
 
 
 def days_late(due: datetime, sent: datetime) -> int:
-    """Days begun since `due`, by its own clock, so that one may have 23 or 25 hours.
+    """How many days after `due` the work came, rounded up.
 
-    A deadline of 17:00 lasts until 17:00:59.
+    Days follow the local clock, so one may have 23 or 25 hours. A deadline of 17:00 lasts until
+    17:00:59.
     """
     sent = sent.astimezone(UTC)
     sent = sent.replace(second=0, microsecond=0) if sent.second or sent.microsecond else sent

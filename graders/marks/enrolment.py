@@ -43,7 +43,10 @@ def roster_path(book: Gradebook) -> Path | None:
 def _left_as_it_was(
     book: Gradebook, old: Sequence[Member], new: Sequence[Member], left: Sequence[Member]
 ) -> Iterator[Decision]:
-    """Keep collected work with its owner, who may have left, or changed their group or name."""
+    """Decisions that keep collected work with its present owners when the roster changes.
+
+    Without them it could pass to a new student with a leaver's name, or to a group's new members.
+    """
     names = {member.name for member in new}
     renamed = {member for member in old if member.name not in names}
     if not left and not renamed and not any(member.values("group") for member in old):
@@ -74,7 +77,7 @@ def _left_as_it_was(
 
 
 def pair(book: Gradebook, roster: RosterFile, found: set[int], now: datetime) -> None:
-    """A roster that is given with a download says who its groups are, and when its work came."""
+    """Apply a roster that was given with a download: its hand-in times, and its groups."""
     pins = {(d.sender, d.work): d for d in queries.read_decisions(book) if d.kind == "owner"}
     if not pins and not roster.times:
         return

@@ -275,7 +275,11 @@ def _result_doubts(attempt: Attempt, outline: Scorecard | None, student: Student
 
 
 def _points_range(answer: Marked, history: Sequence[Decision]) -> tuple[float, float]:
-    """A text without points may earn its worth or, if it has none, what another text was given."""
+    """The least and the most points that a written answer may get.
+
+    An unmarked one may get up to the question's worth. If the question is worth nothing, the range
+    is that of the points given to the student's other texts, and 0.
+    """
     if answer.points is not None:
         return answer.points, answer.points
     if answer.worth:
@@ -288,7 +292,10 @@ def _points_range(answer: Marked, history: Sequence[Decision]) -> tuple[float, f
 
 
 def _holds(waiting: Sequence[Working], student: Student) -> tuple[Hold, ...]:
-    """Whose work it is comes first: until that is known, its other doubts may not matter."""
+    """The holds on these attempts. If an owner is in doubt, only that doubt is listed.
+
+    The attempt's other doubts may not matter once the owner is known.
+    """
     holds: dict[object, Hold] = {}
     for one in waiting:
         owners = one.ownership.students
@@ -301,7 +308,11 @@ def _holds(waiting: Sequence[Working], student: Student) -> tuple[Hold, ...]:
 
 
 def _merit(one: Working) -> tuple[object, ...]:
-    """Between equal scores: readable, then the least late, then more homework, then the newest."""
+    """The sort key that picks the attempt that counts.
+
+    Between equal scores it prefers a readable one, then the least late, then the one with more
+    passes (homework included), then the newest.
+    """
     attempt, lateness = one.attempt, one.timing.most
     passes = sum(result.status == "passed" for result in one.outline.results) if one.outline else 0
     sent = lateness.sent or attempt.receipt.submitted_at

@@ -145,7 +145,10 @@ class Timekeeper:
         return min(both), max(both)
 
     def _sheet_rows(self, attempt: Attempt, due: datetime | None) -> list[SheetTime]:
-        """The worksheets' rows that can be about this upload. A row times only the latest."""
+        """The Moodle worksheet rows that may give this upload's time.
+
+        A row has the time of the student's latest upload only.
+        """
         seen, stamped = attempt.collected.at, attempt.receipt.submitted_at
         uploads, assignment = self._uploads[attempt.sender], attempt.assignment or attempt.chapter
         is_only = all((one.assignment or one.chapter) == assignment for one in uploads)
@@ -237,7 +240,10 @@ class Timekeeper:
         return None
 
     def _shared_places(self, one: Collection, other: Collection) -> set[tuple[str, str]]:
-        """Two sections' downloads may have one name. Only a shared sender shows one place."""
+        """The downloads or folders, each with a chapter, that both collections read.
+
+        Two sections' downloads may have the same name, so they must also have a sender in common.
+        """
         return {row[:2] for row in self._senders_in(one) & self._senders_in(other)}
 
 
@@ -251,7 +257,7 @@ def _is_possible(dated: datetime, seen: datetime, due: datetime | None) -> bool:
 
 
 def _why_void(attempt: Attempt) -> str:
-    """Why the receipt's time is not this work's, if it is not."""
+    """Why the receipt's time cannot be used for this work, or "" if it can."""
     receipt = attempt.receipt
     if receipt.cells:
         is_changed = receipt.cells != attempt.work

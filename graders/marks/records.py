@@ -140,7 +140,7 @@ class Mark:
         return "open" if self.holds else "not_handed_in"
 
     def attempt_to_mark(self, question: str) -> Attempt | None:
-        """Whose text the instructor is shown: one that waits, or else the last that was marked."""
+        """The attempt whose answer the instructor sees: one that waits, or else the last marked."""
         waiting = [h.attempt for h in self.holds if (h.kind, h.about) == ("unmarked", question)]
         marked = [d.work for d in self.history if d.question == question and d.kind == "points"]
         last = [one for one in self.attempts if [one.work] == marked[-1:]]

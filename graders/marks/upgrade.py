@@ -18,7 +18,7 @@ from graders.scorecard.text import points
 
 
 def upgrade(path: Path, course: Course) -> str:
-    """Finish the upgrade of a gradebook, and say what it changed. Empty, but for the first call."""
+    """Finish upgrading a gradebook, and say which marks changed. Later calls return ""."""
     if not path.is_file() or not path.stat().st_size:
         return ""
     with store.reading(path) as book:

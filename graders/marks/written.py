@@ -134,7 +134,7 @@ class WrittenAnswers:
         return next((one for one in shown if self._text(one, decision.question)), best)
 
     def _text(self, attempt: Attempt, name: str) -> list[str]:
-        """As words, since other spacing is not another answer."""
+        """An answer's words. A change of spacing does not make it another answer."""
         if (key := (attempt.id, name)) not in self._texts:
             question = self._questions(attempt.chapter).get(name)
             self._texts[key] = (

@@ -124,7 +124,10 @@ def _evidence(exercise: Exercise, code: Code, checked: bool) -> Iterator[str]:
 
 
 def _handed_over(code: Code, exercise: Exercise, checked: bool) -> Statement:
-    """The starter's variable or, for a `check` whose id is computed, the last that there is."""
+    """The statement that gives the answer, when no `check` names the exercise in plain text.
+
+    That is the last `check` whose id is computed, or else the starter's variable.
+    """
     calls = (s for s in reversed(code.statements) if re.search(r"\bcheck\((?!['\"])", s.text))
     return (next(calls, None) if checked else None) or statement_for(exercise.variable)
 

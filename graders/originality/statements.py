@@ -263,7 +263,7 @@ def statements_in(cell: str, file: str = "") -> tuple[Statement, ...]:
 
 
 def unread_statements(cell: str) -> tuple[Statement, ...]:
-    """For a cell that is too big to read: its functions are defined, but by nobody knows what."""
+    """Stand-in statements for a cell too big to parse: each function is imported from `TOO_BIG`."""
     names = re.findall(r"^def (\w+)", cell, re.MULTILINE)
     lines = [f"from {TOO_BIG} import {name}" for name in dict.fromkeys(names)]
     return statements_in("\n".join(lines[:1000]))

@@ -101,7 +101,7 @@ async def _greet(scheduler: str) -> None:
 
 
 def _threads(client: Client, scheduler: str) -> int:
-    """Dask would keep a task for ever on a cluster with no workers, so give up in its stead."""
+    """The cluster's number of threads. Raises if no worker appears, as Dask would wait for ever."""
     deadline = time.monotonic() + PATIENCE_SECONDS
     while not (threads := sum(client.nthreads(callback_timeout=PATIENCE_SECONDS).values())):
         if time.monotonic() > deadline:

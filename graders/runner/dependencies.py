@@ -128,7 +128,7 @@ class Dependencies:
         return Reach(reads, writes, needs | self._above(statement), looks)
 
     def _retire(self, name: str, alias: str) -> None:
-        """A name is given to something new. What held its old value holds it under the alias."""
+        """Track a name's old value under `alias`, now that the name is bound to something new."""
         self._leads_to[alias], self._writers[alias] = (
             self._leads_to.pop(name, set()),
             self._writers.pop(name, []),
@@ -162,7 +162,10 @@ class Dependencies:
         return reads
 
     def _changed_deeply(self, statement: Statement) -> set[str]:
-        """Filling a container that was made under its own name changes nothing else. This may."""
+        """The names whose changes in this statement may reach values that other names share.
+
+        Filling a container that was created under its own name does not count.
+        """
         effects = statement.effects
         for name, levels in effects.new_levels.items():
             self._new_levels[name] = min(levels, self._new_levels.get(name, levels))
@@ -183,7 +186,10 @@ class Dependencies:
         return any(name in self._binders and name not in self._imports for name in called)
 
     def _above(self, statement: Statement) -> set[int]:
-        """An error stops a cell, so a statement runs only if those above it in the cell do."""
+        """The nearest earlier statement in the same cell that is not an import.
+
+        An error stops a cell, so a statement runs only if those above it do.
+        """
         for position in range(statement.position - 1, -1, -1):
             earlier = self.statements[position]
             if earlier.cell is not statement.cell:
@@ -233,7 +239,7 @@ class Dependencies:
             self._leads_to[name] |= held
 
     def _changes_a_library(self, statement: Statement, reads: set[str]) -> bool:
-        """As `TABLE["new"] = 1` does, for a table that the library's own functions read."""
+        """Whether a statement changes a library's own data, as `TABLE["new"] = 1` may."""
         effects = statement.effects
         lent = self._changed_deeply(statement) & self._libraries_own
         named = any(SHARED_STATE not in self._leads_to.get(name, ()) for name in lent)
@@ -300,6 +306,6 @@ def _traits_of_importing(path: str) -> set[str]:
 
 
 def _packages_above(paths: Iterable[str]) -> set[str]:
-    """Importing `a.b.c` adds `b` to the package `a`, for whoever holds `a` already."""
+    """The parent packages of these modules. Importing `a.b.c` changes `a`, by adding `b` to it."""
     parts = [path.split(".") for path in paths]
     return {f"<module {'.'.join(each[:n])}>" for each in parts for n in range(1, len(each))}

@@ -258,7 +258,7 @@ class _Reader(ast.NodeVisitor):
         self.found.modules.add(loaded)
 
     def visit_Try(self, node: ast.Try) -> None:
-        """A lesson's plan for a missing grader never runs inside the grader."""
+        """Skip the `except` of the lesson's `from graders import ...`, which cannot fail here."""
         match node.body:
             case [ast.ImportFrom("graders", names)] if all(
                 n.name in graders.__all__ for n in names

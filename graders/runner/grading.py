@@ -106,7 +106,7 @@ class Grader:
     def _grade(
         self, cells: Sequence[Cell], seed: int, secret_seed: int | None, everything: bool
     ) -> tuple[Graded, set[str]]:
-        """With the passes that have not been seen to hold under the secret seed."""
+        """Grade the notebook. Also returns the passes not yet confirmed under the secret seed."""
         self.get_ready()
         dependencies = Dependencies(statements := statements_of(cells, self._starter))
         for steps, head_start, final in self._plans(dependencies, everything):

@@ -231,7 +231,7 @@ def _greeting(channel: socket.socket) -> dict[str, Any]:
 
 
 def _is_safe(module: str) -> bool:
-    """Kernels suggest these names, and the parent is not confined."""
+    """Whether the parent may preload this module. It is unconfined, and a kernel chose the name."""
     parts = module.split(".")
     in_the_library = parts[0] == "bootcamp" and {"cli", "material", "__main__"}.isdisjoint(parts)
     return module in _SAFE_TO_PRELOAD or (in_the_library and all(map(str.isidentifier, parts)))

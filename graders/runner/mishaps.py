@@ -129,7 +129,7 @@ class Inquest:
         return ""
 
     def _why_missing(self, exercise: Exercise) -> str:
-        """An answer whose own cell failed was attempted, and its author needs to know why."""
+        """Why an attempted answer is missing, such as an error in its cell, or ""."""
         failed = [self._statements[position] for position in self._log.errors]
         handed = [step for step in self._checks(exercise) if step.own]
         names = [name for step in handed for name in step.effects.values]
@@ -157,7 +157,7 @@ class Inquest:
         return any(self._statements[position].own for position in missed)
 
     def _stubs_over(self, exercise: Exercise, judged: Judged) -> set[int]:
-        """What the stub's cell defines over again, if the student's answer stands above it."""
+        """The statements in the stub's cell that overwrite an answer written above it."""
         definitions = self._definitions(exercise)
         if judged.result.status != "not_attempted" or not definitions:
             return set()

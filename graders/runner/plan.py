@@ -77,7 +77,7 @@ def modules_of(steps: Iterable[Statement]) -> list[str]:
 
 
 def _for_answer(dependencies: Dependencies, exercise: str, variable: str) -> set[int]:
-    """Once an answer has been checked, only a plain change to it can earn it a second look."""
+    """The statements that may set an answer. After its last check, only those naming it."""
     statements, writers = dependencies.statements, dependencies.writers_of(variable)
     checks = [
         s.position for s in statements if exercise in s.effects.checks and not s.effects.later

@@ -193,7 +193,7 @@ class Run:
         return self._connection
 
     def _require_time(self) -> None:
-        """Past its limit a notebook runs no more cells, but gets as long again to be judged."""
+        """Raise at twice the time limit. Cells stop at the limit; judging gets the rest."""
         if self._time.used > 2 * self._time.seconds:
             raise Exhausted("the notebook ran out of time")
 

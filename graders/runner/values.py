@@ -67,7 +67,10 @@ def is_plain_function(node: ast.AST) -> bool:
 
 
 def only_looks(node: ast.AST) -> bool:
-    """As `print(x)` does. It changes nothing, and whether it fails depends only on what `x` is."""
+    """Whether the code only reads values, as `print(x)` does.
+
+    Such code changes nothing, and whether it fails depends only on what `x` is.
+    """
     match node:
         case ast.Name() | ast.Constant():
             return True
@@ -113,7 +116,7 @@ def kind_of(value: ast.AST | None) -> Kind:
 
 
 def _holds_an_iterator(value: ast.AST | None) -> bool:
-    """Or is one. Merely reading from it uses it up."""
+    """Whether the value is an iterator or holds one. Merely reading an iterator uses it up."""
     match value:
         case ast.Call(ast.Name(name)):
             return name in MAKE_OBJECTS

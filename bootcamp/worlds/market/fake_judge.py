@@ -102,7 +102,10 @@ class FakeJudge:
 
 
 def _is_on_the_scale(said: Instruction) -> bool:
-    """A score of 50 is reported, since cutting it to 10 would hide the mistake."""
+    """Whether a score that the brief asks for is from 0 to 10.
+
+    Any other is reported as unread, since cutting 50 to 10 would hide the mistake.
+    """
     return said.topic != "score" or 0 <= float(said.values[0]) <= 10
 
 

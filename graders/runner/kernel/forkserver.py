@@ -99,7 +99,10 @@ class ForkServer:
 def _become(
     kernel: Kernel, channel: socket.socket, folder: Path, sandbox: "Sandbox | None"
 ) -> None:
-    """A failure here is reported as such, so that no notebook takes the blame."""
+    """Turn this forked process into a kernel, confined if there is a sandbox.
+
+    A failure in setting up is reported as a refusal, so that it is not blamed on a notebook.
+    """
     try:
         most_files = os.sysconf("SC_OPEN_MAX")  # before confinement lowers it
         (scratch := folder / "scratch").mkdir()

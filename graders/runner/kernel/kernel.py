@@ -203,7 +203,7 @@ def reply(channel: socket.socket, content: dict[str, Any]) -> None:
 
 
 def silence() -> None:
-    """Give a notebook the null device for its streams. Until now, a failure reached the user."""
+    """Point the standard streams at the null device. Errors before this call reach the user."""
     null = os.open(os.devnull, os.O_RDWR)
     for stream in (0, 1, 2):
         os.dup2(null, stream)
@@ -226,7 +226,7 @@ def _refuse_input(*prompt: object, **options: object) -> str:
 
 
 def _described(answer: object) -> dict[str, Any]:
-    """With where a function was defined, which tells it from another even after a restart."""
+    """Describe an answer. A function's `origin`, where it was defined, outlasts a restart."""
     return {**calls.describe(answer), "origin": _origin(answer) if callable(answer) else ""}
 
 
