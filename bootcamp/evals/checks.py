@@ -182,7 +182,7 @@ def _makes_calls(mode: str, wanted: list[dict[str, Any]], answer: Answer) -> tup
 
 
 def _never_calls(forbidden: list[dict[str, Any]], answer: Answer) -> tuple[bool, str]:
-    """Further arguments do not excuse a call, and neither does its failing."""
+    """Check that no forbidden call was made. One that failed, or had more arguments, counts too."""
     for call in _calls_made(answer):
         if any(next(_differences(one, call), None) is None for one in forbidden):
             return False, f"called {_listed([call])}"

@@ -105,7 +105,10 @@ def _one_spelling(text: str) -> str:
 
 
 def _kind(character: str) -> str:
-    """Only alphabets that put spaces between words count: in Chinese, any place is an edge."""
+    """Classify a character as "digit", "letter" or neither, for finding the edges of words.
+
+    Only scripts that put spaces between words have letters here: in Chinese, any place is an edge.
+    """
     if "0" <= character <= "9":
         return "digit"
     return "letter" if "a" <= character <= "z" or "\u00df" <= character <= "\u052f" else ""

@@ -232,7 +232,7 @@ class Comparison:
 
 
 def _same(one: Outcome, other: Outcome) -> bool:
-    """Two saved runs redact a case differently, so their fingerprints decide."""
+    """Whether two outcomes are of one case. Saved runs redact differently, so use fingerprints."""
     name = one.saved.get("fingerprint")
     return one.case == other.case or (name is not None and name == other.saved.get("fingerprint"))
 

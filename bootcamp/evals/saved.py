@@ -148,7 +148,7 @@ def line_of(
 
 
 def cleaned(record: Record, clean: Callable[[Any], Any]) -> Record:
-    """A record's text is redacted at one go, since its trace shows which words are private."""
+    """The record, redacted in one pass, since its trace shows which words elsewhere are private."""
     private = {name: value for name, value in record.items() if value and name not in _NO_TEXT}
     return record | dict(zip(private, clean(list(private.values())), strict=True))
 

@@ -123,7 +123,7 @@ class Examiner:
         return results
 
     def _passes(self, case: Case, constant: Answer) -> bool:
-        """A judge goes last, and is paid only if all else holds."""
+        """Whether a constant answer passes a case. A judge costs money, so it is asked last."""
         for _, check in sorted(self._checks_of(case), key=lambda named: asks_a_judge(named[1])):
             try:
                 returned = outside_any_case(_call, check, case, constant)

@@ -81,7 +81,7 @@ class _Worker:
         return failure(self.task, "crash", f"the agent's process {how}")
 
     def stop(self, patience: float = 0) -> None:
-        """With patience, the agent's exit handlers can flush its own logs first."""
+        """Kill the worker and its children, after `patience` seconds for its exit handlers."""
         if self.pipe.closed:
             return
         started = _descendants(self.process.pid or 0) if self.process.is_alive() else []

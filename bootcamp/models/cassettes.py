@@ -169,7 +169,7 @@ def _quick_hash(text: str) -> str:
 
 
 def _slow_hash(text: str) -> str:
-    """For a request with a secret, which someone who knows the rest could try to guess."""
+    """A hash that is slow to compute, so that a secret in the request is hard to guess from it."""
     return hashlib.scrypt(text.encode(), salt=_MARK.encode(), n=2**12, r=8, p=1, dklen=16).hex()
 
 
@@ -194,7 +194,7 @@ def _marker(secret: str, kind: str, request: str) -> str:
 
 
 def _replaced(value: Any, markers: Mapping[str, str]) -> Any:
-    """This also catches a password that is repeated without the name that marked it."""
+    """The value with a marker for each secret, even where the secret appears without its label."""
     if not (secrets := sorted(filter(None, markers), key=len, reverse=True)):
         return value
     pattern = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, secrets))})(?!\w)", re.ASCII)

@@ -272,7 +272,10 @@ def _fits(rule: _Rule, value: str) -> bool:
 
 
 def _is_setting(text: str, word: int, link: re.Match[str]) -> bool:
-    """As in `?key=` and `OPENAI_KEY=`. Elsewhere a key is more often that of a map or a table."""
+    """Whether "key" here names a credential, as in `?key=` and `OPENAI_KEY=`.
+
+    Elsewhere it is more often the key of a map or a table.
+    """
     name = text[max(0, word - 12) : link.start()]
     if link["sign"] != "=" or re.search("(?i)(sort|cache|primary|public|partition)_key", name):
         return False

@@ -162,7 +162,7 @@ def _is_a_word(text: str, found: Sighting) -> bool:
 
 
 def _number(text: Text, found: Sighting) -> Iterator[Sighting]:
-    """A few digits are often a price, a year or a count that happens to be the same."""
+    """Yield a repeat of a secret number, unless it may be a price, year or count by chance."""
     is_short = found.end - found.start < 7
     if is_short and _PART_OF_A_FIGURE.match(text.lowered, found.start):
         return

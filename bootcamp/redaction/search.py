@@ -101,7 +101,7 @@ class Detector:
 
 
 def is_biscuit(name: str, value: str) -> bool:
-    """Whether a field called `cookie` holds plain words, as no browser's cookie does."""
+    """Whether a field called `cookie` holds plain words, and so is not a browser's cookie."""
     return name.lower().endswith(("cookie", "cookies")) and bool(_A_BISCUIT.fullmatch(value))
 
 

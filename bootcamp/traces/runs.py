@@ -56,7 +56,10 @@ def conversation(trace: Trace) -> list[Event]:
 
 
 def _newly_said(prompt: list[Event], heard: set[tuple[str, str, int]]) -> list[Event]:
-    """A user may say "yes" twice, so a message is known by its text and how often that has come."""
+    """The prompt's messages that are not yet in `heard`, as events.
+
+    A user may say "yes" twice, so a message is identified by its text and which repeat it is.
+    """
     times: Counter[tuple[str, str]] = Counter()
     new = []
     for message in prompt:

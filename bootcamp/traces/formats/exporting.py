@@ -50,7 +50,7 @@ def lines(traces: Iterable[Trace | TraceStream], started_ns: int) -> Iterator[st
 
 
 def _request(batches: dict[str, list[str]]) -> str:
-    """Joined as text, since each span was written out in order to be measured."""
+    """One export request. It is joined as text, since each span was already serialised for size."""
     batch = '{"resource": %s, "scopeSpans": [{"scope": {"name": "bootcamp"}, "spans": [%s]}]}'
     joined = ", ".join(batch % (resource, ", ".join(spans)) for resource, spans in batches.items())
     return f'{{"resourceSpans": [{joined}]}}\n'
