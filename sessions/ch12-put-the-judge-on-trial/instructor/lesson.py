@@ -448,7 +448,8 @@ check("ch12-e3", two_signal)
 # `(observed + TNR - 1) / (TPR + TNR - 1)`
 #
 # A judge that passed 9 of 10 good items and 2 of 5 bad ones has a TPR of 0.9 and a TNR of 0.6. If
-# it passes 60% of the other items, the result is 0.2 / 0.5 = `0.4`. Do not round on the way.
+# it passes 60% of the other items, the result is 0.2 / 0.5 = `0.4`. Two decimals are enough in the
+# result, but do not round on the way.
 #
 # | Rule | Holds when |
 # |---|---|
