@@ -1,5 +1,7 @@
 """Secrets that can be told by their own shape.
 
+Stored fingerprints depend on these patterns, so a new kind of key goes in `keys`.
+
 Every pattern opens with fixed text, which `re` finds many times faster than a choice or a class,
 and only then looks behind it. No pattern reads a stretch of text more than a few times, and none
 takes in a double quote, so a replacement cannot break JSON.
