@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from bootcamp.errors import InputError
 
 if TYPE_CHECKING:
+    from graders.course.chapters import Chapter
     from graders.rules import Exercise
     from graders.scorecard.records import Result
 
@@ -45,19 +46,23 @@ def check(exercise: str, answer: object) -> None:
     name = str(exercise).strip().lower()
     if hand_over:
         return hand_over(name, answer)
-    if found := _find(name):
+    if place := _find(name):
+        from graders.course.progress import remember_in_notebook
+
+        chapter, found = place
         variables = sys._getframe(1).f_globals
         result = _judge(found, answer, variables, checked=True)
         _show(result)
         # The lesson's own check of an untouched stub does not undo a check of a real answer.
         if result.status != "not_attempted" or name not in _last_checks:
             _last_checks[name] = result, variables.get(found.variable)
-            _remember(name, result)
+            remember_in_notebook(chapter, result)
 
 
 def hint(exercise: str) -> None:
     """Show an exercise's next hint. After the last, they start again."""
-    if not hand_over and (found := _find(str(exercise).strip().lower())):
+    if not hand_over and (place := _find(str(exercise).strip().lower())):
+        _, found = place
         position = _hints_shown[found.id] % len(found.hints)
         _hints_shown[found.id] += 1
         title = f"Hint {position + 1} of {len(found.hints)}."
@@ -97,11 +102,12 @@ def _standing(exercise: Exercise, variables: Mapping[str, Any]) -> Result:
     )
 
 
-def _find(name: str) -> Exercise | None:
+def _find(name: str) -> tuple[Chapter, Exercise] | None:
     from graders.course.chapters import find_chapter
 
     try:
-        return find_chapter(name.partition("-")[0]).exercise(name)
+        chapter = find_chapter(name.partition("-")[0])
+        return chapter, chapter.exercise(name)
     except InputError as error:
         show_note("Not checked.", str(error))
         return None
@@ -119,13 +125,6 @@ def _judge(
     if isinstance(cells_run := variables.get("In"), list):  # IPython keeps them under this name
         return review_origin(result, exercise, cells_run, checked=checked)
     return result
-
-
-def _remember(name: str, result: Result) -> None:
-    from graders.course.chapters import find_chapter
-    from graders.course.progress import remember_in_notebook
-
-    remember_in_notebook(find_chapter(name.partition("-")[0]), result)
 
 
 def show_note(title: str, body: str) -> None:
