@@ -1,28 +1,12 @@
 """`build` and `audit`, on a chapter that `new` wrote."""
 
 import pytest
+from support.new_chapter import edit
 from support.notebooks import bootcamp
 
 from bootcamp.errors import InputError
 from graders.authoring.lesson import build, is_built
-from graders.authoring.scaffold import new_chapter
-from graders.course.chapters import Course
 from graders.course.notebooks import read_notebook
-from graders.course.settings import Settings
-
-
-@pytest.fixture
-def chapter(tmp_path):
-    (tmp_path / "pyproject.toml").write_text("[tool.bootcamp]\n", encoding="utf-8")
-    course = Course(tmp_path, Settings())
-    new_chapter(course, "ch20")
-    return course.chapter("ch20")
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def ids(chapter):

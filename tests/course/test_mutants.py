@@ -4,27 +4,11 @@ import ast
 import re
 
 import pytest
+from support.new_chapter import edit
 from support.notebooks import bootcamp
 
 from graders.authoring import parallel
 from graders.authoring.mutants import Program, mutants_of, needed_for, statements_of
-from graders.authoring.scaffold import new_chapter
-from graders.course.chapters import Course
-from graders.course.settings import Settings
-
-
-@pytest.fixture
-def chapter(tmp_path):
-    (tmp_path / "pyproject.toml").write_text("[tool.bootcamp]\n", encoding="utf-8")
-    course = Course(tmp_path, Settings())
-    new_chapter(course, "ch20")
-    return course.chapter("ch20")
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def audited(chapter, *options):

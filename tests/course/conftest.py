@@ -1,0 +1,3 @@
+from support.new_chapter import chapter
+
+__all__ = ["chapter"]
