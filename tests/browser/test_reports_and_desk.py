@@ -218,8 +218,12 @@ def test_the_desk_in_jupyterlab(page, course_template, tmp_path):
 
         set_theme(page, "Dark")
         page.set_viewport_size({"width": 390, "height": 900})
+        for _ in range(100):  # JupyterLab lays itself out again some frames after a resize
+            page.wait_for_timeout(100)
+            if not (unreadable := desk.evaluate(UNREADABLE)):
+                break
         photograph(page, "desk-390-dark")
-        assert desk.evaluate(UNREADABLE) == []
+        assert unreadable == []
         page.set_viewport_size({"width": 1200, "height": 900})
         desk.get_by_role("button", name="Held marks · 4").click()
         expect(desk).to_contain_text("It has no receipt")

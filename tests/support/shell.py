@@ -7,12 +7,15 @@ from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
+from graders import live
+
 
 @contextmanager
 def fresh_shell():
     main = sys.modules["__main__"]
     shell = InteractiveShell.instance(config=Config(HistoryManager={"enabled": False}))
     shell.reset()
+    live._last_checks.clear()  # as in a new kernel, whichever tests ran in this process before
     try:
         yield shell
     finally:
