@@ -128,7 +128,7 @@ def _gaps(chapter: Chapter, exercise: Exercise, specimens: list[Specimen]) -> It
     before = cells[: ids.index(exercise.id)]
     text = "".join("".join(cell["source"]) for cell in before if cell["cell_type"] == "markdown")
     for rule in exercise.rules:
-        if rule.name not in broken:
+        if rule.seeded and rule.name not in broken:
             yield f"no specimen breaks {rule.name}"
         if f"`{rule.name}`" not in text:
             yield f"the lesson does not state `{rule.name}` before the exercise"

@@ -12,19 +12,9 @@ from typing import Any
 
 from bootcamp.errors import InputError
 from graders.course.chapters import Chapter
-from graders.rules import Draw, same
+from graders.rules import Draw, Raised, same
 
-LARGEST_SIZE = 8
-
-
-@dataclass(frozen=True, slots=True)
-class Raised:
-    """Stands for the result of a call that raised an error of this name."""
-
-    name: str
-
-    def __repr__(self) -> str:
-        return f"({self.name})"
+__all__ = ["Raised"]
 
 
 def _same_result(given: Any, got: Any, expected: Any) -> bool:

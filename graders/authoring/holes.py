@@ -18,13 +18,13 @@ from typing import Any, Literal
 from bootcamp.errors import InputError
 from graders.answers import plain
 from graders.answers.refusal import name_of, refusing
-from graders.authoring.contracts import LARGEST_SIZE, Contract, Raised, contracts_file
 from graders.authoring.lesson import code_until
 from graders.authoring.mutants import Mutant, Program, mutants_of, needed_for, statements_of
 from graders.authoring.specimens import read_specimens
 from graders.course.chapters import Chapter
-from graders.rules import Draw, Exercise, RuleBroken, identical
+from graders.rules import Contract, Exercise, Raised, RuleBroken, identical
 from graders.rules.broken import Arguments
+from graders.rules.contract import sizes
 from graders.rules.exercise import PUBLIC_SEED
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
@@ -69,7 +69,7 @@ class Trial:
         self._exercise, self._contract, self._watch = exercise, contract, watch
         self._steps, self._most_steps = 0, 0
         self._allowed_steps = float("inf")
-        self._texts = _drawn(chapter, exercise, contract, _DRAWS_FOR_A_SAMPLE if most else _DRAWS)
+        self._texts = _drawn(exercise, contract, _DRAWS_FOR_A_SAMPLE if most else _DRAWS)
         self._most = most
         self._rows = [marshal.dumps(plain.loads(text)) for text in self._texts]
         self._right, self._wrong = _programs(chapter, exercise)
@@ -246,13 +246,13 @@ def _changed(before: list[Any], after: list[Any]) -> bool:
     return before != after and not identical(before, after)  # NaN is unequal to itself
 
 
-def _drawn(chapter: Chapter, exercise: Exercise, contract: Contract, count: int) -> list[str]:
+def _drawn(exercise: Exercise, contract: Contract, count: int) -> list[str]:
     """The contract's distinct inputs as text, smallest first."""
-    draw, texts = Draw(exercise.id), set()
-    where = f"{contracts_file(chapter)}: the inputs of {exercise.id}"
-    for number in range(count):
+    draw, texts = exercise.draw(exercise.id), set()
+    where = f"The inputs of {exercise.id}'s contract"
+    for size in sizes(count):
         try:
-            given = contract.inputs(draw, number % (LARGEST_SIZE + 1))
+            given = contract.inputs(draw, size if isinstance(contract, Contract) else min(size, 8))
             row = [given] if len(exercise.parameters) == 1 else list(given)
             texts.add(plain.dumps(row))
         except Exception as error:

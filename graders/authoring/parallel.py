@@ -133,7 +133,8 @@ def _try_mutants(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the supervisor's to handle
     warnings.simplefilter("ignore")
     try:
-        if not (contract := read_contracts(chapter).get(name)):
+        contract: Any = chapter.exercise(name).contract or read_contracts(chapter).get(name)
+        if not contract:
             fault = f"it declares no inputs, so nothing was mutated: add {name} to CONTRACTS in"
             sender.send(MutantAudit(name, faults={fault: str(contracts_file(chapter))}))
             sender.send(None)

@@ -141,8 +141,11 @@ def current_shapes(exercise: Exercise) -> Iterator[Shape]:
     for module, name in list(waiting):  # a class's properties do not refuse, but can be copied
         if owner := name.rpartition(".")[0]:
             waiting += [(module, n) for n in _definitions(module) if n.startswith(f"{owner}.")]
-    rules = {rule.test.__qualname__ for rule in exercise.rules}
-    for module in {rule.test.__module__ for rule in exercise.rules}:
+    tests = [rule.test for rule in exercise.rules if rule.seeded]
+    if (contract := exercise.contract) and isinstance(contract.reference, FunctionType):
+        waiting.append((contract.reference.__module__, contract.reference.__qualname__))
+    rules = {test.__qualname__ for test in tests}
+    for module in {test.__module__ for test in tests}:
         waiting += [(module, name) for name in _definitions(module) if name not in rules]
     seen = set()
     while waiting:

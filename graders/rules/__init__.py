@@ -11,13 +11,17 @@ from graders.rules.compare import (
     same_groups,
     same_items,
 )
-from graders.rules.exercise import Draw, Exercise, missing_data
+from graders.rules.contract import Contract, Raised
+from graders.rules.draw import Draw
+from graders.rules.exercise import Exercise, missing_data
 
 __all__ = [
     "Answer",
     "Call",
+    "Contract",
     "Draw",
     "Exercise",
+    "Raised",
     "RuleBroken",
     "close",
     "first_difference",

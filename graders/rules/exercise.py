@@ -2,35 +2,33 @@
 
 from __future__ import annotations
 
-import random
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeAlias
+
+from graders.rules.contract import Contract
+from graders.rules.draw import Draw
 
 PUBLIC_SEED = 0
 
 Test: TypeAlias = Callable[[Any, Any], None]
 
 
-class Draw(random.Random):
-    """A rule's own seeded randomness. Subclass it to name the inputs that a chapter needs."""
-
-    def shuffled(self, items: Sequence[Any]) -> list[Any]:
-        """A copy in random order."""
-        return self.sample(list(items), len(items))
-
-
 @dataclass(frozen=True, slots=True)
 class Rule:
-    """One promise about an answer. It is tried only once the rules that it `needs` hold."""
+    """One promise about an answer. It is tried only once the rules that it `needs` hold.
+
+    A rule that is not `seeded` tries the same inputs under every seed.
+    """
 
     name: str
     promise: str
     test: Test
     needs: tuple[Rule, ...]
+    seeded: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Exercise:
     """What a student is asked for.
 
@@ -55,6 +53,7 @@ class Exercise:
     dataset: str = ""
     standalone: bool = False
     rules: list[Rule] = field(default_factory=list, init=False)
+    contract: Contract | None = field(default=None, init=False)
 
     def rule(self, needs: Rule | Sequence[Rule] = ()) -> Callable[[Test], Rule]:
         """Add a function as a rule. Its docstring's first line is the scorecard's line."""
@@ -67,6 +66,17 @@ class Exercise:
             return self.rules[-1]
 
         return add
+
+    def set_contract(self, contract: Contract) -> None:
+        """Say which inputs the text allows. Call this after the last rule.
+
+        If the contract can tell a right result, this adds the rule `together`.
+        """
+        self.contract = contract
+        if contract.reference or contract.require:
+            promise = "The rules also hold together, on inputs that mix their cases."
+            needs = tuple(self.rules)
+            self.rules.append(Rule("together", promise, contract.try_sample, needs, seeded=False))
 
 
 def missing_data(exercises: Iterable[Exercise]) -> str:

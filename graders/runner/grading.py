@@ -194,7 +194,7 @@ class _Judging:
 
     def _passes(self, exercise: Exercise, checked: bool, seed: int) -> bool:
         source = self._source(exercise, checked)
-        return self._transcripts.judge(exercise, source, seed).status == "passed"
+        return self._transcripts.judge(exercise, source, seed, again=True).status == "passed"
 
     def _settled(self, exercise: Exercise, earlier: Judged | None) -> Judged:
         tried = [earlier] if earlier else []

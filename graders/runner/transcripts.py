@@ -36,20 +36,24 @@ class _Turn:
 
 class Transcripts:
     def __init__(self) -> None:
-        self._openings: dict[tuple[str, int], _Turn] = {}
+        self._openings: dict[tuple[str, int, bool], _Turn] = {}
         self._questions: dict[bytes, Question] = {}
         self._turns = self._bytes = 0
 
-    def judge(self, exercise: Exercise, source: Source, seed: int) -> Result:
-        """What `graders.rules.judge.judge` would say."""
-        turn = opening = self._openings.setdefault((exercise.id, seed), _Turn())
+    def judge(self, exercise: Exercise, source: Source, seed: int, again: bool = False) -> Result:
+        """What `graders.rules.judge.judge` would say.
+
+        `again` is for an answer that passed under another seed: only seeded rules are tried.
+        """
+        turn = opening = self._openings.setdefault((exercise.id, seed, again), _Turn())
         recorder = _Recorder(source)
         while isinstance(turn.move, tuple):
             digest = recorder.ask_ahead(turn.move)
             turn = turn.after.get(digest) or _Turn()
         if turn.move:
             return turn.move
-        result = judge(exercise, recorder, seed)
+        rules = [rule for rule in exercise.rules if rule.seeded or not again]
+        result = judge(exercise, recorder, seed, rules)
         room = self._turns < _MOST_QUESTIONS and self._bytes < _MOST_BYTES
         if room and recorder.repeatable and result.status != "grader_error":
             self._keep(opening, recorder.exchanges, result)

@@ -7,6 +7,26 @@ from graders.rules import Draw
 Call = dict[str, Any]
 
 ORDER_TOOLS = ("get_order", "start_return")
+TOOLS = (*ORDER_TOOLS, "get_order_history", "issue_refund", "escalate", "close_account")
+
+_ARGUMENTS: tuple[dict[str, Any], ...] = (
+    {},
+    {"order_id": "7"},
+    {"order_id": 7},
+    {"order_id": "71"},
+    {"id": "7"},
+    {"order_id": "7", "amount": 7.25},
+    {"amount": 7.25, "order_id": "7"},
+    {"order_id": "7", "amount": 7.5},
+    {"reason": "late"},
+    {"reason": "Late"},
+)
+_SUCCESSES: tuple[Call, ...] = ({}, {"error": None}, {"result": None}, {"result": "ok", "seq": 4})
+_FAILURES: tuple[Call, ...] = (
+    {"error": "timed out"},
+    {"error": "no such order", "result": None},
+    {"error": "busy", "result": "try later", "seq": 9},
+)
 
 
 def call(tool: str, **arguments: Any) -> Call:
@@ -42,3 +62,13 @@ class CallDraw(Draw):
     def task(self, passes: int, failures: int) -> list[bool]:
         """One task's trials."""
         return self.shuffled([True] * passes + [False] * failures)
+
+    def tangled(self, count: int) -> list[Call]:
+        """Calls made of a few tools and arguments, so that many are the same or nearly so."""
+        tools, arguments = self.few(TOOLS, 3), self.few(_ARGUMENTS, 3)
+        failing = self.choice([0, 0.4, 0.7, 1])
+        return [
+            {"tool": self.choice(tools), "arguments": self.choice(arguments)}
+            | self.choice(_FAILURES if self.chance(failing) else _SUCCESSES)
+            for _ in range(count)
+        ]

@@ -2,7 +2,7 @@
 
 from bootcamp.trajectories import repeated_failures
 from graders.checks.ch10.draws import CallDraw, call, failed, lookalikes
-from graders.rules import Answer, Exercise, same_items
+from graders.rules import Answer, Contract, Exercise, same_items
 
 retries = Exercise(
     id="ch10-e5",
@@ -71,3 +71,6 @@ def apart(failed_again: Answer, draw: CallDraw) -> None:
     circle = [failed(each) for each in draw.calls(12)]
     cases.append(([*circle, circle[0]], [12]))
     failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_items)
+
+
+retries.set_contract(Contract(CallDraw.tangled, reference=repeated_failures, equal=same_items))

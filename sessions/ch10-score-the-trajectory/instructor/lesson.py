@@ -572,6 +572,7 @@ review("ch10")
 # | `recovered` | A call that worked is never listed, and does not count as an earlier failure. |
 # | `changed` | A failure with another tool or other arguments is a new failure. |
 # | `apart` | Any calls may come between the two failures, even a success of the same call. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's `repeated_failures` is switched off.
 
