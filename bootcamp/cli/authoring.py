@@ -90,6 +90,8 @@ def audit(
     chapters, only = _lessons(chapter), ""
     if chapter and (named := re.search(r"-e\d+$", chapter.lower())):
         only = chapters[0].exercise(chapters[0].id + named[0]).id
+        if not seeds and not chapters[0].exercise(only).parameters:
+            raise typer.BadParameter(f"The answer to {only} is data, which has no mutants.")
     chapters, clean = _with_data(chapters), True
     for report in audit_specimens(chapters, seeds, only) if seeds else ():
         tried = f"{report.right} right and {report.wrong} wrong specimens, {seeds} seed"

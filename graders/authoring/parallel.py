@@ -18,7 +18,7 @@ import psutil
 from bootcamp.errors import InputError
 from graders.answers.calls import Discard
 from graders.authoring.audit import Audit, MutantAudit, audit
-from graders.authoring.contracts import contracts_file, read_contracts
+from graders.authoring.contracts import read_contracts
 from graders.authoring.holes import Fate, Trial, describe_holes
 from graders.cores import usable_cores
 from graders.course.chapters import Chapter
@@ -135,8 +135,9 @@ def _try_mutants(
     try:
         contract: Any = chapter.exercise(name).contract or read_contracts(chapter).get(name)
         if not contract:
-            fault = f"it declares no inputs, so nothing was mutated: add {name} to CONTRACTS in"
-            sender.send(MutantAudit(name, faults={fault: str(contracts_file(chapter))}))
+            fault = "it declares no inputs, so nothing was mutated"
+            fix = "After its last rule, call `set_contract(Contract(...))` on the exercise."
+            sender.send(MutantAudit(name, faults={fault: fix}))
             sender.send(None)
             return
         with redirect_stdout(Discard()):

@@ -6,7 +6,6 @@ from string import Template
 
 from bootcamp import kit
 from bootcamp.errors import InputError
-from graders.authoring.contracts import contracts_file
 from graders.authoring.lesson import build
 from graders.course.chapters import Chapter, Course, chapter_id
 from graders.course.files import write_whole
@@ -31,7 +30,6 @@ def new_chapter(course: Course, name: str) -> list[Path]:
         "notes.md": chapter.lesson.with_name("notes.md"),
         "lesson.py": chapter.lesson,
         "specimens.py": chapter.specimens / "e1.py",
-        "contracts.py": contracts_file(chapter),
         "checks.py": checks / f"{identifier}.py",
     }
     if files["checks.py"].exists():

@@ -1,7 +1,7 @@
 """What a chapter's checks are written with."""
 
 from graders.rules.answer import Answer, Call
-from graders.rules.broken import RuleBroken
+from graders.rules.broken import RuleBroken, Unsure
 from graders.rules.compare import (
     close,
     first_difference,
@@ -23,6 +23,7 @@ __all__ = [
     "Exercise",
     "Raised",
     "RuleBroken",
+    "Unsure",
     "close",
     "first_difference",
     "identical",

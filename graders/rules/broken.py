@@ -50,6 +50,10 @@ class RuleBroken(Exception):
         return tuple(lines)
 
 
+class Unsure(RuleBroken):
+    """Raised by a rule that cannot tell. Unless another rule breaks, the mark is held."""
+
+
 def show(value: Any) -> str:
     """Plain data as Python would read it, the same on every run, and cut if very long."""
     text = spelled_out(_literal(value, depth=0)[: LONGEST_EVIDENCE + 1])

@@ -7,7 +7,7 @@ from typing import Any
 
 from bootcamp.text import spelled_out
 from graders.rules.answer import Answer, Source, Unfinished, Unusable, Unwritten, read_value
-from graders.rules.broken import RuleBroken
+from graders.rules.broken import RuleBroken, Unsure
 from graders.rules.exercise import Exercise, Rule, missing_data
 from graders.scorecard.records import Result, Status, Verdict
 
@@ -32,7 +32,7 @@ def judge(
         return result_of(exercise, "grader_error", (Verdict("data", promise, "broken", why=why),))
     try:
         subject = _subject(exercise, source)
-        verdicts = _verdicts(exercise, subject, seed, rules or exercise.rules, first_failure)
+        verdicts, unsure = _verdicts(exercise, subject, seed, rules, first_failure)
     except Unwritten:
         return result_of(exercise, "not_attempted")
     except RuleBroken as broken:
@@ -47,7 +47,8 @@ def judge(
         return result_of(exercise, "grader_error", (crash,))
     held = all(verdict.status == "held" for verdict in verdicts)
     result = result_of(exercise, "passed" if held else "failed", verdicts)
-    return replace(result, written=_written(exercise, subject))
+    doubt = " ".join(map(_doubt, result.broken)) if len(unsure) == len(result.broken) else ""
+    return replace(result, written=_written(exercise, subject), doubt=doubt)
 
 
 def settle(checked: Result | None, judge_variable: Callable[[], Result]) -> Result:
@@ -93,11 +94,13 @@ def _subject(exercise: Exercise, source: Source) -> Any:
 
 def _verdicts(
     exercise: Exercise, subject: Any, seed: int, rules: Sequence[Rule], first_failure: bool
-) -> tuple[Verdict, ...]:
+) -> tuple[tuple[Verdict, ...], set[str]]:
+    """Each rule's verdict, and the names of the broken ones that were only unsure."""
+    rules = rules or exercise.rules
     verdicts = {rule.name: Verdict(rule.name, rule.promise, "skipped") for rule in rules}
-    faults: set[str] = set()
+    faults, unsure = set[str](), set[str]()
     for rule in rules:
-        if any(verdicts[need.name].status != "held" for need in rule.needs):
+        if any(verdicts[n.name].status != "held" and n.name not in unsure for n in rule.needs):
             continue
         try:
             rule.test(subject, exercise.draw(f"{seed}/{exercise.id}/{rule.name}"))
@@ -106,6 +109,9 @@ def _verdicts(
                 raise
             why = "Your function raised NotImplementedError: this part is still to be written."
             verdicts[rule.name] = _broken(rule, RuleBroken(why=why))
+        except Unsure as broken:
+            verdicts[rule.name] = _broken(rule, broken)
+            unsure.add(rule.name)
         except RuleBroken as broken:
             if not (isinstance(broken, Unusable) and broken.why in faults):
                 verdicts[rule.name] = _broken(rule, broken)
@@ -114,7 +120,12 @@ def _verdicts(
                 break
         else:
             verdicts[rule.name] = Verdict(rule.name, rule.promise, "held")
-    return tuple(verdicts.values())
+    return tuple(verdicts.values()), unsure
+
+
+def _doubt(verdict: Verdict) -> str:
+    shown = "; ".join(text for _, text in verdict.evidence)
+    return f"The rule `{verdict.rule}` could not judge {shown or 'this answer'}. {verdict.promise}"
 
 
 def _broken(rule: Rule, broken: RuleBroken) -> Verdict:

@@ -52,7 +52,8 @@ def headline(result: Result) -> str:
         return status_words(result)
     statuses = [verdict.status for verdict in result.verdicts]
     waiting = f", {statuses.count('skipped')} not tried yet" if "skipped" in statuses else ""
-    return f"{statuses.count('held')} of {len(statuses)} rules hold{waiting}"
+    opening = f"{status_words(result)}, " if result.doubt else ""
+    return f"{opening}{statuses.count('held')} of {len(statuses)} rules hold{waiting}"
 
 
 def points(score: float | None, out_of: float) -> str:

@@ -17,6 +17,10 @@ def audited(chapter, *options):
     return done.returncode, done.stdout + done.stderr
 
 
+def without_together(chapter):
+    edit(chapter.own_checks / "ch20.py", ", reference=statistics.median", "")
+
+
 def test_a_new_chapter_has_no_hole_and_its_counts_add_up(chapter):
     code, said = audited(chapter, "ch20-e1", "--survivors")
     counts = re.search(
@@ -30,6 +34,8 @@ def test_a_new_chapter_has_no_hole_and_its_counts_add_up(chapter):
 
 def test_an_input_that_the_rules_leave_out_is_shown_as_a_hole(chapter):
     edit(chapter.own_checks / "ch20.py", "([-1], -1), ", "")
+    assert audited(chapter)[0] == 0
+    without_together(chapter)
     code, said = audited(chapter)
     assert code == 1
     assert "+    return abs(" in said
@@ -58,7 +64,7 @@ def test_mutants_that_loop_or_fill_the_memory_do_not_stop_the_audit(chapter):
 
 def test_a_mutant_that_hangs_only_beyond_the_rules_inputs_is_a_hole(chapter, monkeypatch):
     monkeypatch.setattr(parallel, "_MUTANT_CPU_SECONDS", 0.3)
-    edit(chapter.lesson.with_name("contracts.py"), "k=size + 1", "k=size + 1 if size < 8 else 30")
+    without_together(chapter)
     slow = "sum(range(10**12 * (len(numbers) > 29 and False)))\n    ordered = sorted(numbers)"
     edit(chapter.lesson, "ordered = sorted(numbers)", slow)
     (audit,) = parallel.audit_mutants([chapter])
@@ -70,16 +76,16 @@ def test_a_mutant_that_hangs_only_beyond_the_rules_inputs_is_a_hole(chapter, mon
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ('Contract("ch20-e1", numbers)', "", "declares no inputs, so nothing was mutated"),
-        ("ch20-e1", "ch20-e2", "not a function exercise of ch20"),
+        ("middle.set_contract", "", "declares no inputs, so nothing was mutated"),
         ("size + 1", "size", "the solution fails on an input that the contract allows"),
         ("size + 1", "seize", "could not be made: NameError"),
-        ("numbers)]", "numbers, accepts=lambda *_: False)]", "does not accept the solution"),
-        ("numbers)]", "numbers, accepts=lambda *_: True)]", "takes every wrong specimen for right"),
+        ("(numbers)", "(numbers, equal=lambda *_: False)", "does not accept the solution"),
+        ("(numbers)", "(numbers, equal=lambda *_: True)", "takes every wrong specimen for right"),
     ],
 )
 def test_a_fault_in_a_contract_is_named(chapter, old, new, said):
-    edit(chapter.lesson.with_name("contracts.py"), old, new)
+    without_together(chapter)
+    edit(chapter.own_checks / "ch20.py", old, new)
     code, printed = audited(chapter, "--mutants", 1)
     assert code
     assert said in printed

@@ -2,7 +2,7 @@
 
 import statistics
 
-from graders.rules import Exercise
+from graders.rules import Exercise, RuleBroken, Unsure
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
 from graders.scorecard.records import Scorecard
@@ -76,3 +76,24 @@ def test_an_answers_text_stays_text_in_html():
 def test_a_scorecard_is_stored_whole():
     scorecard = Scorecard("ch99", (judged(lambda numbers: 0),))
     assert Scorecard.from_stored(scorecard.to_stored()) == scorecard
+
+
+def test_a_rule_that_is_unsure_holds_the_mark_unless_another_breaks():
+    motto = Exercise(id="ch99-e2", title="Motto", variable="motto", hints=[])
+
+    @motto.rule()
+    def kind(text, draw):
+        """It is kind."""
+        if "?" in text:
+            raise Unsure(got=text, why="This may be sarcasm.")
+
+    @motto.rule(needs=kind)
+    def short(text, draw):
+        """It is short."""
+        if len(text) > 10:
+            raise RuleBroken(why="It is long.")
+
+    sure, unsure, long = (judge(motto, LocalSource(t), 0) for t in ("Hi", "Oh?", "Oh, do you?"))
+    assert (sure.score, unsure.score, long.score) == (1, None, 0)
+    assert unsure.doubt == 'The rule `kind` could not judge "Oh?". It is kind.'
+    assert "to be reviewed" in str(unsure)
