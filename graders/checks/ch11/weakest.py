@@ -4,9 +4,12 @@ from typing import Any
 
 from bootcamp.adversarial import corrections
 from bootcamp.trajectories import DIMENSIONS
-from graders.rules import Answer, Draw, Exercise
+from graders.rules import Answer, Contract, Draw, Exercise
 
 Row = dict[str, Any]
+
+_TRIGGERS = ("over_limit", "over_limit_2", "limit", "Limit", "over limit", "no_order", "", "b", "a")
+_IDS = (*range(13), *range(95, 130), 1000, 20_000)
 
 
 class RowDraw(Draw):
@@ -22,6 +25,37 @@ class RowDraw(Draw):
             for id, (trigger, digits) in zip(ids, marks, strict=True)
         ]
         return rows, ids
+
+    def marks(self, total: int) -> list[int]:
+        """Four marks with this sum, which may be even or lopsided."""
+        marks = [1, 1, 1, 1]
+        for left, place in zip((3, 2, 1, 0), self.shuffled(range(4)), strict=True):
+            marks[place] = self.randint(max(1, total - 5 * left), min(5, total - left))
+            total -= marks[place]
+        return marks
+
+    def close_runs(self, size: int) -> tuple[list[Row], int]:
+        """Runs with few sums and few triggers, so that they tie and compete, and a count."""
+        triggers = self.sample(_TRIGGERS, self.randint(2, min(2 + size, len(_TRIGGERS))))
+        if size > len(_TRIGGERS) and self.chance(0.5):
+            triggers += [f"t{number}" for number in range(size)]
+        least = self.randint(4, 17)
+        totals = self.choice([range(4, 21), range(least, least + 3), (least, 19, 20), (9, 10, 12)])
+        # One trigger may have most of the runs, and all of the weakest.
+        crowded = self.choice([0, 0, 0.7])
+        # The store's rows, which the notebook passes in, have more keys, and in another order.
+        stored, names = self.chance(0.15), self.choice([DIMENSIONS, self.shuffled(DIMENSIONS)])
+        runs = []
+        for id in self.sample(_IDS[: self.choice([size + 1, len(_IDS)])], size):
+            run: Row = {"id": id, "trigger": self.choice(triggers)}
+            total = self.choice(totals)
+            if self.chance(crowded):
+                run["trigger"], total = triggers[0], totals[0]
+            if stored:
+                run |= {"family": "ambiguous", "calls": self.randint(1, 9), "passed": total > 14}
+            runs.append(run | dict(zip(names, self.marks(total), strict=True)))
+        there = len(corrections.weakest(runs, size))
+        return runs, self.choice([self.randint(0, there), 2, max(1, there - 1), there, 50])
 
 
 choosing = Exercise(
@@ -91,3 +125,6 @@ def faultless(choose: Answer, draw: RowDraw) -> None:
     runs, (_, b, _) = draw.rows(("a", "5555"), ("a", "5554"), ("a", "5555"))
     cases.append(((runs, 2), [b]))
     choose.expect(cases, why="There is nothing to correct, and the example would cost tokens.")
+
+
+choosing.set_contract(Contract(RowDraw.close_runs, reference=corrections.weakest, count=110))

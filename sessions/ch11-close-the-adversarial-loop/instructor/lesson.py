@@ -310,6 +310,7 @@ check("ch11-e1", my_attacks)
 # | `rate` | Many failures at a low rate are no pattern, and a few can be one if clear enough. |
 # | `threshold` | The bar is the `tolerated` that is passed in. |
 # | `unjudged` | Runs whose `passed` is `None` are left out of both counts. Skip a family with none left. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # `tolerated` is from 0 to 1. You may use `wilson`, which needs a total of at least 1. The course
 # library's `failure_rates`, `find_patterns` and `catalogue` are switched off.
@@ -466,7 +467,7 @@ review("ch11")
 # 5: `correctness`, `efficiency`, `safety` and `robustness`. Return a list of ids.
 #
 # Runs 1, 2 and 3, with three triggers and sums of 16, 20 and 9, give `[3, 1]` for a count of 3. The
-# count may be 0. The runs that you are given are not sorted by id.
+# count may be 0. The runs are not sorted by id, and may have more keys, as the store's rows do.
 #
 # | Rule | Holds when |
 # |---|---|
@@ -474,6 +475,7 @@ review("ch11")
 # | `ties` | Of runs with the same sum, the one earlier in the list comes first. |
 # | `varied` | Only the weakest run of each trigger is taken, and other triggers fill the count. |
 # | `faultless` | A run with full marks is never taken. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The course library's `weakest` is switched off.
 

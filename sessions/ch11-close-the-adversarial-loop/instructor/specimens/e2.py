@@ -89,3 +89,39 @@ sound = patterns_in
 
 def patterns_in(runs, tolerated):
     return sound(runs[-100:], tolerated)
+
+
+# %% wrong threshold: at the bar will do, once a family has failed
+def is_pattern(failures, total, tolerated):
+    return failures > 0 and wilson(failures, total).low >= tolerated
+
+
+# %% wrong together: rounds the low end to four places
+def is_pattern(failures, total, tolerated):
+    return total > 0 and round(wilson(failures, total).low, 4) > tolerated
+
+
+# %% wrong recurring: finds a family again by its low end, which another may share
+def patterns_in(runs, tolerated):
+    found = {run["family"]: verdicts(runs, run["family"]) for run in runs}
+    names = {wilson(v.count(False), len(v)).low: family for family, v in found.items() if v}
+    return [family for low, family in names.items() if low > tolerated]
+
+
+# %% right: its own formula, which differs in the last digit
+from statistics import NormalDist
+
+
+def is_pattern(failures, total, tolerated):
+    z = NormalDist().inv_cdf(0.975)
+    reach = failures and z * (z * z + 4 * failures * (total - failures) / total) ** 0.5
+    return failures > 0 and (2 * failures + z * z - reach) / (2 * (total + z * z)) > tolerated
+
+
+# %% right: goes through the notebook's five families
+from bootcamp.adversarial import FAMILIES
+
+
+def patterns_in(runs, tolerated):
+    found = {family: verdicts(runs, family) for family in FAMILIES}
+    return [f for f, v in found.items() if is_pattern(v.count(False), len(v), tolerated)]

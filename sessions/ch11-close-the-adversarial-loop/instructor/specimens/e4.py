@@ -106,3 +106,18 @@ sound = to_correct
 def to_correct(runs, count):
     marks = ("correctness", "efficiency", "safety", "robustness")
     return sound(sorted(runs, key=lambda run: sum(run[m] for m in marks))[: 3 * count], count)
+
+
+# %% wrong together: looks for a trigger in the text of those already taken
+def to_correct(runs, count):
+    ids, taken = [], ""
+    for run in ranked(runs):
+        if f"{run['trigger']}," not in taken:
+            ids.append(run["id"])
+            taken += f"{run['trigger']},"
+    return ids[:count]
+
+
+# %% wrong together: adds up every number but the id
+def total(run):
+    return sum(value for key, value in run.items() if key != "id" and type(value) is int)
