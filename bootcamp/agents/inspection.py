@@ -45,10 +45,13 @@ def first_wrong_step(events: Iterable[Event], limit_ms: float) -> int | None:
 
 def first_divergence(before: Iterable[Event], after: Iterable[Event]) -> int | None:
     """The first position at which two runs behave differently. Time, cost and ids do not count."""
-    for position, (a, b) in enumerate(zip_longest(before, after)):
-        if a is None or b is None or any(a.get(name) != b.get(name) for name in BEHAVIOUR_FIELDS):
-            return position
-    return None
+    pairs = enumerate(zip_longest(before, after))
+    differing = (
+        position
+        for position, (a, b) in pairs
+        if a is None or b is None or any(a.get(name) != b.get(name) for name in BEHAVIOUR_FIELDS)
+    )
+    return next(differing, None)
 
 
 def _failed(call: Event, limit_ms: float) -> bool:

@@ -26,10 +26,12 @@ RELEASED_SHAPES = Path(__file__).with_name("released.json")
 # Lengths are in constructs. A line of code has about ten.
 _RUN = 6  # the fewest in a row that count as a match
 _BY_CHANCE = 12  # what any two answers to the same task may share
-_IDENTICAL = 30  # enough, in whole functions that differ only in their names
+_IDENTICAL = 30  # enough, in one whole function that differs only in its names
 _UNBROKEN = 40  # enough, if it is one whole function in one run
-_LONG = 48  # enough, if it is nearly all of one function
-_VERY_LONG = 60  # enough, if it is most of one function
+_ALL_IDENTICAL = 48  # enough, in several whole functions: a one-line helper has few spellings
+_ALL_NEAR = 60  # enough, if it is nearly all of several functions
+_VERY_LONG = 80  # enough, if it is most of one function
+_BEYOND_MOST = 20  # a shorter function needs most of it and this many more
 _NEARLY_ALL, _MOST = 0.85, 0.6
 _SHORTEST_PHRASE = 30
 _BUILTINS = frozenset(vars(builtins))
@@ -50,6 +52,11 @@ class Shape:
     def text(self) -> str:
         """One letter for each construct, so that `str.find` does the searching."""
         return "".join([_LETTERS.setdefault(c, chr(256 + len(_LETTERS))) for c in self.constructs])
+
+    @cached_property
+    def as_function(self) -> str:
+        """The text of a function that has this body and nothing else."""
+        return Shape("", ["def", *self.constructs, "end"]).text
 
     @cached_property
     def runs(self) -> frozenset[str]:
@@ -99,33 +106,34 @@ def copied(answer: Sequence[Shape], originals: Iterable[Shape]) -> str:
     alike = [shape for shape in originals if 3 * len(shape.runs & runs) >= len(shape.runs) > 0]
     alike.sort(key=lambda shape: -len(shape.runs & runs))
     for shape in alike:
-        if shown := _one_copied(Match.between(shape, text), answer):
+        if shown := _one_copied(Match.between(shape, text), answer, text):
             return shown
     # Several short functions can add up. Each part of the answer is counted only once.
     identical, near = [], []
     for shape in alike:
         match = Match.between(shape, text)
         if match.share >= _NEARLY_ALL:
-            identical += [match] * (Shape("", ["def", *shape.constructs, "end"]).text in text)
+            identical += [match] * (shape.as_function in text)
             near += [match] * (match.count > _BY_CHANCE)
             text = match.rest
-    if sum(match.count for match in identical) >= _IDENTICAL:
-        return " and ".join(map(str, identical[:3]))
-    if len(near) > 1 and sum(match.count - _BY_CHANCE for match in near) >= 2 * _BY_CHANCE:
-        return " and ".join(map(str, near[:3]))
+    for matches, enough in (identical, _ALL_IDENTICAL), (near, _ALL_NEAR):
+        if len(matches) > 1 and sum(match.count for match in matches) >= enough:
+            return " and ".join(map(str, matches[:3]))
     return ""
 
 
-def _one_copied(match: Match, answer: Sequence[Shape]) -> str:
-    if match.share < _MOST or match.count <= _BY_CHANCE:
+def _one_copied(match: Match, answer: Sequence[Shape], text: str) -> str:
+    original, count = match.original, match.count
+    if match.share < _MOST or count <= _BY_CHANCE:
         return ""
-    if said := {p for part in answer for p in part.phrases}.intersection(match.original.phrases):
+    if said := {p for part in answer for p in part.phrases}.intersection(original.phrases):
         return f'{match}, with its words "{min(said)[:80]}"'
-    if match.count >= _UNBROKEN and any(match.original.text in part.text for part in answer):
-        return str(match)
-    if match.count >= (_LONG if match.share >= _NEARLY_ALL else _VERY_LONG):
-        return str(match)
-    return ""
+    enough = (
+        (count >= _IDENTICAL and original.as_function in text)
+        or (count >= _UNBROKEN and original.text in text)
+        or count >= min(_MOST * len(original.text) + _BEYOND_MOST, _VERY_LONG)
+    )
+    return str(match) if enough else ""
 
 
 def originals(exercise: Exercise) -> list[Shape]:
