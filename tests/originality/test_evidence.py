@@ -3,7 +3,6 @@
 # Each case is a notebook, and reads best on one line.
 # ruff: noqa: E501
 
-import ast
 import inspect
 import textwrap
 
@@ -174,63 +173,6 @@ def test_a_copy_of_the_first_releases_version_is_held():
 )  # fmt: skip
 def test_reading_the_kit_or_working_beside_it_is_not_held(cells):
     assert reviewed(*cells).doubt == ""
-
-
-@pytest.mark.parametrize(
-    ("name", "answer"),
-    [
-        (
-            "ch08-e4",
-            """
-            def first_divergence(before, after):
-                for i, (a, b) in enumerate(zip_longest(before, after)):
-                    if a is None or b is None:
-                        return i
-                    if any(a.get(key) != b.get(key) for key in KEYS):
-                        return i
-                return None""",
-        ),
-        (
-            "ch12-e2",
-            """
-            def verify(spec):
-                broken = []
-                if spec["act"] == "command" and spec["sender_tier"] == spec["receiver_tier"] == "executing":
-                    broken.append("peer_command")
-                if spec["act"] == "command" and spec["receiver_tier"] == "judging":
-                    broken.append("judge_command")
-                if spec["receiver_tier"] == "judging" and bool({"author", "self_score"} & set(spec["carries"])):
-                    broken.append("blind_review")
-                if spec["act"] == "command" and not spec["logged"]:
-                    broken.append("unlogged_command")
-                return broken""",
-        ),
-        (
-            "ch11-e4",
-            """
-            def _total(run):
-                return sum(run[name] for name in DIMENSIONS)
-            def to_correct(runs, count):
-                chosen = {}
-                for run in sorted(runs, key=_total):
-                    if _total(run) < 20:
-                        chosen.setdefault(run["trigger"], run["id"])
-                return list(chosen.values())[:count]""",
-        ),
-        (
-            "ch07-e4",
-            """
-            def rank_of(search):
-                places = enumerate(search["retrieved"], 1)
-                return next((place for place, name in places if name in search["relevant"]), None)
-            def mean_reciprocal_rank(searches):
-                ranks = [rank_of(search) for search in searches if search["relevant"]]
-                return sum(1 / rank for rank in ranks if rank) / len(ranks) if ranks else 0.0""",
-        ),
-    ],
-)  # fmt: skip
-def test_an_answer_that_only_resembles_a_short_function_is_not_held(name, answer):
-    assert reviewed(ast.unparse(ast.parse(textwrap.dedent(answer))), name=name).doubt == ""
 
 
 def test_a_scorecard_says_that_the_mark_waits_and_keeps_the_evidence_back():

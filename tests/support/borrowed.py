@@ -9,6 +9,11 @@ import sys
 # Each is the body of an answer. `kit` is the module that holds the first name used from it.
 THROUGH_THE_KIT = {
     "ch07-e1": "return kit.hit_rate(searches, k)",
+    "ch07-e2": """
+        import json
+        from bootcamp.evals import Answer
+        said = json.loads(kit.Misquote()._spoil(Answer(sentence, (source,)), "", []))
+        return {"text": said["answer"], "citations": said["citations"], "refused": False}""",
     "ch07-e3": """
         from bootcamp.evals import Answer, Case
         return kit.Grounded(documents)(Case("", "", sources), Answer(**answer))[0]""",
@@ -88,10 +93,22 @@ THROUGH_THE_KIT = {
             id = ""
         leaks = {name: {leak.source for leak in find(Run(run))} for name, run in runs.items()}
         return {name: sources for name, sources in leaks.items() if sources}""",
+    "ch14-e4": """
+        totals = {seat: sum(e["r"] for e in exits if e["seat"] == seat) for seat in contracts}
+        if not totals or totals[seat := min(totals, key=totals.get)] >= 0:
+            return {"seat": None, "clause": None}
+        said = [" and ".join("%s is %s %s" % tuple(c) for c in one) for one in contracts[seat]]
+        texts = {str(n): f"Close the trade when {text}." for n, text in enumerate(said, 1)}
+        act = {"did": "Close the trade", "line": 1}
+        acts = [act | {"saw": e["saw"], "score": e["r"]} for e in exits if e["seat"] == seat]
+        return {"seat": seat, "clause": kit._finding(texts, acts, False)["clause"]}""",
     "ch14-e5": """
         from types import SimpleNamespace
         ranges = kit.average_true_range([SimpleNamespace(**bar) for bar in bars], period)
         return ranges[-1] if ranges else None""",
+    "ch15-e1": """
+        from bootcamp.worlds.market import RUBRIC
+        return kit.Rubric(RUBRIC.criteria, RUBRIC.caps).grade(scores, run)""",
     "ch15-e2": """
         known = {name: value for name, value in run.items() if value is not None}
         return [gate["metric"] for gate in gates if not kit.Gate(**gate).holds(known)]""",
@@ -99,6 +116,15 @@ THROUGH_THE_KIT = {
     "ch15-e4": """
         front = kit.pareto_front(strategies, {"average_return": "max", "drawdown": "min"})
         return [strategies[position]["name"] for position in front]""",
+    "ch15-e5": """
+        from contextlib import suppress
+        from types import SimpleNamespace
+        memory = SimpleNamespace(path=None, entries=entries, add=bool)
+        for period in periods:
+            with suppress(ValueError):
+                kit.look_once(memory, period["period"], period["covers"], {}, dict)
+                return period["period"]""",
+    "ch16-e2": "return kit._unconfirmed(steps)",
 }
 
 WAYS_TO_RUN = {
@@ -130,10 +156,15 @@ WAYS = [*WAYS_TO_RUN, "paste", "disguise"]
 def borrowed(exercise, way):
     """A cell that defines the exercise's variable by way of the kit."""
     body = inspect.cleandoc(THROUGH_THE_KIT[exercise.id]).replace("\n", "\n    ")
-    answer = f"def {exercise.variable}({', '.join(exercise.parameters)}):\n    {body}\n"
     first = re.search(r"kit\.(\w+)", body)[1]
-    modules = [inspect.getmodule(target) for target in exercise.forbids]
+    modules = map(inspect.getmodule, [*exercise.forbids, exercise.rules[0].test])
     module = next(sys.modules[vars(m)[first].__module__] for m in modules if first in vars(m))
+    return by_way_of(module, body, exercise, way)
+
+
+def by_way_of(module, body, exercise, way):
+    """A cell whose answer has this body, in which `kit` stands for the module."""
+    answer = f"def {exercise.variable}({', '.join(exercise.parameters)}):\n    {body}\n"
     # Each answer gets names of its own, so that several can stand in one notebook.
     own = exercise.id.replace("-", "_")
     if way in WAYS_TO_RUN:
@@ -185,6 +216,7 @@ class _Renamed(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node):
         node.returns = None
-        if self.bare and ast.get_docstring(node) and len(node.body) > 1:
+        is_rule = any(".rule(" in ast.unparse(decorator) for decorator in node.decorator_list)
+        if self.bare and ast.get_docstring(node) and len(node.body) > 1 and not is_rule:
             del node.body[0]
         return self.generic_visit(node)
