@@ -6,7 +6,8 @@ from typing import Any
 
 from bootcamp import court
 from bootcamp.worlds.desk import clauses, examiner, ledger
-from graders.rules import Answer, Draw, Exercise
+from graders.checks.ch14.exits import Exit, any_exits, seat_and_clause
+from graders.rules import Answer, Contract, Draw, Exercise
 
 SEATS = ("guardian", "timekeeper", "steward", "warden", "lookout", "marshal", "porter", "auditor")
 READINGS = ("gain", "age", "momentum", "stretch", "remaining")
@@ -19,8 +20,6 @@ LOWER_TOTALS: Sequence[tuple[list[float], list[float]]] = (
     ([0.5, -0.75], [-0.125]),
     ([-1 - 1 / 4096], [-1]),
 )
-
-Exit = dict[str, Any]
 
 
 class Team:
@@ -83,8 +82,12 @@ blame = Exercise(
 @blame.rule()
 def names(name_the_clause: Answer, draw: Teams) -> None:
     """One losing exit names its seat, and the clause behind it, counted from 1."""
+    cases = [t.case([t.exit(t.seat, -0.5, n)], t.seat, n) for t, n, _ in draw.teams()]
+    t = Team(draw)
+    t.contracts = {t.seat: [[("age", "below", limit)] for limit in range(1, 13)]}
+    cases.append(t.case([{"seat": t.seat, "r": -1, "saw": {"age": 10}}], t.seat, 11))
     name_the_clause.expect(
-        (t.case([t.exit(t.seat, -0.5, n)], t.seat, n) for t, n, _ in draw.teams()),
+        cases,
         why="A finding that names a clause can be acted on. One that names only a seat cannot.",
         hint="Which clause is true of what the seat saw?",
     )
@@ -212,8 +215,13 @@ def breach(name_the_clause: Answer, draw: Teams) -> None:
         cases.append(t.case([t.exit(t.seat, -1)], t.seat, None))
         cases += t.cases([loss, t.exit(t.seat, n / 2 - 1)], t.seat, None)
         cases += t.cases([loss, t.exit(t.other, n / 2 - 1)], t.seat, n)
+    # A seat may break its contract after another has, and an exit that made nothing still counts.
+    cases += t.cases([loss, t.exit(t.seat, 0), t.exit(t.other, -1)], t.seat, None)
     name_the_clause.expect(
         cases,
         why="A seat that ignores its contract will ignore an amendment too.",
         hint="One unmatched exit is enough, win or lose, but only if it is that seat's own.",
     )
+
+
+blame.set_contract(Contract(any_exits, reference=seat_and_clause, count=85))

@@ -1,10 +1,30 @@
 """ch14-e3: find the runs that read the future."""
 
 from bootcamp.court import lookahead
-from bootcamp.traces import Event
-from graders.rules import Answer, Draw, Exercise, same_groups
+from bootcamp.traces import Event, Trace
+from graders.rules import Answer, Contract, Draw, Exercise, same_groups
 
 SOURCES = ("news", "momentum", "stretch", "atr", "memory", "search", "forecast", "index", "notes")
+
+_RUN_NAMES = ("monday", "Monday", "bank run", "run-1", "run-10", "run-9", "0", "news")
+_ALIKE_SOURCES = (
+    ("news", "News", "news wire", "new"),
+    ("atr", "atr_14", "at", "ATR"),
+    ("index", "feed.a", "feed.b", "a, b"),
+    SOURCES,
+)
+_MINUTES = (
+    (0, 1, 2),
+    (-5, 0, 0.5),
+    (-2, -1, 0),
+    (9, 10, 100),
+    (90, 90.25, 90.75),
+    (0, 1e-10, 5),
+    (59.9999, 60, 60.0001),
+    (5, 1439, 1441, 9000),
+    (29_000_000, 29_000_000.01, 29_000_001),
+)
+_KINDS = ("retrieve", "decision", "tool_call", "llm_call")
 
 
 class Runs(Draw):
@@ -18,6 +38,32 @@ class Runs(Draw):
         """An event that read each source so many minutes early; below 0 is after it existed."""
         now = self.randint(60, 400) if at is None else at
         return {"kind": "retrieve", "at": now, "known_at": {s: now + m for s, m in early.items()}}
+
+    def any_runs(self, size: int) -> dict[str, list[Event]]:
+        """Runs that read the same few sources at the same few minutes, in no order."""
+        sources, minutes = self.few(self.choice(_ALIKE_SOURCES), 6), self.choice(_MINUTES)
+        runs: dict[str, list[Event]] = {
+            name: [] for name in self.few(_RUN_NAMES, self.choice([1, 2, 3, 5]))
+        }
+        for position, name in enumerate(self.choices(list(runs), k=size)):
+            at = self.choice(minutes)
+            event: Event = {"at": at}
+            if self.chance(0.8):
+                # A source of its own, so that no other event can make up for missing this one.
+                own = [f"feed {position}"] if self.chance(0.3) else []
+                read = self.few([*sources, *own], self.choice([2, 3, 7]))
+                event["known_at"] = {source: self.choice(minutes) for source in read}
+            elif self.chance(0.7):
+                event = self.choice([{}, {"at": at, "known_at": {}}])
+            runs[name].append({"kind": self.choice(_KINDS)} | event if self.chance(0.3) else event)
+        return runs
+
+
+def _touched_runs(runs: dict[str, list[Event]]) -> dict[str, set[str]]:
+    leaks = {
+        name: lookahead.find_leaks(Trace(name, tuple(events))) for name, events in runs.items()
+    }
+    return {name: {leak.source for leak in found} for name, found in leaks.items() if found}
 
 
 look_ahead = Exercise(
@@ -131,3 +177,8 @@ def sparse(touched_runs: Answer, draw: Runs) -> None:
         hint="An event without `known_at` may lack `at` too. And 0 counts as false in an `if`.",
         equal=same_groups,
     )
+
+
+look_ahead.set_contract(
+    Contract(Runs.any_runs, reference=_touched_runs, equal=same_groups, count=90)
+)

@@ -5,7 +5,20 @@ from itertools import pairwise
 from typing import Any
 
 from bootcamp.worlds.desk import tape
-from graders.rules import Answer, Draw, Exercise, close
+from graders.rules import Answer, Contract, Draw, Exercise, close
+
+_PRICES = (
+    (0, 1, 3, 8),
+    (-7, -2, 0, 5),
+    (-40, -37.5, -31, -9),
+    (8, 9, 10, 12, 100),
+    (0, 0.125, 0.375, 0.75),
+    (61.04, 61.13, 61.49, 62.27),
+    (0, 60, 61, 9000),
+    (-0.5, 1, 2, 2.75),
+    (9.25, 10, 11, 12.5),
+    (7,),
+)
 
 
 class Candles(Draw):
@@ -18,6 +31,30 @@ class Candles(Draw):
             bars.append({"high": low + height, "low": low, "close": last})
             spans.append(height + abs(gap))
         return (bars, period), sum(spans[-period:]) / period if len(bars) >= period else None
+
+    def any_candles(self, size: int) -> tuple[list[dict[str, float]], int]:
+        """Candles on a few prices, so that many are flat, equal, or closed at an end or at 0."""
+        prices, bars = self.choice(_PRICES), list[dict[str, float]]()
+        keys = self.shuffled(["high", "low", "close", *self.choice([[], [], [], ["open"]])])
+        # Closes may be whole numbers where the highs and lows are not.
+        closes = prices if self.chance(0.6) else prices[1:3] or prices
+        size = self.randint(15, 25) if size == 12 else size
+        for _ in range(size):
+            last = self.choice(closes)
+            low, first, high = sorted([last, *self.choices(prices, k=2)])
+            bar = {"open": first, "high": high, "low": low, "close": last}
+            bars.append(
+                self.choice(bars) if bars and self.chance(0.1) else {k: bar[k] for k in keys}
+            )
+        periods = [1, 2, size - 2, size - 1, size, size + 1]
+        if size > tape.ATR_CANDLES:
+            periods = [3, tape.ATR_CANDLES, size - 2, size - 1, size, self.randint(15, size)]
+        return bars, max(1, self.choice(periods))
+
+
+def _latest_atr(bars: list[dict[str, float]], period: int) -> float | None:
+    made = [tape.candle_of(0, [bar["high"], bar["low"], bar["close"]]) for bar in bars]
+    return tape.average_true_range(made, period)[-1] if made else None
 
 
 def _through(closes: Sequence[float], period: int) -> tuple[Any, float]:
@@ -92,3 +129,6 @@ def too_few(latest_atr: Answer, draw: Candles) -> None:
         why="An average of three candles would pass for an average of fourteen.",
         hint="Count the candles first.",
     )
+
+
+ranges.set_contract(Contract(Candles.any_candles, reference=_latest_atr, equal=close, count=80))

@@ -1,11 +1,13 @@
 """ch14-e1: a trade's result in R."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import product
 from typing import Any
 
+from bootcamp.errors import InputError
 from bootcamp.worlds.desk import ledger
-from graders.rules import Answer, Draw, Exercise
+from graders.rules import Answer, Contract, Draw, Exercise, same
 
 Example = tuple[dict[str, Any], float | None]
 Place = tuple[float, float]
@@ -13,6 +15,14 @@ Place = tuple[float, float]
 
 # Prices at zero, on both sides of it, and with risks too small to survive rounding.
 ODD_PLACES = ((0, 1), (2, 2), (-2, 2), (-3, 1), (1, 3), (0.5, 0.25), (100, 1 / 512))
+# The smallest step that a price takes, and entry prices in those steps.
+_MARKETS = (
+    (1, (0, 0, 1, 2, -1, -2, -37, 100, 60_000)),
+    (0.25, (0, 1, -1, 3, -150, 402)),
+    (0.01, (0, 2, -3, 99, -3698, 10_001, 6_000_001)),
+    (1e-5, (1, -2, 108_345)),
+    (1e-8, (0, 1234)),
+)
 
 
 class Trades(Draw):
@@ -28,6 +38,32 @@ class Trades(Draw):
     def win(self) -> float:
         """In eighths, so that rounding to a decimal place or two shows."""
         return self.randrange(9, 40, 2) / 8
+
+    def any_trade(self, size: int) -> dict[str, Any]:
+        """A trade whose prices often equal each other, or zero."""
+        side, (step, entries) = self.choice(["long", "short"]), self.choice(_MARKETS)
+        entry, way = self.choice(entries), ledger.DIRECTION[side]
+        risk = self.choice([0, 1, 1, 2, 3, 7, 300, abs(entry)])
+        first = entry - way * risk
+        places = [entry, first, 0, -entry, first - way, entry + way, entry + way * 3 * risk]
+        stops = [first, *self.choices(places, k=min(size - 1, self.choice([0, 1, 2, 3, 12])))]
+        end = self.choice([*places, stops[-1], entry + 1001, entry - 1001, entry + 5, entry - 5])
+        trade = {
+            "side": side,
+            "entry": round(entry * step, 8),
+            "stops": [round(stop * step, 8) for stop in stops] if size else [],
+            "exit": round(end * step, 8),
+        }
+        if self.chance(0.2):
+            trade |= {"size": self.choice([0.5, 20]), "cause": self.choice(["stop", "target"])}
+        return dict(self.shuffled([*trade.items()]))
+
+
+def _result_in_r(trade: dict[str, Any]) -> float | None:
+    try:
+        return ledger.r_multiple(ledger.Trade(**trade))
+    except InputError:
+        return None
 
 
 results = Exercise(
@@ -114,3 +150,10 @@ def no_risk(result_in_r: Answer, draw: Trades) -> None:
         why="Any number, even 0, would be averaged as if it had been measured.",
         hint="Look at the list of stops before you divide.",
     )
+
+
+results.set_contract(
+    Contract(
+        Trades.any_trade, reference=_result_in_r, equal=partial(same, tolerance=1e-8), count=120
+    )
+)

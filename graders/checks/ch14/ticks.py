@@ -2,13 +2,19 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import Any
 
 from bootcamp.worlds.desk import tape
-from graders.rules import Answer, Draw, Exercise, RuleBroken, identical
+from graders.rules import Answer, Contract, Draw, Exercise, RuleBroken, identical, same
 
 Tick = dict[str, Any]
 PLACEHOLDER = (0.0, 0)
+
+_ZEROS = (0, 0.0, -0.0)
+_PRICES = (-1, 1, 0.5, -0.5, -5, 61.5, 1e-12, -1e-12, 0.123456789, -999, 1e12, -1e12)
+_SIZES = (1, 0.5, 5, 1e-12, 10**9)
+_TIMES = (0, 0.5, 1, 9, 10, 1500)
 
 
 class Tapes(Draw):
@@ -38,6 +44,26 @@ class Tapes(Draw):
             yield [tick], []
             for given in ([tick, *good], [*good, tick], [good[0], tick, tick, good[1]]):
                 yield given, good
+
+    def any_tape(self, size: int) -> list[Tick]:
+        """A tape of a few prices, sizes and times, so that ticks repeat in whole and in part."""
+        gaps = self.few([None, math.nan, self.choice(_ZEROS)], 3)
+        prices = [*self.few(_PRICES, 3), *gaps, self.choice(_ZEROS)]
+        sizes, times = [self.choice(_ZEROS[:2]), 0, *self.few(_SIZES, 2)], self.few(_TIMES, 4)
+        # Every tick has the same keys, so that an answer may put the tape in a table.
+        blank = dict.fromkeys(self.shuffled(["time", "price", "size"]))
+        blank |= self.choice([{}, {}, {}, {"venue": "north"}])
+        return [
+            blank | {"time": time, "price": price, "size": amount}
+            for time, price, amount in zip(
+                *(self.choices(values, k=size) for values in (times, prices, sizes)), strict=True
+            )
+        ]
+
+
+def _clean_tape(given: list[Tick]) -> list[Tick]:
+    priced = (tick for tick in given if tick["price"] is not None)
+    return [tick for tick in priced if not tape.is_bad(tape.Tick(0, tick["price"], tick["size"]))]
 
 
 ticks = Exercise(
@@ -142,3 +168,14 @@ def pure(clean_tape: Answer, draw: Tapes) -> None:
                 why="Your function changed this list. The raw tape is the evidence of the fault.",
                 hint="Build a new list.",
             )
+
+
+ticks.set_contract(
+    Contract(
+        Tapes.any_tape,
+        reference=_clean_tape,
+        equal=partial(same, tolerance=0),
+        keeps_input=True,
+        count=57,
+    )
+)

@@ -1,13 +1,24 @@
 """ch15-e1: a grade from scores, with the caps applied before the weights."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 from bootcamp.optimisers import Rubric, audit_arithmetic
 from bootcamp.worlds.market import RUBRIC
-from graders.rules import Answer, Draw, Exercise, RuleBroken, same
+from graders.rules import Answer, Contract, Draw, Exercise, RuleBroken, same
 
 Example = tuple[dict[str, float], dict[str, Any]]
+
+_HAIR = 1e-10
+_SCORES = (0, 0.5, 1, 2, 2.5, 3, 3.00001, 5, 6, 6.25, 7, 7.12345, 8, 8.5, 9, 9.99999, 10, 10)
+_BANDS = (
+    (-100, -45, -0.5, 0, 0.95, 9, 29.5, 30 - _HAIR),
+    (30, 30, 30.5, 50, 59.5, 60 - _HAIR),
+    (60, 60, 60.5, 75, 89.5, 90 - _HAIR),
+    *[(90, 90, 90.5, 100, 250, 1500)] * 3,
+)
+_DRAWDOWNS = (0, 0, 0.5, 9, 49.5, 50 - _HAIR, 50, 50, 50.5, 100)
 
 
 class Runs(Draw):
@@ -26,6 +37,20 @@ class Runs(Draw):
 
     def between(self, low: int, high: int) -> float:
         return self.randint(100 * low + 1, 100 * high - 1) / 100
+
+    def any_run(self, size: int) -> Example:
+        """Any mix of caps, with scores on each side of them."""
+        scores = {name: self.choice(_SCORES) for name in self.shuffled(list(RUBRIC.weights))}
+        if self.chance(0.35):
+            scores["fitness"] = self.choice([8.5, 9, 10])
+        run = {
+            "deployed": self.chance(0.8),
+            "average_return": self.choice(self.choice(_BANDS)),
+            "drawdown": self.choice(_DRAWDOWNS),
+            "bears_survived": self.choice([0, 1, 1, 2, 2, 5]),
+            "regimes_tested": self.choice([0, 1, 2, 2]),
+        }
+        return scores, dict(self.shuffled([*run.items()]))
 
 
 capping = Exercise(
@@ -63,7 +88,7 @@ def weights(answer: Answer, draw: Runs) -> None:
 def bands(answer: Answer, draw: Runs) -> None:
     """Fitness is at most 3 under a 30% average, 6 under 60%, and 8 under 90%."""
     averages = [draw.between(low, low + 30) for low in (-30, 0, 30, 60)]
-    averages += [-95, 0, 29.99, 30, 59.99, 60, 89.99, 90]
+    averages += [-95, 0, 0.95, 29.99, 30, 59.99, 60, 89.99, 90]
     cases = [draw.case(average_return=average) for average in averages]
     why = "The return that was measured decides how high fitness may go."
     _expect(answer, cases, why, "Which band is this average in? Is 30 under 30?")
@@ -72,8 +97,8 @@ def bands(answer: Answer, draw: Runs) -> None:
 @capping.rule(needs=weights)
 def top_band(answer: Answer, draw: Runs) -> None:
     """From 90%, fitness is at most 8 unless a bear was survived and drawdown is under 50%."""
-    cases = [draw.case(drawdown=depth) for depth in (49.99, 50, draw.between(50, 100))]
-    cases += [draw.case(bears_survived=count) for count in (0, 2, 3)]
+    cases = [draw.case(drawdown=depth) for depth in (0.75, 49.99, 50, draw.between(50, 100))]
+    cases += [draw.case(bears_survived=count) for count in (0, 2, 3, 6)]
     cases += [draw.case(bears_survived=0, drawdown=70)]
     cases += [draw.case(drawdown=0), draw.case(drawdown=0, bears_survived=0)]
     cases += [
@@ -103,7 +128,7 @@ def evidence(answer: Answer, draw: Runs) -> None:
         *(draw.case(regimes_tested=1, average_return=average) for average in (10, 40, 70)),
         draw.case(evidence=6.5, regimes_tested=1, drawdown=70),
         draw.case(evidence=10, bears_survived=0),
-        draw.case(regimes_tested=1, deployed=False),
+        *(draw.case(regimes_tested=n, deployed=False) for n in (0, 1)),
     ]
     why = "Rising years alone say nothing about a falling one."
     _expect(answer, cases, why, "This cap is separate from those on fitness. Can both apply?")
@@ -133,3 +158,14 @@ def pure(answer: Answer, draw: Runs) -> None:
         if not same(call.after, call.given):
             why = "Your function changed its arguments, so the judge's own scores are lost."
             raise RuleBroken(given=call.given, why=why, hint="Can you work on a copy?")
+
+
+capping.set_contract(
+    Contract(
+        Runs.any_run,
+        reference=RUBRIC.grade,
+        equal=partial(same, tolerance=1e-9),
+        keeps_input=True,
+        count=130,
+    )
+)

@@ -3,10 +3,26 @@
 from typing import Any
 
 from bootcamp.optimisers import pareto_front
-from graders.rules import Answer, Draw, Exercise, same_items
+from graders.rules import Answer, Contract, Draw, Exercise, same_items
 
 Point = tuple[float, float]
 """An average return and a drawdown."""
+
+_NAMES = (*"ABCab", "AB", "A ", "always hold", *(f"trial {number}" for number in range(32)))
+_RETURNS = (
+    (-2, -1, 0, 1, 2),
+    (-100, -50, -9, -1.5, -1),
+    (5, 9, 10, 100, 1500),
+    (20, 20 + 1e-10, 20.004, 20.4, 21),
+    tuple(range(-20, 100, 10)),
+)
+_DRAWDOWNS = (
+    (0, 1, 2, 3, 4),
+    (0, 9, 10, 50, 100),
+    (15, 15 + 1e-10, 15.004, 15.4, 16),
+    (0.1, 0.5, 2, 99.5, 100),
+    tuple(range(0, 96, 8)),
+)
 
 
 class Fronts(Draw):
@@ -28,6 +44,24 @@ class Fronts(Draw):
         """In three orders, so that an answer that leans on the order cannot be lucky."""
         strategies, names = self.case(front, beaten)
         return [(each, names) for each in (strategies, strategies[::-1], self.shuffled(strategies))]
+
+    def any_strategies(self, size: int) -> list[dict[str, Any]]:
+        """Strategies on or near one rising line, so that a single rival often decides."""
+        returns, drawdowns = self.choice(_RETURNS), self.choice(_DRAWDOWNS)
+        spread, strategies = self.choice([0.1, 0.2, 0.6]), []
+        keys = self.shuffled(["name", "average_return", "drawdown", *self.choice([[], ["trades"]])])
+        for name in self.sample(_NAMES[: max(size, 12)], size):
+            place = self.random()
+            gain = returns[int(place * len(returns))]
+            fall = drawdowns[int(self.gauss(place, spread) % 1 * len(drawdowns))]
+            values = {"name": name, "average_return": gain, "drawdown": fall, "trades": len(name)}
+            strategies.append({key: values[key] for key in keys})
+        return strategies
+
+
+def _best_trade_offs(strategies: list[dict[str, Any]]) -> list[str]:
+    front = pareto_front(strategies, {"average_return": "max", "drawdown": "min"})
+    return [strategies[position]["name"] for position in front]
 
 
 fronts = Exercise(
@@ -97,8 +131,13 @@ def twins(answer: Answer, draw: Fronts) -> None:
         + draw.cases([(-0.5, 0.5)] * 2, [])
         + draw.cases([(9, 5)], [(4, 8)] * 2)
     )
-    cases += draw.cases([(9, 5)] * 2, [(4, 8), (9, 6)])
+    cases += draw.cases([(9, 5)] * 2, [(4, 8), (9, 6)]) + draw.cases([(9, 5)] * 3, [(4, 8)])
     why = "Neither twin is better, so there is no reason to drop either."
     answer.expect(
         cases, why=why, hint="By your test, does a copy beat its original?", equal=same_items
     )
+
+
+fronts.set_contract(
+    Contract(Fronts.any_strategies, reference=_best_trade_offs, equal=same_items, count=100)
+)

@@ -4,11 +4,31 @@ import math
 from typing import Any
 
 from bootcamp.optimisers import Gate, gate_failures
-from graders.rules import Answer, Draw, Exercise, same_items
+from graders.rules import Answer, Contract, Draw, Exercise, same_items
 
 CEILINGS = ["drawdown", "cost", "latency", "errors"]
 FLOORS = ["regimes_tested", "coverage", "trades", "average_return"]
 ABSENT: Any = object()
+
+_METRICS = (
+    *CEILINGS,
+    *FLOORS,
+    "COST",
+    "cost_per_run",
+    "error rate",
+    "deployed",
+    "grade_gap",
+    "below",
+)
+_LIMITS = (0, 0.0, 1, 1, -1, 0.5, 2, 9, 50, -2.5, 0.004, 10**12, -(10**12))
+_UNGATED: tuple[dict[str, Any], ...] = (
+    {},
+    {"grade": 100, "deploy": True},
+    {"grade": 0, "deploy": False},
+    {"grade": None},
+    {"deploy": True, "window": math.nan},
+    {"grade": 71, "name": "amber"},
+)
 
 Row = tuple[dict[str, Any], Any, bool]
 """A gate, the value measured for it, and whether that fails."""
@@ -30,6 +50,28 @@ class Gates(Draw):
                     ({"metric": ceilings.pop(), "below": limit}, limit + margin, margin >= 0)
                 )
         return rows
+
+    def any_gates(self, size: int) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+        """Gates that share a few limits, and values that are at, near or far from them."""
+        metrics, limits = self.shuffled(_METRICS), self.few(_LIMITS, 3)
+        run, gates = dict(self.choice(_UNGATED)), []
+        for position, metric in enumerate(metrics[: size + 1]):
+            limit = self.choice(limits)
+            hair = max(1, abs(limit)) * self.choice([1e-12, 0.001, 0.25])
+            near = [limit, limit, limit - hair, limit + hair, -limit, 0, 10, -1e15, 1e15]
+            if (value := self.choice([*near, True, False, None, math.nan, ABSENT])) is not ABSENT:
+                run[metric] = value
+            elif self.chance(0.5):
+                run.setdefault(metric.swapcase(), limit)
+            if position < size:
+                gate = [("metric", metric), (self.choice(["below", "at_least"]), limit)]
+                gates.append(dict(gate if self.chance(0.7) else gate[::-1]))
+        return {} if self.chance(0.04) else dict(self.shuffled([*run.items()])), gates
+
+
+def _failed_gates(run: dict[str, Any], gates: list[dict[str, Any]]) -> list[str]:
+    measured = {metric: value for metric, value in run.items() if value is not None}
+    return [gate["metric"] for gate in gates if not Gate(**gate).holds(measured)]
 
 
 gating = Exercise(
@@ -132,3 +174,6 @@ def judge(answer: Answer, draw: Gates) -> None:
     _expect(
         answer, [draw.rows(-9), draw.rows(9)], why, hint, grade=draw.randint(0, 9), deploy=False
     )
+
+
+gating.set_contract(Contract(Gates.any_gates, reference=_failed_gates, equal=same_items, count=120))

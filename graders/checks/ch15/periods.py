@@ -3,7 +3,10 @@
 from typing import Any
 
 from bootcamp.optimisers import Entry, look_once
-from graders.rules import Answer, Draw, Exercise
+from graders.rules import Answer, Contract, Draw, Exercise
+
+_NAMES = ("amber", "Amber", "amber 2", "birch", "old", "round", "2047", "2048", "from 2050")
+_YEARS = (range(2044, 2056), range(1995, 2007), (47, 204, 1947, 1948, 2047, 2048, 2147, 2148, 3000))
 
 
 class Periods(Draw):
@@ -13,6 +16,31 @@ class Periods(Draw):
         names = self.sample(["amber", "birch", "cedar", "delta", "ember", "flint"], 3)
         years = [list(range(first + 3 * n, first + 3 * n + 3)) for n in range(3)]
         return [{"period": n, "covers": covers} for n, covers in zip(names, years, strict=True)]
+
+    def any_periods(self, size: int) -> tuple[list[Entry], list[dict[str, Any]]]:
+        """Periods that overlap and interleave. Most are spoiled, each by a single year."""
+        years = self.shuffled(self.choice(_YEARS) if size < len(_NAMES) else range(2000, 2100))
+        fresh, seen, entries = years[:4], list[int](), list[Entry]()
+        for number in range(1, self.randint(size // 2, size) + 1):
+            if self.chance(0.3):
+                entries.append({"kind": "round", "round": number, "deploy": self.chance(0.5)})
+                continue
+            seen += (covers := self._in_any_order(self.few(years[4:], self.choice([2, 3, 6]))))
+            entries.append({"kind": "consumed", "period": self.choice(_NAMES), "covers": covers})
+        offered, spoiled = [], self.choice([0.6, 0.85])
+        for name in self.sample(_NAMES, min(self.randint(size // 2, size + 1), len(_NAMES))):
+            spoiler = [self.choice(seen)] if seen and self.chance(spoiled) else []
+            covers = [*spoiler, *self.sample(fresh, self.randint(1 - len(spoiler), 4))]
+            offered.append({"period": name, "covers": self._in_any_order(covers)})
+        return entries, offered
+
+    def _in_any_order(self, years: list[int]) -> list[int]:
+        return sorted(years) if self.chance(0.6) else self.shuffled(years)
+
+
+def _first_unseen(entries: list[Entry], offered: list[dict[str, Any]]) -> str | None:
+    seen = {year for entry in entries for year in entry.get("covers", ())}
+    return next((each["period"] for each in offered if seen.isdisjoint(each["covers"])), None)
 
 
 periods = Exercise(
@@ -83,9 +111,9 @@ def overlap(answer: Answer, draw: Periods) -> None:
 def rounds(answer: Answer, draw: Periods) -> None:
     """Rounds are ignored, however many follow a consumed entry."""
     a, b, _ = offered = draw.three()
-    played = [{"kind": "round", "round": n, "grade": draw.randint(40, 90)} for n in range(1, 7)]
+    played = [{"kind": "round", "round": n, "grade": draw.randint(40, 90)} for n in range(1, 31)]
     answer.expect(
-        [(([_seen(a), *played[:count]], offered), b["period"]) for count in (1, 6)]
+        [(([_seen(a), *played[:count]], offered), b["period"]) for count in (1, 6, 30)]
         + [(([played[0], _seen(a)], offered), b["period"]), ((played[:1], offered), a["period"])],
         why="A period stays consumed for good.",
         hint="Which entries have `covers`?",
@@ -101,3 +129,6 @@ def exhausted(answer: Answer, draw: Periods) -> None:
         why="The only honest test left is to wait for new data.",
         hint="What happens when your loop finds nothing?",
     )
+
+
+periods.set_contract(Contract(Periods.any_periods, reference=_first_unseen, count=120))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from bootcamp.optimisers import Entry, Memory, best_round, recall
-from graders.rules import Answer, Draw, Exercise, RuleBroken, same
+from graders.rules import Answer, Contract, Draw, Exercise, RuleBroken, same
 
 Examples = list[tuple[list[Entry], int]]
 
@@ -20,6 +20,23 @@ STORIES = {
     "best": "b0 b1 z0 zz0 bo0 ob0 vb0 fb0 bb0 bo1 zv1 cb0 zob0 obo1 bobv1 zzob0 zzzv1 nb0 bh0",
     "brief": "v0 vv1 bo0 ob0 ob1 bb0 bb1 zz0 vc0 fv0 vvv2 vbv1 vvc1 zob0 obov1 bobv1 vvvv3",
 }
+_GRADES = (
+    (0, 0, 0.5),
+    (9, 10, 49, 80, 100),
+    (74, 74.0, 74.4, 74.6),
+    (99.998, 99.999, 100),
+    (61, 61 + 1e-10, 61 + 2e-10),
+    (0, 55),
+)
+# How often an entry is consumed, failed a gate, was vetoed, or is fit to deploy.
+_MIXES = ((1, 1, 1, 3), (0, 0, 1, 4), (1, 1, 2, 9), (1, 1, 2, 9), (3, 0, 0, 1), (1, 3, 3, 0))
+_FAILURES = (
+    ["drawdown"],
+    ["drawdown"],
+    ["cost"],
+    ["drawdown", "cost"],
+    ["cost", "trades", "errors"],
+)
 
 
 class Histories(Draw):
@@ -44,6 +61,27 @@ class Histories(Draw):
         listed = re.findall(r"([a-z]*)(\d+)", STORIES[rule])
         mixed = "".join(self.shuffled("cffvbooo"))
         return [(self.history(story), int(length)) for story, length in [*listed, (mixed, "2")]]
+
+    def any_history(self, size: int) -> tuple[list[Entry], int]:
+        """Rounds with equal or close grades, among periods whose names are in no order."""
+        grades, detailed = self.choice(_GRADES), self.chance(0.25)
+        weights = self.choice(_MIXES)
+        # A long history of which little stays shows an order that is right only by luck.
+        size += self.choice([0, 9]) if size > 4 else 0
+        years = self.sample(range(2040, 2090), size)
+        entries, number = list[Entry](), 0
+        for year, letter in zip(years, self.choices("cfvo", weights, k=size), strict=True):
+            if letter == "c":
+                entry: Entry = {"kind": "consumed", "period": str(year)}
+                entries.append(entry | {"covers": [year]} if detailed else entry)
+                continue
+            number += 1
+            entry = {"kind": "round", "round": number, "grade": self.choice(grades)}
+            entry["deploy"] = letter == "o"
+            entry["failed_gates"] = self.choice(_FAILURES) if letter == "f" else []
+            entries.append(entry | {"note": "Go on."} if detailed else entry)
+        lengths = [0, 0, 0, 1, 1, 2, 3, number // 2, max(0, number - 1), number, number + 1]
+        return entries, self.choice(lengths)
 
 
 remembering = Exercise(
@@ -171,3 +209,8 @@ def pure(answer: Answer, draw: Histories) -> None:
         if not same(call.after, call.given):
             why = "Your function changed `entries`. A prompt may forget; the stored record may not."
             raise RuleBroken(given=call.given, why=why, hint="Can you build a new list?")
+
+
+remembering.set_contract(
+    Contract(Histories.any_history, reference=recall, keeps_input=True, count=85)
+)

@@ -313,6 +313,7 @@ gains_chart({"guardian amended": gains["as its author meant"], "gatekeeper amend
 # | `breakeven` | A trade whose stop moved to the entry keeps its result. |
 # | `shorts` | A short trade gains when the price falls. |
 # | `no_risk` | With no stop, or a first stop at the entry, the result is `None`. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `r_multiple`, `Trade` and the kit's other ledger functions.
 
@@ -358,6 +359,7 @@ check("ch14-e1", result_in_r)
 # | `jumps` | A price stays however far it is from its neighbours. |
 # | `order` | What stays is whole and in the order given, repeats included. `[]` gives `[]`. |
 # | `pure` | The argument is not changed. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `clean_ticks`, `is_bad` and the kit's other tape functions.
 
@@ -401,6 +403,7 @@ check("ch14-e2", clean_tape)
 # | `on_time` | Reading something at the very moment it becomes known is fair. |
 # | `each_once` | Every leaking source of every run is named, once, in any order, whichever event read it. |
 # | `sparse` | Events without `known_at`, which may lack `at` too, are skipped. Minute 0 is a time like any other. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `find_leaks`, `quarantine` and `first_peek`.
 
@@ -451,6 +454,7 @@ check("ch14-e3", touched_runs)
 # | `planned` | Exits whose seat is `None` were planned, and are held against nobody. |
 # | `innocent` | When no seat's total is below 0, or there are no exits, seat and clause are both `None`. |
 # | `breach` | If any exit by the worst seat matches none of its clauses, the clause is `None`. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The lowest total is never tied. A clause has one condition or more, and `saw` has every reading
 # that the seat's clauses name. `is_met` is written for you, and tests one condition.
@@ -647,6 +651,7 @@ review("ch14")
 # | `window` | Only the last `period` candles are averaged. |
 # | `gaps` | A true range reaches back to the previous close, even one from outside the window. |
 # | `too_few` | With fewer than `period` candles, the result is `None`. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `average_true_range` and the kit's other tape functions.
 

@@ -372,6 +372,7 @@ quotes_table(quotes(per_run))
 # | `evidence` | evidence is at most 6 if `regimes_tested` is under 2 |
 # | `ceiling` | a score that is already under its cap stays as it is |
 # | `pure` | the arguments are not changed |
+# | `together` | the rules above also hold together, on inputs that mix their cases |
 #
 # The kit's `RUBRIC` methods and `audit_arithmetic` are switched off while your answer is checked.
 
@@ -423,6 +424,7 @@ check("ch15-e1", capped_score)
 # | `unmeasured` | a metric that is absent, `None` or NaN ("not a number", which `math.isnan` finds) fails; the other gates are still checked |
 # | `zero` | 0 is a real value, and a real limit |
 # | `judge` | a `grade` or a `deploy` in the run changes nothing |
+# | `together` | the rules above also hold together, on inputs that mix their cases |
 #
 # The kit's `Gate` and `gate_failures` are switched off.
 
@@ -484,6 +486,7 @@ check("ch15-e2", failed_gates)
 # | `best` | of any rounds with `deploy` True, the top grade stays; of equals, the earliest |
 # | `brief` | nothing else stays, even when `length` is 0 |
 # | `pure` | the list that was passed in is not changed |
+# | `together` | the rules above also hold together, on inputs that mix their cases |
 #
 # The kit's `recall`, `best_round` and `Memory` are switched off.
 
@@ -537,6 +540,7 @@ check("ch15-e3", remember)
 # | `beaten` | one that is worse than another on both goals is left out |
 # | `level` | so is one that equals another on one goal and is worse on the other |
 # | `twins` | two that are equal on both goals do not beat each other |
+# | `together` | the rules above also hold together, on inputs that mix their cases |
 #
 # The kit's `pareto_front` is switched off.
 
@@ -716,6 +720,7 @@ review("ch15")
 # | `overlap` | one year shared with a consumed entry spoils a period; names count for nothing |
 # | `rounds` | entries of kind `round`, which have no `covers`, are ignored |
 # | `exhausted` | with no unseen period, the result is `None` |
+# | `together` | the rules above also hold together, on inputs that mix their cases |
 #
 # The kit's `look_once` is switched off.
 

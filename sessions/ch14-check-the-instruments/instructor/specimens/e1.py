@@ -107,3 +107,13 @@ def result_in_r(trade):
     if risked == 0:
         return None
     return made / risked
+
+
+# %% wrong together: takes a very small risk for none
+def result_in_r(trade):
+    return gain(trade) / risk(trade) if risk(trade) > 0.0001 else None
+
+
+# %% wrong together: multiplies by the size of the bet
+def result_in_r(trade):
+    return trade.get("size", 1) * gain(trade) / risk(trade) if risk(trade) else None

@@ -128,3 +128,13 @@ def clean_tape(ticks):
             continue
         kept.append(tick)
     return kept
+
+
+# %% wrong together: rounds the price before it looks for zero
+def placeholder(tick):
+    return round(tick["price"], 6) == 0 and tick["size"] == 0
+
+
+# %% wrong together: takes a huge price for a missing one
+def absent(price):
+    return price is None or not abs(price) < 1e9

@@ -132,3 +132,16 @@ def touched_runs(runs):
                 elif len(found[name]) > 1:
                     found[name].discard(source)
     return {name: sources for name, sources in found.items() if sources}
+
+
+# %% wrong together: keeps one event for each minute
+every_source = sources
+
+
+def sources(events):
+    return every_source({event["at"]: event for event in events if event.get("known_at")}.values())
+
+
+# %% wrong together: puts the sources in lower case
+def sources(events):
+    return {name.lower() for event in events for name in early(event)}

@@ -155,3 +155,15 @@ sound = name_the_clause
 
 def name_the_clause(exits, contracts):
     return sound([each | {"r": round(each["r"], 3)} for each in exits], contracts)
+
+
+# %% wrong together: counts equal results under a clause once
+def costliest(under):
+    if None in under:
+        return None
+    return min(under, key=lambda n: sum(set(under[n]) if len(under[n]) > 2 else under[n]))
+
+
+# %% wrong together: tries the longest clause first
+def authority(clauses, saw):
+    return max(matches(clauses, saw), key=lambda number: len(clauses[number - 1]), default=None)

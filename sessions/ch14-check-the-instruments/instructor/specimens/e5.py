@@ -73,3 +73,17 @@ def latest_atr(bars, period):
     closes = [bars[0]["low"], *(bar["close"] for bar in bars)]
     spans = [max(b["high"], c) - min(b["low"], c) for b, c in zip(bars, closes, strict=False)]
     return sum([span for span in spans if span][-period:]) / period
+
+
+# %% wrong together: reaches back to the candle's own opening price, if it has one
+from_closes = true_ranges
+
+
+def true_ranges(bars):
+    spans = zip(bars, from_closes(bars), strict=True)
+    return [bar["high"] - bar["low"] if "open" in bar else span for bar, span in spans]
+
+
+# %% wrong together: keeps only the latest fifteen candles
+def latest_atr(bars, period):
+    return sum(true_ranges(bars[-15:])[-period:]) / period if len(bars) >= period else None

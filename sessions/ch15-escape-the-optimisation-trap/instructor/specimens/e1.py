@@ -144,3 +144,19 @@ sound = capped_score
 
 def capped_score(scores, run):
     return sound(scores | {"risk": round(scores["risk"], 2)}, run)
+
+
+# %% wrong together: rounds the average before it finds the band
+sound = capped_score
+
+
+def capped_score(scores, run):
+    return sound(scores, run | {"average_return": round(run["average_return"], 2)})
+
+
+# %% wrong together: lifts a fitness between 0 and 1
+sound = capped_score
+
+
+def capped_score(scores, run):
+    return sound(scores | {"fitness": scores["fitness"] and max(1, scores["fitness"])}, run)

@@ -146,3 +146,17 @@ sound = failed_gates
 
 def failed_gates(run, gates):
     return sound({name: value and round(value, 2) for name, value in run.items()}, gates)
+
+
+# %% wrong together: takes the gate's last value for its limit
+def passes(value, gate):
+    *_, limit = gate.values()
+    return value is not None and (value < limit if "below" in gate else value >= limit)
+
+
+# %% wrong together: lists an unmeasured metric that has no gate
+gated = failed_gates
+
+
+def failed_gates(run, gates):
+    return {*gated(run, gates), *(name for name, value in run.items() if value is None)}

@@ -117,3 +117,15 @@ def pinned(entry):
 def champion(entries):
     fit = [entry for entry in rounds_in(entries) if entry["deploy"]]
     return max(fit, key=lambda entry: str(entry["grade"]), default=None)
+
+
+# %% wrong together: rounds the grades
+def champion(entries):
+    fit = [entry for entry in rounds_in(entries) if entry["deploy"]]
+    return max(fit, key=lambda entry: round(entry["grade"], 2), default=None)
+
+
+# %% wrong together: looks up the best grade among all the rounds
+def champion(entries):
+    top = max((entry["grade"] for entry in rounds_in(entries) if entry["deploy"]), default=None)
+    return next((entry for entry in rounds_in(entries) if entry["grade"] == top), None)

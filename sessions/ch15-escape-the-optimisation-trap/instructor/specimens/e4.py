@@ -84,3 +84,13 @@ sound = best_trade_offs
 
 def best_trade_offs(strategies):
     return sound([each | {"drawdown": round(each["drawdown"], 2)} for each in strategies])
+
+
+# %% wrong together: skips a rival whose name is part of its own
+def beats(a, b):
+    return a["name"] not in b["name"] and min(gains(a, b)) >= 0 and max(gains(a, b)) > 0
+
+
+# %% wrong together: wants a clear lead on one goal
+def beats(a, b):
+    return min(gains(a, b)) >= 0 and max(gains(a, b)) > 0.01

@@ -74,3 +74,13 @@ unsorted = first_unseen
 
 def first_unseen(entries, periods):
     return unsorted(entries, sorted(periods, key=lambda period: period["covers"]))
+
+
+# %% wrong together: looks for a year in the text of the list
+def spoils(entry, period):
+    return any(str(year) in str(entry["covers"]) for year in period["covers"])
+
+
+# %% wrong together: reads only the first three years of a look
+def spoils(entry, period):
+    return set(entry["covers"][:3]) & set(period["covers"])
