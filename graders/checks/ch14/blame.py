@@ -84,8 +84,8 @@ def names(name_the_clause: Answer, draw: Teams) -> None:
     """One losing exit names its seat, and the clause behind it, counted from 1."""
     cases = [t.case([t.exit(t.seat, -0.5, n)], t.seat, n) for t, n, _ in draw.teams()]
     t = Team(draw)
-    t.contracts = {t.seat: [[("age", "below", limit)] for limit in range(1, 13)]}
-    cases.append(t.case([{"seat": t.seat, "r": -1, "saw": {"age": 10}}], t.seat, 11))
+    t.contracts = {t.seat: [[("age", "below", limit)] for limit in range(1, 12)]}
+    cases.append(t.case([{"seat": t.seat, "r": -1, "saw": {"age": 10.5}}], t.seat, 11))
     name_the_clause.expect(
         cases,
         why="A finding that names a clause can be acted on. One that names only a seat cannot.",

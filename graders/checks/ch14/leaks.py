@@ -143,6 +143,8 @@ def each_once(touched_runs: Answer, draw: Runs) -> None:
         [
             ({run: [one, two]}, {run: [first, second]}),
             ({run: [one, two, two, three, three]}, {run: [first, second, third]}),
+            ({run: [draw.read(dict.fromkeys(SOURCES, 5))]}, {run: list(SOURCES)}),
+            ({run: [one, *[fair] * 20, two]}, {run: [first, second]}),
             ({run: [one, fair]}, {run: [first]}),
             ({run: [one, two, fair]}, {run: [first, second]}),
             ({run: [fair, one]}, {run: [first]}),

@@ -27,7 +27,7 @@ _UNGATED: tuple[dict[str, Any], ...] = (
     {"grade": 0, "deploy": False},
     {"grade": None},
     {"deploy": True, "window": math.nan},
-    {"grade": 71, "name": "amber"},
+    {"grade": 71, "window": -1},
 )
 
 Row = tuple[dict[str, Any], Any, bool]
