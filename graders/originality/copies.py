@@ -150,8 +150,9 @@ def current_shapes(exercise: Exercise) -> Iterator[Shape]:
         if owner := name.rpartition(".")[0]:
             waiting += [(module, n) for n in _definitions(module) if n.startswith(f"{owner}.")]
     tests = [rule.test for rule in exercise.rules if rule.seeded]
-    if (contract := exercise.contract) and isinstance(contract.reference, FunctionType):
-        waiting.append((contract.reference.__module__, contract.reference.__qualname__))
+    if contract := exercise.contract:
+        helpers = [f for f in (contract.reference, contract.require) if isinstance(f, FunctionType)]
+        waiting += [(helper.__module__, helper.__qualname__) for helper in helpers]
     rules = {test.__qualname__ for test in tests}
     for module in {test.__module__ for test in tests}:
         waiting += [(module, name) for name in _definitions(module) if name not in rules]
