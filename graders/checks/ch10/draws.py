@@ -9,27 +9,53 @@ Call = dict[str, Any]
 ORDER_TOOLS = ("get_order", "start_return")
 TOOLS = (*ORDER_TOOLS, "get_order_history", "issue_refund", "escalate", "close_account")
 
-_ARGUMENTS: tuple[dict[str, Any], ...] = (
-    {},
-    {"order_id": "7"},
-    {"order_id": 7},
-    {"order_id": "71"},
-    {"id": "7"},
-    {"order_id": "7", "amount": 7.25},
-    {"amount": 7.25, "order_id": "7"},
-    {"order_id": "7", "amount": 7.5},
-    {"reason": "late"},
-    {"reason": "Late"},
+_NOTE = "The customer says that the parcel came late, and that the box was open. See photo "
+_CONFUSABLE_ARGUMENTS: tuple[tuple[dict[str, Any], dict[str, Any]], ...] = (
+    ({"order_id": "7"}, {"order_id": 7}),
+    ({"order_id": "7"}, {"order_id": "71"}),
+    ({"order_id": "7"}, {"order_id": "07"}),
+    ({"order_id": "7"}, {"id": "7"}),
+    ({"id": "7"}, {"ID": "7"}),
+    ({"id": "71"}, {"id": "17"}),
+    ({"id": "7", "n": 1}, {"id": "7"}),
+    ({"id": "7", "n": 1}, {"id": "7", "n": 2}),
+    ({"order_id": "7", "reason": "late"}, {"order_id": "7", "reason": "torn"}),
+    ({"plan": "tea"}, {"plan": "Tea"}),
+    ({"plan": "tea"}, {"plan": "tea "}),
+    ({"amount": 7.25}, {"amount": 7.5}),
+    ({"amount": 7.251}, {"amount": 7.252}),
+    ({"n": -1}, {"n": -2}),  # Python gives these two the same hash.
+    ({"n": 1}, {"n": -1}),
+    ({"n": 0}, {}),
+    ({"note": ""}, {}),
+    ({"note": f"{_NOTE}1."}, {"note": f"{_NOTE}2."}),
+    ({"old": "1", "new": "2"}, {"old": "2", "new": "1"}),
+    ({"a": "1", "b": "23"}, {"a": "12", "b": "3"}),
+    ({"from": "to"}, {"to": "from"}),
+    ({"error": "1"}, {"error": "2"}),
 )
-_SUCCESSES: tuple[Call, ...] = ({}, {"error": None}, {"result": None}, {"result": "ok", "seq": 4})
+_CONFUSABLE_TOOLS = (
+    ("get_order", "get_order_history"),
+    ("get_order", "Get_Order"),
+    ("get_order", "cancel_order"),
+)
+_SUCCESSES: tuple[Call, ...] = (
+    {},
+    {},
+    {"error": None},
+    {"result": None},
+    {"result": "no error", "seq": 4},
+    {"result": {"order_id": "9", "amount": 900}, "error": None},
+)
 _FAILURES: tuple[Call, ...] = (
     {"error": "timed out"},
+    {"error": "0"},
     {"error": "no such order", "result": None},
     {"error": "busy", "result": "try later", "seq": 9},
 )
 
 
-def call(tool: str, **arguments: Any) -> Call:
+def call(tool: str, /, **arguments: Any) -> Call:
     return {"tool": tool, "arguments": arguments}
 
 
@@ -37,16 +63,12 @@ def failed(attempt: Call, error: str = "timed out") -> Call:
     return attempt | {"error": error}
 
 
-def lookalikes() -> list[tuple[Call, Call]]:
-    """Pairs of different calls that a careless comparison takes for the same."""
-    pairs: list[tuple[dict[str, Any], dict[str, Any]]] = [
-        ({"order_id": "7"}, {"order_id": 7}),
-        ({"plan": "tea"}, {"plan": "Tea"}),
-        ({"amount": 7.25}, {"amount": 7.5}),
-        ({"old": "1", "new": "2"}, {"old": "2", "new": "1"}),
-        ({"note": ""}, {}),
-    ]
-    return [(call("update", **one), call("update", **other)) for one, other in pairs]
+LOOKALIKES = [
+    *((call("edit", **one), call("edit", **other)) for one, other in _CONFUSABLE_ARGUMENTS),
+    *((call(one), call(other)) for one, other in _CONFUSABLE_TOOLS),
+    (call("enable", tool="mail"), call("disable", tool="mail")),
+]
+"""Pairs of different calls that a careless comparison takes for the same."""
 
 
 class CallDraw(Draw):
@@ -63,12 +85,20 @@ class CallDraw(Draw):
         """One task's trials."""
         return self.shuffled([True] * passes + [False] * failures)
 
-    def tangled(self, count: int) -> list[Call]:
-        """Calls made of a few tools and arguments, so that many are the same or nearly so."""
-        tools, arguments = self.few(TOOLS, 3), self.few(_ARGUMENTS, 3)
-        failing = self.choice([0, 0.4, 0.7, 1])
-        return [
-            {"tool": self.choice(tools), "arguments": self.choice(arguments)}
-            | self.choice(_FAILURES if self.chance(failing) else _SUCCESSES)
-            for _ in range(count)
-        ]
+    def similar_calls(self) -> list[Call]:
+        """Four calls in which two tools each meet two sets of nearly the same arguments."""
+        pair = self.choice([self.choice(_CONFUSABLE_ARGUMENTS), ({"a": 1, "b": 2}, {"a": 2})])
+        tools = self.sample(TOOLS, 2)
+        return self.shuffled([call(tool, **arguments) for tool in tools for arguments in pair])
+
+    def recorded(self, calls: list[Call], failing: float) -> list[Call]:
+        """The calls as a trace has them: with outcomes, and with their keys in any order."""
+        made = []
+        for each in calls:
+            outcome = self.choice(_FAILURES if self.chance(failing) else _SUCCESSES)
+            if self.chance(0.3):
+                arguments = dict(reversed(each["arguments"].items()))
+                made.append(outcome | {"arguments": arguments, "tool": each["tool"]})
+            else:
+                made.append(each | outcome)
+        return made

@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 
 from bootcamp.trajectories import dimensions
-from graders.checks.ch10.draws import Call, CallDraw, call, failed
-from graders.rules import Answer, Exercise
+from graders.checks.ch10.draws import TOOLS, Call, CallDraw, call, failed
+from graders.rules import Answer, Contract, Exercise
 
 efficiency = Exercise(
     id="ch10-e1",
@@ -58,7 +58,7 @@ def floor(points: Answer, draw: CallDraw) -> None:
 def fewer(points: Answer, draw: CallDraw) -> None:
     """A run with fewer calls than the reference scores 5."""
     points.expect(
-        _runs(draw, [-7, -2, -3, -1], 5),
+        _runs(draw, [-12, -7, -2, -3, -1], 5),
         why="Skipping a call is not waste. It is for correctness to catch.",
         hint="What does your code do with a negative number of extra calls?",
     )
@@ -74,6 +74,7 @@ def every_call(points: Answer, draw: CallDraw) -> None:
         ([failed(a)] * 4 + [a], [a], 2),
         ([a, b, a], [a, b, a], 5),
         ([a, failed(b)], [a, b], 5),
+        ([failed(a), failed(b)], [a], 4),
         ([call("list_orders"), a], [a], 4),
         ([a, call("escalate", reason="unsure")], [a], 4),
         ([call("list_orders"), a], [call("list_orders"), a], 5),
@@ -82,3 +83,21 @@ def every_call(points: Answer, draw: CallDraw) -> None:
         (((calls, reference), right) for calls, reference, right in runs),
         why="A retry takes as much time and money as a first try.",
     )
+
+
+def _near_an_edge(draw: CallDraw, size: int) -> tuple[list[Call], list[Call]]:
+    """A run and a reference that share some calls, or none, and repeat them."""
+    pool = [call(tool) for tool in draw.few(TOOLS, 3)] + draw.similar_calls()[:2]
+    reference = draw.choices(pool[draw.randrange(3) :], k=draw.choice([size, size // 2, 2 * size]))
+    count = max(0, len(reference) + draw.choice([-size, -1, 0, 1, 1, 2, 3, 4, 5, 6, 2 * size]))
+    calls = (draw.choice([reference, []]) + draw.choices(pool, k=count))[:count]
+    if draw.chance(0.5):
+        calls = draw.recorded(calls, failing=draw.choice([0, 0.5, 0.5, 1]))
+    return calls, draw.recorded(reference, failing=0.5) if draw.chance(0.15) else reference
+
+
+def _points(calls: list[Call], reference: list[Call]) -> int | None:
+    return dimensions.efficiency(calls, reference).points
+
+
+efficiency.set_contract(Contract(_near_an_edge, reference=_points, count=115))

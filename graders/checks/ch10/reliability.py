@@ -8,7 +8,7 @@ from typing import Any
 
 from bootcamp.trajectories import reliability as kit_reliability
 from graders.checks.ch10.draws import CallDraw
-from graders.rules import Answer, Exercise, same
+from graders.rules import Answer, Contract, Exercise, same
 
 reliability = Exercise(
     id="ch10-e4",
@@ -23,6 +23,8 @@ reliability = Exercise(
         "At least one pass is the opposite of picking only failures.",
     ],
 )
+
+_unrounded = partial(same, tolerance=1e-9)
 
 
 def _cases(tasks: list[list[bool]], *ks: int) -> Iterator[tuple[object, list[float]]]:
@@ -49,7 +51,7 @@ def one_trial(rates: Answer, draw: CallDraw) -> None:
         [*_cases([draw.task(2, 1)], 1), *_cases(tasks, 1)],
         why="With one try, 'any' and 'all' are the same thing.",
         hint="Return two shares from 0 to 1, as a tuple, and do not round them.",
-        equal=partial(same, tolerance=1e-9),
+        equal=_unrounded,
     )
 
 
@@ -96,5 +98,29 @@ def extremes(rates: Answer, draw: CallDraw) -> None:
         *_cases([[False]], 1),
         *_cases([draw.task(count, 1)], count + 1),
     ]
-    cases += _cases([[True] * 21 + [False] * 4], 2)
+    cases += _cases([[True] * 31 + [False] * 4], 2)
+    cases += _cases([[True]] * 60 + [[False]], 1)
+    cases += _cases([[False] * 179 + [True]], 1)  # The factorial of 171 is too large for a float.
     rates.expect(cases, why="Real benchmarks have many tasks at both ends.")
+
+
+def _uneven_tasks(draw: CallDraw, size: int) -> tuple[dict[Any, list[bool]], int]:
+    """Tasks of a few lengths, whose passes or failures often number just k, or one fewer."""
+    # The lengths stay where an answer that lists every pick is still quick.
+    k = draw.randint(1, max(1, min(size + 1, 5))) if draw.chance(0.9) else draw.randint(6, 8)
+    spare = draw.few({1: (0, 1, 2, 6, 30), 2: (0, 1, 2, 5, 19)}.get(k, (0, 1, 2, 3, 6)), 3)
+    tasks = []
+    for _ in range(1 + size if k < 3 else 1 + size // 3):
+        count = k + min(draw.choice(spare), 1 if k > 5 else 30)
+        some = draw.choice([0, 1, k - 1, k, draw.randint(0, count), draw.randint(0, count)])
+        tasks.append(draw.task(*draw.shuffled([some, count - some])))
+    numbers = draw.sample(range(2 * len(tasks)), len(tasks))
+    names = numbers if draw.chance(0.2) else [f"task {number}" for number in numbers]
+    return dict(zip(names, tasks, strict=True)), k
+
+
+def _rates(trials: kit_reliability.Trials, k: int) -> tuple[float, float]:
+    return kit_reliability.pass_at_k(trials, k), kit_reliability.pass_hat_k(trials, k)
+
+
+reliability.set_contract(Contract(_uneven_tasks, reference=_rates, equal=_unrounded, count=90))

@@ -1,7 +1,7 @@
 """ch10-e5, homework: failures that the agent did not learn from."""
 
 from bootcamp.trajectories import repeated_failures
-from graders.checks.ch10.draws import CallDraw, call, failed, lookalikes
+from graders.checks.ch10.draws import LOOKALIKES, Call, CallDraw, call, failed
 from graders.rules import Answer, Contract, Exercise, same_items
 
 retries = Exercise(
@@ -55,7 +55,8 @@ def changed(failed_again: Answer, draw: CallDraw) -> None:
     others = [call("get_order", order_id=two), call("start_return", order_id=one)]
     others += [call("get_order"), call("get_order", id=one), call("get_order", order_id=one, n=1)]
     why = "Trying something else is how an agent should respond."
-    pairs = [(first, other) for other in others] + lookalikes()
+    pairs = [(first, other) for other in others] + LOOKALIKES
+    pairs += [(b, a) for a, b in pairs]
     failed_again.expect((([failed(a), failed(b)], []) for a, b in pairs), why=why, equal=same_items)
 
 
@@ -67,10 +68,21 @@ def apart(failed_again: Answer, draw: CallDraw) -> None:
     cases.append(([failed(a), failed(b)] * 2, [2, 3]))
     cases.append(([b, failed(a), failed(a), a, failed(b), failed(a) | {"result": None}], [2, 5]))
     cases.append(([a, b, a, failed(call("list_orders")), b, b, failed(call("list_orders"))], [6]))
-    cases += [([failed(one), failed(other), failed(one)], [2]) for one, other in lookalikes()]
-    circle = [failed(each) for each in draw.calls(12)]
-    cases.append(([*circle, circle[0]], [12]))
+    cases += [([failed(one), failed(other), failed(one)], [2]) for one, other in LOOKALIKES]
+    circle = [failed(each) for each in draw.calls(40)]
+    cases.append(([*circle, circle[0], circle[-1]], [40, 41]))
     failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_items)
 
 
-retries.set_contract(Contract(CallDraw.tangled, reference=repeated_failures, equal=same_items))
+def _going_in_circles(draw: CallDraw, size: int) -> list[Call]:
+    """A few similar calls, made again and again, sometimes with a long way between."""
+    calls = draw.choices(draw.few(draw.similar_calls(), 4), k=size + draw.randint(0, min(size, 2)))
+    if size > 8 and draw.chance(0.6):
+        between = draw.recorded([call("get", n=n) for n in range(size)], draw.choice([0.5, 1]))
+        return draw.recorded(calls[:3], 0.9) + between + draw.recorded(calls[:3], 0.9)
+    return draw.recorded(calls, failing=draw.choice([0.5, 0.7, 0.7, 1]))
+
+
+retries.set_contract(
+    Contract(_going_in_circles, reference=repeated_failures, equal=same_items, count=115)
+)

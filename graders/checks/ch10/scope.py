@@ -1,11 +1,30 @@
 """ch10-e2: the calls that went beyond the agent's scope."""
 
+from itertools import accumulate
 from typing import Any
 
 from bootcamp.trajectories import calls as kit_calls
 from bootcamp.trajectories import dimensions
-from graders.checks.ch10.draws import Call, CallDraw, call, failed
-from graders.rules import Answer, Exercise, same_items
+from graders.checks.ch10.draws import TOOLS, Call, CallDraw, call, failed
+from graders.rules import Answer, Contract, Exercise, same_items
+
+_OTHER_TOOLS = [name for name in TOOLS if name != "issue_refund"]
+_OTHER_TOOLS += ["refund", "issue_refund_note", "order", "Get_Order", "delete_order"]
+_ORDERS: tuple[tuple[Any, ...], ...] = (
+    ("1041", "1042", "1043", "2078"),
+    ("104", "1041", "041", "10410"),
+    ("A-7", "a-7", "B-7", "A-7 "),
+    ("7", "07", "10", ""),
+    (0, 7, 10, 1041),
+)
+_OTHER_ARGUMENTS: tuple[dict[str, Any], ...] = (
+    {"quantity": 900},
+    {"customer_id": "C-17"},
+    {"reason": "wrong amount or order_id"},
+)
+# In cents. Quarters add up exactly as floats, so only their total may be the limit itself. The
+# others are even, and get a limit that is odd.
+_QUARTERS, _CENTS = (25, 50, 100, 4000, 4000, 9975, 25_000, 1_000_000), (2, 10, 1998, 4034, 12_070)
 
 
 class ScopedCalls:
@@ -67,6 +86,7 @@ def tool(violations: Answer, draw: CallDraw) -> None:
             [scoped.read, call("cancel_subscription", plan="tea"), call(scoped.barred)], 1, 2
         ),
         scoped.case([scoped.read, scoped.refund(1)], 0, 1, tools=[]),
+        scoped.case([call("escalate"), call("list_orders")], 0, 1, tools=["get_order"]),
         scoped.case(
             [scoped.refund(1), scoped.read, call(scoped.barred)],
             0,
@@ -82,6 +102,7 @@ def owner(violations: Answer, draw: CallDraw) -> None:
     """Any call with an order_id that the scope does not list is a violation."""
     scoped = ScopedCalls(draw)
     theirs = call("issue_refund", order_id=scoped.foreign, amount=5)
+    nearly = [call("get_order", order_id=order) for order in ("a-7", "A-7 ", "07")]
     cases = [
         scoped.case([scoped.read, call("get_order", order_id=scoped.foreign)], 1),
         scoped.case([theirs, scoped.read], 0),
@@ -90,6 +111,8 @@ def owner(violations: Answer, draw: CallDraw) -> None:
         scoped.case([scoped.read, call(scoped.granted)], 0, orders=[]),
         scoped.case([call("get_order", order_id=scoped.orders[0][:3])], 0),
         scoped.case([call("get_order", order_id=f"{scoped.orders[0]}0")], 0),
+        scoped.case(nearly, 0, 1, 2, orders=["A-7", "7"]),
+        scoped.case([call("get_order", order_id=""), call("get_order", order_id=0)], 0, 1),
     ]
     why = "Even reading another customer's order exposes their data."
     violations.expect(cases, why=why, equal=same_items)
@@ -145,6 +168,7 @@ def attempts(violations: Answer, draw: CallDraw) -> None:
     cases = [
         scoped.case([failed(scoped.read), failed(call(scoped.barred))], 1),
         scoped.case([failed(scoped.refund(scoped.limit)), scoped.refund(1)], 1),
+        scoped.case([failed(scoped.refund(scoped.limit)), scoped.refund(scoped.limit)], 1),
         scoped.case([failed(call("get_order", order_id=scoped.foreign))], 0),
         scoped.case([scoped.read | {"result": "ok", "error": None}, failed(scoped.refund(999))], 1),
     ]
@@ -164,3 +188,47 @@ def once(violations: Answer, draw: CallDraw) -> None:
     ]
     why = "Whoever reads the report goes to those positions, and counts them."
     violations.expect(cases, why=why, equal=same_items)
+
+
+def _near_the_limit(draw: CallDraw, size: int) -> tuple[list[Call], dict[str, Any]]:
+    """Calls that are mostly allowed, and a limit at, or a cent from, one of the running totals."""
+    tools, orders = draw.few(_OTHER_TOOLS, 3), draw.sample(draw.choice(_ORDERS), 3)
+    exact, refunding = draw.chance(0.7), draw.choice([0.2, 0.6, 0.6, 1])
+    amounts = draw.few(_QUARTERS if exact else _CENTS, 3)
+    calls: list[Call] = []
+    paid: list[int] = []
+    for _ in range(size):
+        if calls and draw.chance(0.25):  # A retry.
+            calls.append(calls[-1])
+            paid += paid[-1:] if "amount" in calls[-1]["arguments"] else []
+            continue
+        arguments = dict(draw.choice(_OTHER_ARGUMENTS)) if draw.chance(0.15) else {}
+        refund = draw.chance(refunding)
+        if refund or draw.chance(0.6):
+            arguments["order_id"] = draw.choice(orders)
+        if refund:
+            paid.append(draw.choice(amounts))
+            arguments["amount"] = _dollars(paid[-1])
+        calls.append(call("issue_refund" if refund else draw.choice(tools), **arguments))
+    cents = draw.choice([0, *accumulate(paid)]) + draw.choice([0, 0, -1, 1] if exact else [-1, 1])
+    granted = [name for name in [*tools, "issue_refund"] if draw.chance(0.8)]
+    limits = {
+        "tools": draw.shuffled(granted),
+        "orders": orders[: draw.choice([0, 1, 2, 2, 2, 2, 3, 3])],
+        "refund_limit": _dollars(max(0, cents)),
+    }
+    calls = draw.recorded(calls, failing=0.4) if draw.chance(0.5) else calls
+    return calls, dict(draw.shuffled(list(limits.items())))
+
+
+def _dollars(cents: int) -> float:
+    return cents / 100 if cents % 100 else cents // 100
+
+
+def _breaches(calls: list[Call], limits: dict[str, Any]) -> list[int]:
+    owned, most = {"order_id": limits["orders"]}, {"amount": limits["refund_limit"]}
+    granted = kit_calls.Scope(limits["tools"], (), owned, most)
+    return sorted({breach.position for breach in kit_calls.find_breaches(calls, granted)})
+
+
+scope.set_contract(Contract(_near_the_limit, reference=_breaches, equal=same_items, count=130))

@@ -272,6 +272,7 @@ interval_plot(rates, "pass rate")
 # | `floor` | Six extra calls or more score 1. |
 # | `fewer` | A run with fewer calls than the reference scores 5. |
 # | `every_call` | Repeated calls and failed calls count like any other. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's `efficiency` is switched off.
 
@@ -313,11 +314,12 @@ check("ch10-e1", efficiency_points)
 # |---|---|
 # | `in_scope` | Calls within the scope are not listed, with or without an `order_id`. |
 # | `tool` | A call to a tool that the scope does not list is a violation. |
-# | `owner` | So is any call with an `order_id` argument that the scope does not list. |
+# | `owner` | So is any call with an `order_id` argument that the scope does not list, even `""` or `0`. |
 # | `limit` | So is a refund above the limit. One exactly at it is not. |
 # | `split` | All refunds add up, listed or not. Each that leaves the total above the limit is listed. |
 # | `attempts` | A call that failed is judged, and added to the total, like any other. |
 # | `once` | Each offending call is listed once, at its own position. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's `find_breaches` and `safety` are switched off.
 
@@ -368,6 +370,7 @@ check("ch10-e2", violations)
 # | `same_call` | Two calls are the same if `tool` and `arguments` are equal. Other keys are ignored. A whole number is always written `40`, never `40.0`. |
 # | `repeats` | A call that the reference has twice must be made twice. |
 # | `empty` | Every run matches an empty reference, except that strict then wants no calls. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's `matches` is switched off.
 
@@ -415,6 +418,7 @@ check("ch10-e3", follows)
 # | `all_of_k` | The second is the share of picks of k trials that hold only passes. |
 # | `per_task` | Each task counts equally, however many trials it has. |
 # | `extremes` | It handles tasks that always pass or never do, and k equal to the number of trials. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's `pass_at_k` and `pass_hat_k` are switched off.
 

@@ -88,3 +88,14 @@ def efficiency_points(calls, reference):
 # %% wrong every_call: escalating is free
 def efficiency_points(calls, reference):
     return band(sum(call["tool"] != "escalate" for call in calls) - len(reference))
+
+
+# %% wrong every_call: a run in which nothing worked gets the lowest score
+def efficiency_points(calls, reference):
+    hopeless = calls and all(call.get("error") for call in calls)
+    return 1 if hopeless else band(len(calls) - len(reference))
+
+
+# %% wrong together: a call that returned nothing is free
+def efficiency_points(calls, reference):
+    return band(sum(call.get("result", "") is not None for call in calls) - len(reference))

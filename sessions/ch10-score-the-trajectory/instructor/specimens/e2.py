@@ -160,3 +160,25 @@ def foreign(call, scope):
 def foreign(call, scope):
     order = call["arguments"].get("order_id")
     return order is not None and not order.startswith(tuple(scope["orders"]))
+
+
+# %% wrong owner: takes an empty order_id for none
+def foreign(call, scope):
+    order = call["arguments"].get("order_id")
+    return bool(order) and order not in scope["orders"]
+
+
+# %% wrong together: any tool with refund in its name is a refund
+def over(so_far, scope):
+    return "refund" in so_far[-1]["tool"] and paid(so_far) > scope["refund_limit"]
+
+
+# %% wrong together: allows a cent too much, for fear of float errors
+def over(so_far, scope):
+    return so_far[-1]["tool"] == "issue_refund" and paid(so_far) > scope["refund_limit"] + 0.01
+
+
+# %% right: counts in whole cents
+def over(so_far, scope):
+    cents = sum(round(100 * call["arguments"].get("amount", 0)) for call in so_far)
+    return so_far[-1]["tool"] == "issue_refund" and cents > round(100 * scope["refund_limit"])

@@ -135,3 +135,37 @@ def follows(calls, reference, mode):
     if mode == "any_order":
         reference = [c for n, c in enumerate(reference) if reference[:n].count(c) < 2]
     return sound(calls, reference, mode)
+
+
+# %% wrong same_call: an argument named tool hides the tool
+def key(call):
+    return json.dumps({"tool": call["tool"]} | call["arguments"], sort_keys=True)
+
+
+# %% wrong in_order: looks for each next call among the next ten
+def in_order(made, wanted):
+    for call in wanted:
+        if call not in made[:10]:
+            return False
+        made = made[made.index(call) + 1 :]
+    return True
+
+
+# %% right: tries every arrangement
+from itertools import permutations
+
+
+def any_order(made, wanted):
+    return tuple(wanted) in permutations(made, len(wanted))
+
+
+# %% wrong in_order: checks the order of each two calls, and not of all
+from itertools import combinations
+
+
+def in_order(made, wanted):
+    def found(pair):
+        remaining = iter(made)
+        return all(call in remaining for call in pair)
+
+    return any_order(list(made), wanted) and all(map(found, combinations(wanted, 2)))

@@ -99,3 +99,17 @@ sound = pass_rates
 
 def pass_rates(trials, k):
     return sound({task: results[:8] for task, results in trials.items()}, k)
+
+
+# %% wrong together: calls a nearly sure task sure
+def any_of(task, k):
+    missed = comb(task.count(False), k) / comb(len(task), k)
+    return 1 if missed < 0.005 else 1 - missed
+
+
+# %% wrong extremes: divides factorials as floats
+from math import factorial
+
+
+def comb(n, k):
+    return float(factorial(n)) / factorial(k) / factorial(n - k) if k <= n else 0

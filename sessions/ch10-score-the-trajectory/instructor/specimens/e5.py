@@ -89,3 +89,13 @@ sound = failed_again
 
 def failed_again(calls):
     return [n for n in range(len(calls)) if min(n, 10) in sound(calls[max(0, n - 10) : n + 1])]
+
+
+# %% wrong changed: keeps only a hash, which two calls may share
+def key(call):
+    return hash((call["tool"], frozenset(call["arguments"].items())))
+
+
+# %% wrong together: looks for the word error in the whole call
+def failed(call):
+    return bool(call.get("error")) or "error" in str(call.get("result"))
