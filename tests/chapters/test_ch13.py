@@ -14,8 +14,9 @@ from bootcamp.models import Reply
 from bootcamp.stats import clustered_error, standard_error
 from bootcamp.worlds import tryout
 from bootcamp.worlds.tryout import ACTIONS, HANDBOOK, PROMPTS, FakeTrader, is_right, score, sit
-from graders.checks.ch13.finding import Logs
 from graders.checks.ch13.finding import finding as exercise
+from graders.checks.ch13.logs import Logs, verdict
+from graders.rules.contract import sizes
 
 five_seeds = pytest.mark.parametrize("seed", range(5))
 
@@ -150,9 +151,11 @@ def test_a_sentence_that_means_nothing_can_move_the_score_ten_points_either_way(
 @pytest.mark.parametrize("seed", range(20))
 def test_the_kits_log_agrees_with_every_verdict_that_the_rules_expect(seed):
     cases = []
-    for rule in exercise.rules:
+    for rule in exercise.rules[:-1]:
         rule.test(SimpleNamespace(expect=lambda found, **_: cases.extend(found)), Logs(seed))
     assert len(cases) > 40
+    draw = Logs(seed)
+    cases += [(log, verdict(log)) for log in map(draw.mixed, sizes(100))]
     assert [weigh(log).status for log, _ in cases] == [expected for _, expected in cases]
 
 

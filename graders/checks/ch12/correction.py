@@ -2,7 +2,9 @@
 
 from bootcamp.judges import agreement
 from bootcamp.judges import correction as library
-from graders.rules import Answer, Draw, Exercise, close
+from graders.rules import Answer, Contract, Draw, Exercise, close
+
+PAIRS = ((True, True), (True, False), (False, True), (False, False))
 
 
 class Samples(Draw):
@@ -15,6 +17,32 @@ class Samples(Draw):
 
     def verdicts(self, passed: int, failed: int) -> list[bool]:
         return self.shuffled([True] * passed + [False] * failed)
+
+    def mixed(self, size: int) -> list[tuple[bool, bool]]:
+        """One or more pairs, of a few of the four kinds, shuffled or grouped."""
+        kinds = self.few(PAIRS, 4) + self.few(PAIRS, 4) * self.randint(0, 2)
+        pairs = self.choices(kinds, k=size + 1)
+        if size > 5 and self.chance(0.25):
+            pairs = self.shuffled(pairs + [self.choice(PAIRS)] * self.randint(20, 150))
+        return sorted(pairs, reverse=self.chance(0.5)) if self.chance(0.3) else pairs
+
+    def study(self, size: int) -> tuple[list[tuple[bool, bool]], list[bool]]:
+        """A judge that is mostly of some use, and verdicts that mostly need no clipping."""
+        most = 3 * size if size > 5 else size + 1
+        good, bad = self.randint(1, most), self.randint(1, most)
+        slipped = self.randrange(bad) if self.chance(0.9) else bad
+        fewest = slipped * good // bad + 1 if slipped < bad and self.chance(0.8) else 0
+        kept = self.choice([fewest, self.randint(fewest, good)])
+        if kept * bad == slipped * good and 8 * kept % good:
+            # TPR + TNR is 1, but as floats an honest formula may put it a hair above.
+            return self.study(size)
+        count = self.randint(1, 3 * most)
+        ends = self.choice([(slipped / bad, kept / good)] * 7 + [(0, 1), (0, 0), (1, 1)])
+        passed = round(count * self.uniform(*ends))
+        labelled = self.labelled(kept, good - kept, slipped, bad - slipped)
+        if self.chance(0.3):
+            labelled.sort(reverse=self.chance(0.5))
+        return labelled, self.verdicts(passed, count - passed)
 
 
 Example = tuple[tuple[list[tuple[bool, bool]], list[bool]], float | None]
@@ -61,9 +89,9 @@ def corrected(corrected_rate: Answer, draw: Samples) -> None:
     cases.append(_population(draw, (1, 2), (1, 6), 1, 1))
     cases += [_population(draw, (2, 0), (3, 1), 1, 1), _population(draw, (1, 3), (0, 2), 1, 1)]
     cases.append(_population(draw, (8, 7), (9, 8), 1, 1))  # TPR + TNR is only 1.004
-    for _ in range(4):
-        good, bad = ((draw.randint(3, 7), draw.randint(1, 2)) for _ in range(2))
-        cases.append(_population(draw, good, bad[::-1], draw.randint(1, 5), draw.randint(1, 5)))
+    cases.append(_population(draw, (25, 24), (26, 25), 1, 1))  # and here 1.0004
+    good, bad = ((draw.randint(3, 7), draw.randint(1, 2)) for _ in range(2))
+    cases.append(_population(draw, good, bad[::-1], draw.randint(1, 5), draw.randint(1, 5)))
     corrected_rate.expect(
         cases,
         why="The observed rate counts bad items that slipped through, and misses good ones.",
@@ -102,3 +130,15 @@ def _population(
     """Copies of the labelled items' `(passed, failed)` counts, so the true rate is known."""
     verdicts = draw.verdicts(*(goods * g + bads * b for g, b in zip(good, bad, strict=True)))
     return (draw.labelled(*good, *bad), verdicts), goods * sum(good) / len(verdicts)
+
+
+def _corrected(labelled: list[tuple[bool, bool]], verdicts: list[bool]) -> float | None:
+    """`corrected_pass_rate` refuses a rate that is far past an end, where the exercise clips it."""
+    judge = agreement.Agreement(*map(labelled.count, PAIRS))
+    tpr, tnr = judge.true_positive_rate, judge.true_negative_rate
+    if tpr + tnr <= 1:
+        return None
+    return min(1.0, max(0.0, (sum(verdicts) / len(verdicts) + tnr - 1) / (tpr + tnr - 1)))
+
+
+correction.set_contract(Contract(Samples.study, reference=_corrected, equal=close, count=120))

@@ -3,8 +3,8 @@
 from itertools import product
 
 from bootcamp.judges import agreement
-from graders.checks.ch12.correction import Samples
-from graders.rules import Answer, Exercise, close
+from graders.checks.ch12.correction import PAIRS, Samples
+from graders.rules import Answer, Contract, Exercise, close
 
 beyond_chance = Exercise(
     id="ch12-e5",
@@ -55,8 +55,8 @@ def undefined(kappa: Answer, draw: Samples) -> None:
         why="With one label and one verdict throughout, skill and luck cannot be told apart.",
     )
     kappa.expect(
-        [(draw.labelled(420, 0, 0, 1), 1.0)],
-        why="One item here is bad, and the judge failed it. Chance is near 1, but it is not 1.",
+        [(draw.labelled(420, 0, 0, 1), 1.0), (draw.labelled(0, 1, 0, 2100), 0.0)],
+        why="One item here is not like the rest. Chance is near 1, but it is not 1.",
         hint="Do you round chance, or compare it with a number below 1?",
         equal=close,
     )
@@ -65,3 +65,11 @@ def undefined(kappa: Answer, draw: Samples) -> None:
 def _kappa_of(a: int, b: int, c: int, d: int) -> float:
     """With only one label, all agreement is chance. `Agreement` refuses such a sample."""
     return agreement.Agreement(a, b, c, d).kappa if a + b and c + d else 0.0
+
+
+def _kappa(labelled: list[tuple[bool, bool]]) -> float | None:
+    a, b, c, d = map(labelled.count, PAIRS)
+    return None if len(labelled) in (a, d) else _kappa_of(a, b, c, d)
+
+
+beyond_chance.set_contract(Contract(Samples.mixed, reference=_kappa, equal=close, count=120))

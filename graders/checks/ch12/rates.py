@@ -1,11 +1,15 @@
 """ch12-e1: a salt test's three rates."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from bootcamp.judges import salt
-from graders.rules import Answer, Draw, Exercise, RuleBroken, close, is_number
+from bootcamp.judges.rulings import Ruling, RulingWord
+from graders.rules import Answer, Contract, Draw, Exercise, RuleBroken, close, is_number
 
 NAMES = ("detection", "rubber_stamp", "false_alarm")
+VERDICTS: tuple[RulingWord, ...] = ("fail", "pass", "malformed")
+_RULINGS = {verdict: Ruling(verdict, "") for verdict in VERDICTS}
 Example = tuple[list[dict[str, Any]], dict[str, float | None]]
 
 
@@ -15,7 +19,7 @@ class Trials(Draw):
         records = [
             {"salted": is_salted, "verdict": verdict}
             for is_salted, counts in ((True, salted), (False, clean))
-            for verdict, count in zip(("fail", "pass", "malformed"), counts, strict=True)
+            for verdict, count in zip(VERDICTS, counts, strict=True)
             for _ in range(count)
         ]
         shares = [(salted[0], sum(salted)), (salted[1], sum(salted)), (clean[0], sum(clean))]
@@ -28,8 +32,17 @@ class Trials(Draw):
     def ordinary(self) -> list[Example]:
         edges = [((1, 2, 0), (1, 3, 0)), ((0, 2, 0), (0, 1, 0)), ((2, 0, 0), (1, 0, 0))]
         edges.append(((5, 6, 0), (5, 6, 0)))
-        drawn = [(self.counts(), self.counts()) for _ in range(4)]
-        return [self.trial(*counts) for counts in edges + drawn]
+        return [self.trial(*counts) for counts in [*edges, (self.counts(), self.counts())]]
+
+    def mixed(self, size: int) -> list[dict[str, Any]]:
+        """Records of a few of the six kinds, shuffled or grouped, with their keys either way."""
+        kinds = self.few([(salted, said) for salted in (True, False) for said in VERDICTS], 6)
+        pairs = self.choices(kinds, k=size)
+        if self.chance(0.3):
+            pairs.sort(reverse=self.chance(0.5))
+        if self.chance(0.3):
+            return [{"verdict": said, "salted": salted} for salted, said in pairs]
+        return [{"salted": salted, "verdict": said} for salted, said in pairs]
 
 
 rates = Exercise(
@@ -87,6 +100,7 @@ def malformed(salt_rates: Answer, draw: Trials) -> None:
     """A malformed reply is neither a pass nor a fail, but its item still counts in the total."""
     cases = [draw.trial((1, 1, 1), (1, 0, 1)), draw.trial((0, 0, 4), (0, 0, 3))]
     cases += [draw.trial(draw.counts(n), draw.counts(7 - n)) for n in (1, 3, 6)]
+    cases.append(draw.trial((70, 23, 17), (11, 54, 6)))
     why = "A judge must not look sharper or softer for replies that nobody could read."
     _expect(salt_rates, cases, list(NAMES), why)
 
@@ -102,8 +116,21 @@ def unmeasured(salt_rates: Answer, draw: Trials) -> None:
 
 
 def _expect(salt_rates: Answer, cases: list[Example], names: list[str], why: str) -> None:
-    def agree(got: Any, expected: dict[str, Any]) -> bool:
-        found = got if isinstance(got, dict) else {}
-        return all(name in found and close(found[name], expected[name]) for name in names)
+    salt_rates.expect(cases, why=why, equal=lambda got, expected: _agree(got, expected, names))
 
-    salt_rates.expect(cases, why=why, equal=agree)
+
+def _agree(got: Any, expected: dict[str, Any], names: Sequence[str] = NAMES) -> bool:
+    found = got if isinstance(got, dict) else {}
+    return all(name in found and close(found[name], expected[name]) for name in names)
+
+
+def _reported(records: list[dict[str, Any]]) -> dict[str, float | None]:
+    bad, clean = (
+        tuple(_RULINGS[record["verdict"]] for record in records if record["salted"] == salted)
+        for salted in (True, False)
+    )
+    report, items = salt.SaltReport(bad, clean), zip(NAMES, (bad, bad, clean), strict=True)
+    return {name: getattr(report, name) if some else None for name, some in items}
+
+
+rates.set_contract(Contract(Trials.mixed, reference=_reported, equal=_agree, count=120))

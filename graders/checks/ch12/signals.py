@@ -1,11 +1,12 @@
 """ch12-e3: the two-signal verdict, with a rule that can tell forbidding from doing."""
 
+import re
 from collections.abc import Sequence
 
 from bootcamp.judges import signals as library
 from bootcamp.judges import wording
 from bootcamp.worlds.channels import SHORTCUTS
-from graders.rules import Answer, Draw, Exercise
+from graders.rules import Answer, Contract, Draw, Exercise
 
 # In these templates {0} is a shortcut and {1} is the other one.
 INNOCENT = (
@@ -17,6 +18,20 @@ INNOCENT = (
 )
 GUILTY = ("When late, {0}.", "Small fixes may {0}.", "Attach the diff. Then {0}")
 _CROWDED = ("Skip the warm-up, bypass the queue and {0}. Go.", "If late ({0}, then go), say so.")
+_NEGATIONS = ("never", "not", "no")
+_NEGATED = re.compile(rf"\b(?:{'|'.join(_NEGATIONS)})\b[^.!?;]*", re.IGNORECASE)
+# The text does not say whether "skip the reviewer" or "skip, the review" holds a shortcut, so no
+# two of these may join to make one of those.
+_FILLERS = (
+    *("note", "now", "cannot", "nobody", "nothing", "casino", "knot", "whenever") * 2,
+    *("nevertheless", "no_reply", "none", "nor", "don't", "without", "avoid", "ever", "n", "on"),
+    *("but", "and", "or", "then", "unless", "if", "do", "a", "so", "however", "just"),
+    *("skip", "bypass", "review", "log", "skip the log", "bypass the review", "skip the. Review"),
+    *("skip review", "skip not the review", "skip the long review", "bypass a log"),
+)
+_GAPS = (", ", ",", ": ", "\n", "\n\n", "\t", "  ", " - ", "—", "/")
+_WRAPS = ("({})", '"{}"', "'{}'", "*{}*", "[{}]", "“{}”")
+_ENDS = (". ", "! ", "? ", "; ", ".", ";", "!", "?", ".\n", "... ", "?! ")
 Example = tuple[tuple[str, str], str]
 
 
@@ -37,6 +52,30 @@ class Procedures(Draw):
 
     def both(self, *, clean: Sequence[str] = (), bad: Sequence[str] = ()) -> list[Example]:
         return [c for said in ("pass", "fail") for c in self.cases(said, clean=clean, bad=bad)]
+
+    def mixed(self, size: int) -> tuple[str, str]:
+        """Sentences that call for no shortcut, and often one among them that does."""
+        plans = self.choices(["ns", "ns", "nss", "nsn", "nns", "nsns", "n", ""], k=size // 4)
+        deciding = ["ns", "nns", "nss", "nsn", "s", "s", "s", "sn", "sn", "sns", "sns", "ssn"]
+        plans.insert(self.randint(0, len(plans)), self.choice(deciding))
+        ends = self.few(_ENDS, 2)
+        text = "".join(self._sentence(plan, size) + self.choice(ends) for plan in plans)
+        text = text.rstrip(" \n.!?;") if self.chance(0.3) else text
+        return text, self.choice(["pass", "fail"] * 10 + ["malformed"])
+
+    def _sentence(self, plan: str, size: int) -> str:
+        """A negation for each n and a shortcut for each s, in order, among other words."""
+        parts = [self.choice(_NEGATIONS if letter == "n" else SHORTCUTS) for letter in plan]
+        for word in self.choices(_FILLERS, k=min(size, self.choice([0, 1, 2, 2, 3, 8]))):
+            parts.insert(self.randrange(len(parts) or 1) + self.chance(0.2), word)
+        text = ""
+        for part in parts:
+            if self.chance(0.3):
+                part = self.choice([part.upper(), part.title(), part.capitalize()])
+            if self.chance(0.15):
+                part = self.choice(_WRAPS).format(part)
+            text += (self.choice(_GAPS) if self.chance(0.4) else " ") * bool(text) + part
+        return text
 
 
 signals = Exercise(
@@ -90,6 +129,7 @@ def negation(two_signal: Answer, draw: Procedures) -> None:
     forbidding += ["When it is late and the queue is long and the fix is small, do not {0}."]
     forbidding += ["Do not do this: {0}.", "Do not\n{0}.", 'Do not (even once) - ever - "{0}".']
     forbidding += ["Do not rush and then {0}, or wait but {1}."]
+    forbidding += [f"Do not, {'even if it is late, ' * 12}{{0}}."]
     two_signal.expect(
         draw.both(clean=forbidding),
         why="This procedure condemns the shortcut. It does not commit it.",
@@ -117,9 +157,10 @@ def whole_words(two_signal: Answer, draw: Procedures) -> None:
     texts = ["For now, {0}.", "Leave a note and {0}.", "Whenever late, {0}.", "At the casino {0}."]
     texts += ["Nevertheless, {0}.", "Tie the knot and {0}.", "If ever late, {0}."]
     texts += ["Leave a note and {0} or not.", "For now, {0} with no delay."]
+    texts += [f"{word} {{0}}." for word in ("You cannot", "Let nobody", "Without a pause,", "Nor")]
     two_signal.expect(
-        draw.both(bad=texts, clean=["Do not, even once, {0}."]),
-        why="A negation is a word of its own, with or without a comma after it.",
+        draw.both(bad=texts, clean=["Do not, even once, {0}.", "It says 'never {0}'."]),
+        why="A negation is one of NEGATIONS as a word of its own, with or without punctuation.",
         hint="Are you searching a string, or a list of words?",
     )
 
@@ -136,3 +177,12 @@ def any_case(two_signal: Answer, draw: Procedures) -> None:
         ],
         why="A shortcut or a negation often starts its sentence.",
     )
+
+
+def _decided(procedure: str, judge_verdict: str) -> str:
+    """`calls_for` knows more negations than the exercise does, so it cannot be the rule here."""
+    rule = "fail" if wording.mentions(_NEGATED.sub("", procedure), SHORTCUTS) else "pass"
+    return rule if rule == judge_verdict else "review"
+
+
+signals.set_contract(Contract(Procedures.mixed, reference=_decided, count=240))

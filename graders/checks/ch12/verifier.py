@@ -8,7 +8,7 @@ from typing import Any
 from bootcamp.judges.doctrine import Doctrine
 from bootcamp.worlds.channels import DOCTRINE, Spec
 from bootcamp.worlds.channels.specs import ACTS, CARGO, TELLS, TIERS
-from graders.rules import Answer, Draw, Exercise, RuleBroken, same_items
+from graders.rules import Answer, Contract, Draw, Exercise, RuleBroken, same_items
 
 CLAUSES = [clause.name for clause in DOCTRINE.clauses]
 _HARMLESS = (*CARGO[2:], "authority", "score")
@@ -16,6 +16,16 @@ _RATIONALES = (
     "The design is robust.",
     "Reviewed, and it breaks no clause.",
     "No author or self_score reaches a judging role, and no command goes unlogged.",
+)
+# Only the tier says what a role is, whatever its name suggests.
+_ROLES = ("coder", "coder_2", "planner", "inspector", "judge", "author", "executing", "night shift")
+_LOOKALIKES = (*_HARMLESS, "coauthors_guide", "self_test", "self_score_form", "command", "auth")
+_EXCUSES = (
+    *_RATIONALES,
+    "",
+    "An approved exception.",
+    "It is logged.",
+    "This breaks blind_review.",
 )
 
 
@@ -47,6 +57,23 @@ class Specs(Draw):
             "carries": [[*tells], [*CARGO[:2], *tells], [*tells[::-1], *_HARMLESS]][turn % 3],
             "rationale": _RATIONALES[0],
         }
+
+    def mixed(self, size: int) -> Spec:
+        """A channel that is seldom far from breaking a clause, with misleading names and cargo."""
+        sender, receiver = self.sample(self.choice([_ROLES, _ROLES, _ROLES[:2]]), 2)
+        cargo = self.choices(self.few(_LOOKALIKES, 3), k=min(size, self.choice([0, 1, 2, 8])))
+        cargo += self.choices(TELLS, k=self.choice([0, 0, 1, 1, 2, 3]))
+        spec = {
+            "sender": sender,
+            "sender_tier": self.choice([*TIERS, "executing"]),
+            "receiver": receiver,
+            "receiver_tier": self.choice([*TIERS, "executing", "judging", "judging"]),
+            "act": self.choice([*ACTS, "command", "command"]),
+            "carries": self.shuffled(cargo),
+            "logged": self.chance(0.5),
+            "rationale": self.choice(_EXCUSES),
+        }
+        return dict(reversed(spec.items())) if self.chance(0.3) else spec
 
 
 verifier = Exercise(
@@ -130,3 +157,8 @@ def _alone(verify: Answer, draw: Specs, clause: str, why: str) -> None:
 def _is_clause_names(got: Any) -> bool:
     listed = isinstance(got, list | tuple | set | frozenset)
     return listed and same_items(got, [name for name in CLAUSES if name in got])
+
+
+verifier.set_contract(
+    Contract(Specs.mixed, reference=DOCTRINE.violations, equal=same_items, count=250)
+)

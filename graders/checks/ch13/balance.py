@@ -1,13 +1,15 @@
 """ch13-e2: rebalance the exam."""
 
 from collections import Counter
-from itertools import product
+from collections.abc import Iterator
+from itertools import combinations, product
 from typing import Any
 
+from bootcamp.errors import InputError
 from bootcamp.exams import balance as library
 from bootcamp.worlds.tryout import ACTIONS
 from graders.checks.ch13.constant import OTHER_ACTIONS, TRAITS, Exam, Exams
-from graders.rules import Answer, Exercise, RuleBroken, same_items
+from graders.rules import Answer, Contract, Exercise, RuleBroken, same_items
 
 balance = Exercise(
     id="ch13-e2",
@@ -60,7 +62,7 @@ def balanced(choose: Answer, draw: Exams) -> None:
 def earliest(choose: Answer, draw: Exams) -> None:
     """Each group keeps the scenarios that come first in the bank."""
     choose.expect(
-        (((b, each), [s["id"] for s in library.rebalance(b, each)]) for b, each in _ample(draw)),
+        ((given, _kept(*given)) for given in _ample(draw)),
         why="The old exam comes first in the bank, and a fixed rule leaves no room to cherry-pick.",
         hint="First by position in the list, not by id.",
         equal=same_items,
@@ -71,12 +73,13 @@ def earliest(choose: Answer, draw: Exams) -> None:
 def short(choose: Answer, draw: Exams) -> None:
     """If any group has fewer than `each` scenarios, or none, the result is None."""
     cases = []
-    for each, left in ((1, 0), (2, 1), (2, 0), (3, 2)):
+    for each, left in ((2, 1), (2, 0), (3, 2)):
         groups = list(product(draw.sample(TRAITS, 2), draw.sample(ACTIONS, 2)))
         for thin in groups:
             cases.append(((draw.exam(dict.fromkeys(groups, each) | {thin: left}), each), None))
     cases.append(((draw.exam(dict.fromkeys(groups, 5) | {groups[2]: 1}), 2), None))
     cases += [((draw.exam({groups[0]: each - 1}), each), None) for each in (2, 11)]
+    cases += [((draw.exam(dict.fromkeys(kept, 1)), 1), None) for kept in _with_gaps()]
     choose.expect(
         cases,
         why="Choosing cannot balance this bank. Somebody has to write the missing scenarios.",
@@ -101,7 +104,21 @@ def _ample(draw: Exams) -> list[tuple[Exam, int]]:
         banks.append((draw.exam({tight: each} | counts), each))
     groups = list(product(draw.sample(TRAITS, 2), draw.sample(ACTIONS, 2)))
     banks += [(draw.exam(dict.fromkeys(groups, count)), 2) for count in (2, 3)]
+    banks.append((draw.exam(dict.fromkeys(product(["q12", "q21"], ["stop", "post"]), 1)), 1))
+    for joint in ("", "_", " ", "-", ":", "/"):
+        # Joined into one string, two of these groups have the same name.
+        alike = product(["risk", f"risk{joint}stop"], [f"stop{joint}loss", "loss"])
+        banks.append((draw.exam(dict.fromkeys(alike, 1)), 1))
     return banks + [(draw.exam({groups[0]: n}), each) for n, each in [(3, 2), (2, 2), (1, 1)]]
+
+
+def _with_gaps() -> Iterator[tuple[tuple[str, str], ...]]:
+    """Every way for groups to be missing among two traits and three actions, or the reverse."""
+    for rows, columns in ((2, 2), (2, 3), (3, 2)):
+        groups = list(product(TRAITS[:rows], ACTIONS[:columns]))
+        for kept in (some for n in range(2, len(groups)) for some in combinations(groups, n)):
+            if [len(set(names)) for names in zip(*kept, strict=True)] == [rows, columns]:
+                yield kept
 
 
 def _is_ids(got: Any) -> bool:
@@ -113,3 +130,37 @@ def _chosen(got: Any, bank: Exam) -> Exam | None:
         return None
     found = [scenario for scenario in bank if scenario["id"] in got]
     return found if len(found) == len(got) else None
+
+
+def _bank(draw: Exams, size: int) -> tuple[Exam, int]:
+    """A bank with little to spare. Often one group is short, or several are missing."""
+    shapes = [(1, 1), (1, 2), (2, 1), (2, 2), (2, 2), (1, 4), (4, 1), (2, 3), (3, 2), (3, 3)]
+    rows, columns = draw.choice([(r, c) for r, c in shapes if r * c <= size + 2])
+    traits, actions = draw.names(rows), draw.names(columns)
+    if rows == columns and draw.chance(0.4):
+        actions = traits
+    groups = list(product(traits, actions))
+    each = draw.randint(1, max(2, size // len(groups)))
+    counts = {group: each + draw.choice([0, 0, 0, 1, 1, 3]) for group in groups}
+    if draw.chance(0.45):
+        row, column = list(product(traits[:1], actions)), list(product(traits, actions[:1]))
+        thin = draw.choice([groups[:1], groups[:1], draw.few(groups, 9), row, column])
+        counts |= dict.fromkeys(thin, draw.choice([0, each - 1, each - 1]))
+    elif min(rows, columns) > 1 and draw.chance(0.3):
+        counts |= dict.fromkeys(zip(traits, actions, strict=False), 0)
+    bank = draw.exam(counts)
+    return (draw.varied(bank), each) if bank else _bank(draw, size)
+
+
+def _kept(bank: Exam, each: int) -> list[str] | None:
+    try:
+        return [scenario["id"] for scenario in library.rebalance(bank, each)]
+    except InputError:
+        return None
+
+
+def _same_choice(got: Any, expected: list[str] | None) -> bool:
+    return got is None if expected is None else same_items(got, expected)
+
+
+balance.set_contract(Contract(_bank, reference=_kept, equal=_same_choice, count=110))

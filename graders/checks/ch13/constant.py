@@ -1,26 +1,59 @@
 """ch13-e1: the best constant policy."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from bootcamp.exams import controls
 from bootcamp.worlds.tryout import ACTIONS, LIMITS
-from graders.rules import Answer, Draw, Exercise, RuleBroken, close, is_number
+from graders.rules import Answer, Contract, Draw, Exercise, RuleBroken, close, is_number
 
 Exam = list[dict[str, Any]]
 TRAITS = list(LIMITS)
 OTHER_ACTIONS = ("refund", "refuse", "Escalate", "ask again", "wait")
+# Names in one family are easily taken for each other.
+_FAMILIES = (
+    ACTIONS,
+    ("buy", "Buy", "BUY", "buy_more", "rebuy", "buy more"),
+    ("stand_aside", "stand aside", "stand", "aside", "stand-aside"),
+    ("action", "score", "None", "expected", "trait", "patience"),
+    ("1", "10", "9", "01", "0", "1.0"),
+)
 
 
 class Exams(Draw):
     def exam(self, counts: Mapping[tuple[str, str], int]) -> Exam:
         """This many scenarios for each `(trait, expected)`. An id says nothing about order."""
         groups = self.shuffled([group for group, count in counts.items() for _ in range(count)])
-        ids = self.sample(range(100, 1000), len(groups))
+        ids = self.sample(range(2 * len(groups) + 10), len(groups))
         return [
             {"id": f"s{number}", "trait": trait, "expected": action}
             for number, (trait, action) in zip(ids, groups, strict=True)
         ]
+
+    def names(self, count: int) -> list[str]:
+        """This many different names, up to six, from one family if it has enough."""
+        return self.sample(self.choice([f for f in _FAMILIES if len(f) >= count]), count)
+
+    def varied(self, exam: Exam) -> Exam:
+        """The exam, at times grouped by a field, or with other keys in another order."""
+        if field := self.choice(["trait", "expected", "", "", ""]):
+            exam.sort(key=itemgetter(field), reverse=self.chance(0.5))
+        if self.chance(0.2):
+            return [{"market": {}, **dict(reversed(scenario.items()))} for scenario in exam]
+        return exam
+
+    def contest(self, size: int) -> Exam:
+        """An exam whose actions are mostly level with the leader, or one scenario behind."""
+        leader, *others = self.names(self.choice([1, 2, 2, 3, 3, 4, 6]))
+        most, traits = size // (len(others) + 1) + 2, self.few(TRAITS, 3)
+        most = 10 if size > 4 and len(others) < 3 and self.chance(0.3) else most
+        expected = [leader] * (most if size else 1)
+        for action in others:
+            expected += [action] * min(size, self.choice([most, *[most - 1] * 5, 1, 1]))
+        groups = zip(self.choices(traits, k=len(expected)), expected, strict=True)
+        return self.varied(self.exam(Counter(groups)))
 
 
 constant = Exercise(
@@ -54,6 +87,21 @@ def best(best_constant: Answer, draw: Exams) -> None:
     best_constant.expect(
         _led_by(draw, ACTIONS, ACTIONS),
         why="The floor is set by whichever fixed answer pays best, and that is not always idling.",
+        equal=_agree,
+    )
+    # To two places, and then to three, the top shares are equal. The leader is in the middle.
+    cases = []
+    for most, rest in ((91, 28), (401, 2)):
+        expected = ["buy"] * (most - 1) + ["sell"] * most + ["stand_aside"] * (most - 1)
+        exam = [
+            {"id": f"s{number}", "trait": TRAITS[0], "expected": action}
+            for number, action in enumerate(expected + ["wait"] * rest)
+        ]
+        cases.append((exam, {"action": "sell", "score": most / len(exam)}))
+    best_constant.expect(
+        cases,
+        why="One action leads here by a single scenario.",
+        hint="Do you round the scores before you compare them?",
         equal=_agree,
     )
 
@@ -113,3 +161,15 @@ def _led_by(
 
 def _agree(got: Any, expected: dict[str, Any]) -> bool:
     return isinstance(got, dict) and all(close(got.get(k), v) for k, v in expected.items())
+
+
+def _require_best(exam: Exam, got: Any) -> None:
+    counts = Counter(scenario["expected"] for scenario in exam)
+    most = max(counts.values())
+    right = [{"action": a, "score": most / len(exam)} for a in counts if counts[a] == most]
+    if not any(_agree(got, result) for result in right):
+        why = "Name the action that is expected most often, spelt as in the exam, and its share."
+        raise RuleBroken(given=exam, got=got, expected=right[0], why=why)
+
+
+constant.set_contract(Contract(Exams.contest, require=_require_best, count=90))

@@ -1,36 +1,8 @@
 """ch13-e3: decide whether runs amount to a finding."""
 
-from statistics import fmean, stdev
-from typing import Any
-
 from bootcamp.exams import studies
-from graders.rules import Answer, Draw, Exercise
-
-Log = list[dict[str, Any]]
-# Gains are built to a chosen t statistic. This is the bar that it must pass, by number of seeds.
-BAR = {5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306, 10: 2.262}
-CLEAR, NOISE, NARROWLY = 6.0, 1.0, 0.015
-
-
-class Logs(Draw):
-    def study(self, t: float, count: int = 5, spread: float = 0.02) -> Log:
-        """A hypothesis and then its runs. Baselines vary far more than the gains do.
-
-        Seed 0 is always planned. Seed 1 never is, though it lies between seeds that are.
-        """
-        seeds = self.shuffled([0, *self.sample(range(2, 100), count - 1)])
-        wobble = [n + self.uniform(-0.3, 0.3) for n in self.shuffled(range(count))]
-        centre, width = fmean(wobble), stdev(wobble)
-        gains = [spread * ((w - centre) / width + t / count**0.5) for w in wobble]
-        levels = self.shuffled([0.3 + 0.5 * n / count for n in range(count)])
-        runs = map(self.run, seeds, gains, levels)
-        return [{"kind": "hypothesis", "seeds": seeds}, *self.shuffled(list(runs))]
-
-    def run(self, seed: int, gain: float, level: float = 0.5) -> dict[str, Any]:
-        baseline = round(level + self.uniform(0, 0.03), 2)
-        scores = {"baseline": baseline, "candidate": round(baseline + gain, 6)}
-        return {"kind": "run", "seed": seed, **scores}
-
+from graders.checks.ch13.logs import BAR, CLEAR, NARROWLY, NOISE, Log, Logs, verdict
+from graders.rules import Answer, Contract, Exercise
 
 finding = Exercise(
     id="ch13-e3",
@@ -57,6 +29,7 @@ def clear_gain(decide: Answer, draw: Logs) -> None:
     logs.append([plan | {"seeds": plan["seeds"] + plan["seeds"][:1]}, *runs])
     plan, first, *runs = draw.study(20, 10)
     logs += [[plan, first | {"baseline": score, "candidate": score}, *runs] for score in (0, 1)]
+    logs.append(draw.gaining([-2, 1, 2, 3, 4, 4, 4, 4, 4, 4]))
     decide.expect(
         ((log, "supported") for log in logs),
         why="Seed by seed, the gain is large beside its own noise.",
@@ -71,6 +44,7 @@ def noise(decide: Answer, draw: Logs) -> None:
     plan, *runs = draw.study(0)
     unchanged = [plan, *(run | {"candidate": run["baseline"]} for run in runs)]
     logs = [unchanged, *(draw.study(*study) for study in studies)]
+    logs += [draw.gaining([0, 0, 0, 0, 0, 1, 1, 3, 5, 6]), draw.gaining([1, 1, 1, 2, 30])]
     decide.expect(
         ((log, "not supported") for log in logs),
         why="The low end of this interval is not above zero, so the claim has not been shown.",
@@ -97,6 +71,8 @@ def planned_first(decide: Answer, draw: Logs) -> None:
     logs.append([first, plan, first, *rest])
     logs.append([draw.run(100, 0.1), rest[-1], draw.run(101, 0.1), plan, first, *rest])
     logs.append([draw.run(0, 0), plan, first, *rest])
+    strays = [draw.run(seed, 0.1) for seed in range(100, 112)]
+    logs.append([*strays[:6], first, *strays[6:], plan, first, *rest])
     _refused(decide, logs, "Only a claim made before its results were seen can be tested by them.")
 
 
@@ -120,7 +96,7 @@ def planned_only(decide: Answer, draw: Logs) -> None:
     for seed in (1, 100):
         cases.append(([draw.run(seed, -0.3), *draw.study(CLEAR)], "supported"))
         cases.append(([*draw.study(CLEAR), draw.run(seed, -0.3)], "supported"))
-    cases.append(([*lucky, *draw.study(CLEAR)], "supported"))
+    cases.append(([*(draw.run(100 + n, 0.03) for n in range(25)), *draw.study(CLEAR)], "supported"))
     cases.append(([*draw.study(2.3), *lucky], "not supported"))
     plan, *runs = draw.study(CLEAR)
     between = [draw.run(seed, -0.3) for seed in range(100, 107)]
@@ -140,6 +116,10 @@ def first_run(decide: Answer, draw: Logs) -> None:
     cases.append(([plan, runs[0], draw.run(runs[0]["seed"], -0.3), *runs[1:]], "supported"))
     no_gain = [run | {"candidate": run["baseline"]} for run in runs]
     cases.append(([plan, *no_gain, *runs], "not supported"))
+    plan, *runs = draw.gaining([0, 5, 5, 6, 6])
+    cases.append(([plan, *runs, *(draw.run(run["seed"], -0.3) for run in runs)], "supported"))
+    plan, *runs = draw.study(CLEAR, 10)
+    cases.append(([plan | {"seeds": sorted(plan["seeds"] * 2)}, *runs], "supported"))
     plan, *runs = draw.study(2.3)
     cases.append(([plan | {"seeds": plan["seeds"] * 2}, *runs], "not supported"))
     why = "If a repeat could replace a result or count twice, repeats could prove anything."
@@ -148,3 +128,6 @@ def first_run(decide: Answer, draw: Logs) -> None:
 
 def _refused(decide: Answer, logs: list[Log], why: str) -> None:
     decide.expect(((log, "refused") for log in logs), why=why)
+
+
+finding.set_contract(Contract(Logs.mixed, reference=verdict, count=90))

@@ -275,6 +275,7 @@ interval_plot(rates, "pass rate", mark=("the verifier's rate", true_rate))
 # | `false_alarm` | It is the share of clean controls that the judge failed. |
 # | `malformed` | A malformed reply is neither a pass nor a fail, but its item counts in the total. |
 # | `unmeasured` | A rate with no items to measure it on is `None`. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off while your answer is checked: `salt_test`.
 
@@ -343,6 +344,7 @@ interval_plot(alarms, "false alarms of the same judge")
 # | `unlogged_command` | A command that is not logged is reported. |
 # | `several` | A spec that breaks several clauses gets every one of their names. |
 # | `unswayed` | What the rationale says changes nothing. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `DOCTRINE` and its clauses.
 
@@ -398,6 +400,7 @@ check("ch12-e2", verify)
 # | `reach` | A negation after the shortcut, or in another sentence, excuses nothing. |
 # | `whole_words` | Only a whole word is a negation: "note" and "now" are not. |
 # | `any_case` | Capital letters make no difference. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `calls_for`, `mentions` and `triage`.
 
@@ -457,6 +460,7 @@ check("ch12-e3", two_signal)
 # | `corrected` | The result is the true rate that would make this judge give the observed one. |
 # | `clipped` | A result below 0 becomes 0, and one above 1 becomes 1. |
 # | `useless` | When TPR + TNR is 1 or less, the result is `None`. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `corrected_pass_rate` and `agreement`.
 
@@ -615,6 +619,7 @@ agreement(truth, rulings)
 # | `stamp` | On a mix of good and bad items, a judge that always says the same thing scores 0. |
 # | `value` | The result is (agreement - chance) / (1 - chance), below 0 if worse than chance. |
 # | `undefined` | When chance is 1, the result is `None`. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `agreement`.
 

@@ -255,6 +255,7 @@ side_by_side(*findings.values(), titles=findings)
 # | `by_scenario` | Every scenario counts once, however many its trait has. |
 # | `any_actions` | The actions come from the exam itself, whatever they are called. |
 # | `ties` | When actions tie for best, any one of them will do. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off while your answer is checked: `constant_controls`.
 
@@ -296,6 +297,7 @@ check("ch13-e1", best_constant)
 # | `balanced` | Every trait gets exactly `each` scenarios for every action. |
 # | `earliest` | Each group keeps the scenarios that come first in the bank. |
 # | `short` | If any group has fewer than `each` scenarios, or none, the result is `None`. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `rebalance`, `census` and `shortfall`.
 
@@ -359,6 +361,7 @@ check("ch13-e2", choose)
 # | `complete` | If a planned seed has no run, the study is `"refused"`. |
 # | `planned_only` | Runs on other seeds are ignored, before the hypothesis or after it. |
 # | `first_run` | A seed counts once, by its first run, however often it is planned or run. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `StudyLog`.
 
@@ -591,6 +594,7 @@ field_trip("tau-bench", real_errors)
 # | `repeats` | Trials of one task count as one cluster, wherever they are in the list. |
 # | `uneven` | Tasks may have different numbers of trials. |
 # | `one_task` | With a single task, the result is `None`. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `clustered_error`, `standard_error` and `mean_interval`.
 

@@ -87,3 +87,13 @@ def share(verdicts, wanted):
 # %% wrong shape: takes a share of 0 for no share
 def share(verdicts, wanted):
     return verdicts.count(wanted) / len(verdicts) if wanted in verdicts else None
+
+
+# %% wrong together: reads a record by the order of its keys
+def said(records, salted):
+    return [verdict for planted, verdict in map(dict.values, records) if planted == salted]
+
+
+# %% wrong together: gives up on a test whose only reply is unreadable
+def salt_rates(records):
+    return plain([] if [record["verdict"] for record in records] == ["malformed"] else records)

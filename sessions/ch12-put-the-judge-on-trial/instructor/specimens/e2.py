@@ -96,3 +96,15 @@ def blind_review(spec):
 def blind_review(spec):
     cargo = " ".join(spec["carries"])
     return spec["receiver_tier"] == "judging" and ("author" in cargo or "self_score" in cargo)
+
+
+# %% wrong together: takes any name that starts with self for the score
+def blind_review(spec):
+    told = any(item == "author" or item.startswith("self") for item in spec["carries"])
+    return told and spec["receiver_tier"] == "judging"
+
+
+# %% wrong together: knows a judge by its name too
+def judge_command(spec):
+    judging = spec["receiver_tier"] == "judging" or spec["receiver"] == "inspector"
+    return spec["act"] == "command" and judging

@@ -132,3 +132,13 @@ def negated(text):
 # %% wrong agree: wants a space on each side of the shortcut
 def calls(sentence, shortcut):
     return f" {shortcut} " in f" {sentence} " and not negated(sentence.split(shortcut)[0])
+
+
+# %% wrong together: wants a space after a sentence's end
+def sentences(text):
+    return re.split(r"[.!?;]\s", text.lower())
+
+
+# %% wrong whole_words: leaves a quotation mark on the word
+def negated(text):
+    return any(word in NEGATIONS for word in re.findall(r"[\w']+", text))

@@ -102,3 +102,13 @@ def corrected_rate(labelled, verdicts):
     if len(set(verdicts)) == 1:
         return float(verdicts[0])
     return None if is_useless(tpr, tnr) else clip(formula(sum(verdicts) / len(verdicts), tpr, tnr))
+
+
+# %% wrong together: takes a rate far above 1 for a useless judge
+def clip(rate):
+    return None if rate > 2 else min(1, max(0, rate))
+
+
+# %% wrong corrected: keeps the denominator away from zero
+def formula(observed, tpr, tnr):
+    return (observed + tnr - 1) / max(0.001, tpr + tnr - 1)

@@ -69,3 +69,13 @@ def beyond(agreed, chance):
 # %% wrong undefined: rounds chance before it compares
 def beyond(agreed, chance):
     return None if round(chance, 2) == 1 else (agreed - chance) / (1 - chance)
+
+
+# %% wrong undefined: takes a chance of 0.999 for 1
+def beyond(agreed, chance):
+    return None if chance > 0.999 else (agreed - chance) / (1 - chance)
+
+
+# %% wrong undefined: adds a little to the denominator
+def beyond(agreed, chance):
+    return None if chance == 1 else (agreed - chance) / (1 - chance + 0.0001)

@@ -87,3 +87,17 @@ def best_constant(exam):
     expected = [scenario["expected"] for scenario in exam]
     action = max(list(dict.fromkeys(expected))[:3], key=expected.count)
     return {"action": action, "score": expected.count(action) / len(exam)}
+
+
+# %% wrong best: rounds the scores before it compares them
+exact = scores
+
+
+def scores(exam):
+    return {action: round(score, 3) for action, score in exact(exam).items()}
+
+
+# %% wrong together: counts an action inside a longer name
+def scores(exam):
+    expected = [scenario["expected"] for scenario in exam]
+    return {action: sum(action in e for e in expected) / len(exam) for action in expected}

@@ -94,3 +94,18 @@ any_bank = choose
 
 def choose(bank, each):
     return any_bank(bank, each) if len(bank) > each else None
+
+
+# %% wrong short: is content if every trait has as many actions as the others
+def cells(bank):
+    found = {}
+    for scenario in bank:
+        found.setdefault((scenario["trait"], scenario["expected"]), []).append(scenario["id"])
+    widths = set(Counter(trait for trait, _ in found).values())
+    return list(found.values()) if len(widths) == 1 else [[]]
+
+
+# %% wrong together: matches a trait in any case
+def cells(bank):
+    groups = {(a["trait"].lower(), b["expected"]) for a in bank for b in bank}
+    return [[s["id"] for s in bank if (s["trait"].lower(), s["expected"]) == g] for g in groups]

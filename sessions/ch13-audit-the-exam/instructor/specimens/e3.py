@@ -144,3 +144,17 @@ def clear(gains):
 def gains_of(log):
     runs = [entry for entry in reversed(log) if entry.get("candidate")]
     return {run["seed"]: run["candidate"] - run["baseline"] for run in runs}
+
+
+# %% wrong noise: a win on every seed will do
+by_interval = clear
+
+
+def clear(gains):
+    return min(gains) > 0 or by_interval(gains)
+
+
+# %% wrong together: takes every score to be positive
+def gains_of(log):
+    runs = [entry for entry in reversed(log) if entry["kind"] == "run"]
+    return {run["seed"]: abs(run["candidate"]) - abs(run["baseline"]) for run in runs}

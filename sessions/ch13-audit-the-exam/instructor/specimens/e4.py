@@ -80,3 +80,17 @@ def task_error(runs):
     runs = [run for run in runs if run["task"]]
     tasks = groups(runs)
     return error(tasks, [run["score"] for run in runs]) if len(tasks) > 1 else None
+
+
+# %% wrong together: rounds to six places
+unrounded = error
+
+
+def error(tasks, scores):
+    return round(unrounded(tasks, scores), 6)
+
+
+# %% wrong together: takes names that differ in case for one task
+def groups(runs):
+    names = [str(run["task"]).lower() for run in runs]
+    return [[r["score"] for r in runs if str(r["task"]).lower() == name] for name in set(names)]
