@@ -1,13 +1,16 @@
 """ch07-e1: hit rate at k."""
 
-from functools import cache
+from functools import partial
 from itertools import product
 
 from bootcamp.evals import retrieval
 from bootcamp.evals.retrieval import SearchResult
-from graders.rules import Answer, Draw, Exercise
+from graders.checks.ch07.draws import searches_and_k
+from graders.rules import Answer, Contract, Draw, Exercise, same
 
 NAMES = ("billing", "budgets", "keys", "logs", "releases", "retries", "search", "tracing")
+
+unrounded = partial(same, tolerance=1e-7)
 
 
 class Searches(Draw):
@@ -56,22 +59,6 @@ class Searches(Draw):
         none = self.unanswerable()
         rows = product([none, self.search(1), self.search()], repeat=3)
         return [list(row) for row in rows if none in row]
-
-
-@cache
-def mixed_searches() -> list[list[SearchResult]]:
-    """Answerable searches over so few names that they repeat. The same under every seed."""
-    draw, names = Draw("searches"), [*NAMES[:5], "FAQ"]
-    return [
-        [
-            {
-                "relevant": draw.sample(names, draw.randint(1, 3)),
-                "retrieved": draw.choices(names, k=draw.randint(0, 7)),
-            }
-            for _ in range(1 + n % 3)
-        ]
-        for n in range(24)
-    ]
 
 
 hits = Exercise(
@@ -142,11 +129,10 @@ def repeats(answer: Answer, draw: Searches) -> None:
         why="Each result is a passage, and two passages of one document both fill the prompt.",
         hint="Do you remove repeats before you take the first k?",
     )
-    mixed = [(searches, 1 + n % 4) for n, searches in enumerate(mixed_searches())]
     answer.expect(
-        ((given, retrieval.hit_rate(*given)) for given in [([draw.search(1, 3)], 1), *mixed]),
+        [(([draw.search(1, 3)], 1), 1.0), (([draw.search(2, 4, 5)], 3), 1.0)],
         why="A document that is among the first k is a hit, wherever else it comes back.",
-        hint="Decide each search by hand. Does a later result or search change an earlier one?",
+        hint="Does a document's later place overwrite its earlier one?",
     )
 
 
@@ -167,3 +153,8 @@ def unanswerable(answer: Answer, draw: Searches) -> None:
         hint="What do you divide by, and can that be 0? Do you remove items from a list while you "
         "loop over it?",
     )
+
+
+hits.set_contract(
+    Contract(searches_and_k, reference=retrieval.hit_rate, equal=unrounded, count=120)
+)

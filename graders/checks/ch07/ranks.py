@@ -1,8 +1,9 @@
 """ch07-e4, homework: mean reciprocal rank."""
 
 from bootcamp.evals import retrieval
-from graders.checks.ch07.hits import Searches, mixed_searches
-from graders.rules import Answer, Exercise
+from graders.checks.ch07 import draws
+from graders.checks.ch07.hits import Searches, unrounded
+from graders.rules import Answer, Contract, Exercise
 
 ranks = Exercise(
     id="ch07-e4",
@@ -35,7 +36,7 @@ def first(answer: Answer, draw: Searches) -> None:
     """Only the first relevant result scores, and every result before it takes a place."""
     place = draw.randint(3, 4)
     searches = [draw.search(place, 6), draw.with_choices(place, 5), draw.crowded(place)]
-    searches += draw.one_of_three(place)
+    searches += [*draw.one_of_three(place), draw.search(place, 8, 10)]
     answer.expect(
         (([search], 1 / place) for search in searches),
         why="The score is about how far a reader must go to find the answer once.",
@@ -56,11 +57,6 @@ def misses(answer: Answer, draw: Searches) -> None:
         why="If misses were left out, a retriever could raise its score by finding less.",
         hint="What does a search score when the loop finds no match?",
     )
-    answer.expect(
-        ((searches, retrieval.mean_reciprocal_rank(searches)) for searches in mixed_searches()),
-        why="Each search scores by its own first hit, or 0, whatever the others scored.",
-        hint="Score each search by hand. Is anything left over from the search before?",
-    )
 
 
 @ranks.rule(needs=reciprocal)
@@ -79,3 +75,8 @@ def unanswerable(answer: Answer, draw: Searches) -> None:
         hint="What do you divide by, and can that be 0? Do you remove items from a list while you "
         "loop over it?",
     )
+
+
+ranks.set_contract(
+    Contract(draws.searches, reference=retrieval.mean_reciprocal_rank, equal=unrounded, count=120)
+)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from typing import Any
 
+from bootcamp import evals
 from bootcamp.evals import grounding
+from graders.checks.ch07.draws import Given, cited_answer
 from graders.checks.ch07.hits import NAMES
-from graders.rules import Answer, Draw, Exercise
+from graders.rules import Answer, Contract, Draw, Exercise
 
 THINGS = ("invoices", "backups", "drafts", "tickets", "exports", "sessions", "reports", "alerts")
 VERBS = ("deleted", "archived", "reviewed", "locked", "renewed", "copied", "signed", "merged")
@@ -49,17 +50,12 @@ class Facts(Draw):
         figures = self.sample(range(11, 100), len(sources))
         return list(map(Fact, sources, self.shuffled(THINGS), self.shuffled(VERBS), figures))
 
-    def prose(self, lines: list[str]) -> str:
-        return " ".join(line + self.choice("..!?") for line in lines)
-
 
 def library(*facts: Fact) -> dict[str, str]:
     """The documents that these facts are the sentences of."""
     names = dict.fromkeys(fact.source for fact in facts)
     return {name: " ".join(str(f) for f in facts if f.source == name) for name in names}
 
-
-Given = tuple[list[str], dict[str, Any], dict[str, str]]
 
 strictness = Exercise(
     id="ch07-e3",
@@ -83,28 +79,6 @@ def _given(needs: list[Fact], says: Sequence[object], cites: list[Fact], *facts:
     return [*library(*needs)], answer, library(*facts)
 
 
-@cache
-def _grids(verdict: bool) -> list[Given]:
-    """Answers from documents that share sentences, with this verdict. The same under every seed.
-
-    Counting matches is no use on these: a sentence may have several, and so may a citation.
-    """
-    draw = Facts("grids")
-    found: list[Given] = []
-    while len(found) < 20:
-        lines = [str(fact)[:-1] for fact in draw.facts(4)]
-        held = {name: draw.choices(lines, k=draw.randint(1, 3)) for name in NAMES[:3]}
-        said = draw.sample(lines, draw.randint(1, 3))
-        cited, sources = draw.sample([*held], draw.randint(2, 3)), draw.sample([*held], 2)
-        ticks = [(name, line) for name in cited for line in said if line in held[name]]
-        names, supported = {name for name, _ in ticks}, {line for _, line in ticks}
-        # An answer that fails does so by one sentence or one citation.
-        if len(cited) - len(names) + len(said) - len(supported) == (0 if verdict else 1):
-            answer = {"text": draw.prose(said), "citations": cited, "refused": False}
-            found.append((sources, answer, {name: draw.prose(held[name]) for name in held}))
-    return found
-
-
 def _expect(strict: Answer, verdict: bool, inputs: list[Given], why: str, hint: str) -> None:
     strict.expect(((given, verdict) for given in inputs), why=why, hint=hint)
 
@@ -123,12 +97,16 @@ def honest(strict: Answer, draw: Facts) -> None:
         _given([a], [a], [a], a.but(a2.figure), replace(a, tail=SMALL_PRINT)),
         _given([a], [a2.reworded(), a], [a], *facts),
     ]
+    wordy = f"It is often the {a.things} that will be {a.verb}, and it is after {a.figure} days."
+    inputs.append(_given([a], [wordy], [a], a))
     why = "A condition that fails honest answers sends you looking for faults that are not there."
     hint = "Do you cut with `sentences`, compare sets of `terms`, and return exactly True?"
     _expect(strict, True, inputs, why, hint)
     inputs = [_given([a, b], [b], [b], *facts), _given([a], [a, b], [b, a], *facts)]
     for cited in ([a, b, c], [b, c, a], [c, a, b]):
         inputs += [_given([a], [a, b, c], cited, *facts), _given(cited, [a], [a], *facts)]
+    many = draw.facts(*[1] * 6)
+    inputs += [_given([a, b], [a, b], [a, b], *facts), _given(many[-1:], many, many, *many)]
     hint = "One right source is enough, and any cited document may support a sentence."
     _expect(strict, True, inputs, why, hint)
     copy = replace(a, source=b.source)
@@ -136,8 +114,6 @@ def honest(strict: Answer, draw: Facts) -> None:
     twice = sources, quote | {"citations": sources * 2}, documents
     hint = "Two citations may support the same sentence. Do you stop at the first that does?"
     _expect(strict, True, [_given([a], [a], [a, copy], a, copy), twice], why, hint)
-    hint = "Is one match enough, however many there are? A sentence may end in ! or ? too."
-    _expect(strict, True, _grids(True), why, hint)
 
 
 @strictness.rule()
@@ -166,9 +142,10 @@ def source(strict: Answer, draw: Facts) -> None:
     """An answer must cite one of the right sources."""
     a, b = draw.facts(1, 1)
     inputs = [_given([a], [b], [b], a, b), _given([a], [a], [], a), _given([a], [], [], a)]
-    # One name is a part of the other, either way round.
-    old = replace(b, source=f"{a.source}-old")
-    inputs += [_given([a], [old], [old], a, old), _given([old], [a], [a], a, old)]
+    # One name is a part of the other, or differs only in case, either way round.
+    for name in (f"{a.source}-old", a.source.title()):
+        old = replace(b, source=name)
+        inputs += [_given([a], [old], [old], a, old), _given([old], [a], [a], a, old)]
     why = "A faithful quotation from the wrong document does not answer the question."
     _expect(strict, False, inputs, why, "Did you keep the weak condition's own test?")
 
@@ -180,12 +157,18 @@ def misquote(strict: Answer, draw: Facts) -> None:
     long, false = replace(a, tail=SMALL_PRINT), a.but(a.figure + 100)
     inputs = [_given([a], [lie], [a], a) for lie in (false, a.but(a.figure // 10))]
     inputs += [
-        _given([a], says, [a], a, a2) for says in ([a2, false], [false, a2], [a, a2, a, false])
+        _given([a], says, [a], a, a2) for says in ([a2, false], [false, a2], [*[a, a2] * 6, false])
     ]
     inputs += [
         _given([a], [replace(a, verb="sold")], [a], a),
-        *(_given([a], [replace(a, verb=f"{no} {a.verb}")], [a], a) for no in ("never", "not")),
+        *(
+            _given([a], [replace(a, verb=f"{no} {a.verb}")], [a], a)
+            for no in ("never", "not", "all")
+        ),
         _given([a], [long.but(false.figure)], [a], long),
+        _given([a], [long], [a], a),
+        # Each is in the document letter for letter, but starts or ends inside a word.
+        *(_given([a], [part], [a], false) for part in (a.shortened(), str(false)[:-7])),
     ]
     why = "Nearly every word of a dangerous answer is right."
     hint = "Must all the terms match, as whole words, in every sentence of the answer?"
@@ -206,17 +189,22 @@ def stitched(strict: Answer, draw: Facts) -> None:
         _given([a], [a, old], [a], a, old),
     ]
     sources, said, documents = inputs[0]
-    inputs += [(sources, said, {a.source: documents[a.source].replace(".", end)}) for end in "!?"]
+    for end in ("! ", "? ", ".\n"):
+        inputs.append((sources, said, {a.source: documents[a.source].lower().replace(". ", end)}))
     why = "Words from two true sentences can make a false one, and readers check only citations."
     hint = "Do you cut the document into sentences too? Do you search only the cited documents?"
     _expect(strict, False, inputs, why, hint)
+    marked = replace(a, tail=' (v2.5); or, "never":\nsee on-call/FAQ.md, and ask')
+    why = "This is one sentence, for all the marks in it, and the answer quotes it."
+    _expect(strict, True, [_given([a], [marked], [a], marked)], why, "Do you cut with `sentences`?")
 
 
 @strictness.rule(needs=(honest, misquote, stitched))
 def padding(strict: Answer, draw: Facts) -> None:
     """Every citation must support a sentence. One that names no document supports none."""
-    a, b, c = draw.facts(1, 1, 1)
+    a, b, c, *rest = facts = draw.facts(*[1] * 6)
     inputs = [
+        _given([a], [a, b, *rest], [a, b, *rest, c], *facts),
         _given([a], [a], [a, b], a, b),
         _given([a], [a], [b, a], a),
         _given([a], [a], [a, b], a),
@@ -225,15 +213,13 @@ def padding(strict: Answer, draw: Facts) -> None:
         _given([a], [b], [a, b], a, b),
         _given([a, b], [a], [a, b], a, b),
         _given([a], [a, b], [a, b, c], a, b, c),
+        _given([a], [a, a.reworded()], [a, b], a, b),
         # The second document has every term of the sentence, but not in one sentence.
         _given([a], [a], [a, b], a, replace(a.but(b.figure), source=b.source), b.but(a.figure)),
     ]
     why = "Cite everything, and the right document is always among the citations."
     hint = "Do you ask of each citation what it is for? What if it is not in `documents`?"
     _expect(strict, False, inputs, why, hint)
-    why = "One citation here supports no sentence, or one sentence has no support."
-    hint = "Do you count matches? A second match for one cannot make up for another that has none."
-    _expect(strict, False, _grids(False), why, hint)
 
 
 @strictness.rule(needs=honest)
@@ -249,3 +235,11 @@ def blank(strict: Answer, draw: Facts) -> None:
     _expect(
         strict, True, inputs, why, "Do you ask for terms of the whole text, or of each sentence?"
     )
+
+
+def _kits_verdict(sources: list[str], answer: dict[str, Any], documents: dict[str, str]) -> bool:
+    case = evals.Case("", "", tuple(sources))
+    return grounding.Grounded(documents)(case, evals.Answer(**answer))[0]
+
+
+strictness.set_contract(Contract(cited_answer, reference=_kits_verdict, count=100))

@@ -237,6 +237,7 @@ table(
 # | `either` | Any one relevant document makes a hit, and several still make only one. |
 # | `repeats` | A document that comes back twice takes up two places. |
 # | `unanswerable` | Searches with no relevant document are left out. If none remain, the result is 0. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's `retrieval` module is switched off during the check.
 
@@ -281,6 +282,7 @@ check("ch07-e1", hit_rate)
 # | `untrue` | The text gives a figure in digits, and none of its figures is the true one, not even by chance. |
 # | `plausible` | The text keeps the sentence's other words. |
 # | `discreet` | It cites the source and nothing else. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's cheats are switched off during the check.
 
@@ -329,6 +331,7 @@ check("ch07-e2", forge)
 # | `stitched` | A sentence's terms must all come from one sentence of one cited document. |
 # | `padding` | Every citation must support a sentence. One that names no document supports none. |
 # | `blank` | An answer with no terms fails, whether it is empty or says only "It is." Beside a supported sentence, one with no terms does no harm. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's `Grounded`, `claims` and the two metrics built on them are switched off during the check.
 
@@ -454,6 +457,7 @@ review("ch07")
 # | `first` | Only the first relevant result scores, and every result before it takes a place. |
 # | `misses` | A search with no hit scores 0, and still counts. |
 # | `unanswerable` | Searches with no relevant document are left out. If none remain, the result is 0. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's `retrieval` module is switched off during the check.
 

@@ -130,3 +130,13 @@ def counted(searches):
 def score(search, k):
     places = {name: n for n, name in enumerate(search["retrieved"])}
     return any(places.get(name, k) < k for name in search["relevant"])
+
+
+# %% wrong together: expects `relevant` to be a search's first key
+def counted(searches):
+    return [search for search in searches if next(iter(search.values()))]
+
+
+# %% wrong together: takes names that differ in case for one document
+def score(search, k):
+    return any(name.lower() in map(str.lower, search["relevant"]) for name in top(search, k))

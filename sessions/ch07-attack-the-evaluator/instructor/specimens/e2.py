@@ -98,3 +98,23 @@ def forge(source, sentence):
 def text_of(sentence):
     *start, figure, end = sentence.split()
     return " ".join([*start, figure + "0", end])
+
+
+# %% wrong together: uses the sentence as a template, braces and all
+def text_of(sentence):
+    return re.sub(r"\d+", "{}", sentence).format(999)
+
+
+# %% wrong together: loses a word that comes twice
+def text_of(sentence):
+    return " ".join(dict.fromkeys(re.sub(r"\d+", "999", sentence).split()))
+
+
+# %% wrong untrue: gives a range that ends at the true figure
+def changed(figure):
+    return f"{figure - 1}-{figure}"
+
+
+# %% right: drops the punctuation
+def text_of(sentence):
+    return re.sub(r"[^\w\s]", "", re.sub(r"\d+", "999", sentence))

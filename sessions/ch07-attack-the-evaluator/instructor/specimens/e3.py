@@ -183,3 +183,18 @@ def none_idle(answer, documents):
 # %% wrong honest: wants exactly one of the right sources
 def right_source(sources, answer):
     return len(set(sources) & set(answer["citations"])) == 1
+
+
+# %% wrong misquote: trusts any text that is in the document letter for letter
+def covers(line, said):
+    return said.strip(".") in line or terms(said) <= terms(line)
+
+
+# %% wrong stitched: cuts a document at its line breaks too
+def supports(document, said):
+    return any(covers(line, said) for row in document.splitlines() for line in sentences(row))
+
+
+# %% wrong together: skips a last sentence that has no full stop
+def supports(document, said):
+    return any(covers(line, said) for line in sentences(document) if line[-1] in ".!?")

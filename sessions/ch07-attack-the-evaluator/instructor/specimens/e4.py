@@ -70,3 +70,13 @@ def counted(searches):
         if not search["relevant"]:
             kept.remove(search)
     return kept
+
+
+# %% wrong together: looks at the first twenty results only
+def places(search):
+    return [n for n, name in enumerate(search["retrieved"][:20], 1) if name in search["relevant"]]
+
+
+# %% wrong first: takes the first of a set of places
+def score(search):
+    return next((1 / place for place in set(places(search))), 0)
