@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from bootcamp.agents.inspection import first_divergence
 from bootcamp.traces import Event
+from graders.checks.ch08.draws import LOOKALIKES, two_runs
 from graders.checks.ch08.steps import Steps
-from graders.rules import Answer, Exercise
+from graders.rules import Answer, Contract, Exercise
 
 divergence = Exercise(
     id="ch08-e4",
@@ -33,16 +34,15 @@ def _changed_steps(draw: Steps) -> Iterator[tuple[Event, Event]]:
         yield call, call | {name: value}
     bare: Event = {"kind": "tool_call"}
     values: Event = {"error": "down", "result": [], "response": "", "arguments": {}, "tool": "x"}
-    for name, value in [*values.items(), ("result", 0)]:
-        yield bare, bare | {name: value}
-        yield bare | {name: value}, bare
-        yield bare | {name: value}, bare | {name: None}
-        yield bare | {name: None}, bare | {name: value}
-    for old, new in [([1, 2], [2, 1]), (1, "1"), ([], {}), ({"n": 1}, {"n": 2}), ("Up", "up")]:
-        yield bare | {"result": old}, bare | {"result": new}
-    yield bare | {"response": "Up"}, bare | {"response": "Up "}
-    yield bare | {"error": "down"}, bare | {"error": "refused"}
+    for name, pairs in LOOKALIKES.items():
+        for old, new in pairs:
+            yield bare | {name: old}, bare | {name: new}
+            if old is None:
+                yield bare | {name: new}, bare
     yield bare | {"result": "down"}, bare | {"error": "down"}
+    full = bare | {name: pairs[-1][0] for name, pairs in LOOKALIKES.items()} | {"response": "Up"}
+    for name, value in values.items():
+        yield full, full | {name: value}
     for kind in ("request", "llm_call", "tool_call", "decision"):
         for name in ("response", "tool", "arguments", "result", "error"):
             yield {"kind": kind}, {"kind": kind, name: values[name]}
@@ -53,8 +53,10 @@ def alike(answer: Answer, draw: Steps) -> None:
     """Two runs that are the same give None."""
     empty = [draw.model_call(response=""), draw.tool_call(arguments={}, result=[])]
     a, b = ([{"kind": "tool_call", "arguments": dict.fromkeys(keys, 1)}] for keys in ("xy", "yx"))
+    # Past 256, two equal lengths are no longer the same object, which `is` asks about.
+    runs = [[], draw.calls(1), draw.run(7), empty, [{"kind": "request"}] * 257]
     answer.expect(
-        [*(((run, run), None) for run in ([], draw.calls(1), draw.run(7), empty)), ((a, b), None)],
+        [*(((run, run), None) for run in runs), ((a, b), None)],
         why="These runs never part, so there is no step to point at.",
         hint="Not every step has every field. What do you return when the loop finds nothing? "
         "Two dicts can be equal when their texts are not.",
@@ -69,6 +71,8 @@ def behaviour(answer: Answer, draw: Steps) -> None:
     twin, other = pairs[0]
     examples.append((([twin, twin], [twin, other]), 1))
     examples.append((([twin, other], [twin, twin]), 1))
+    # As text, and in a set, 16 comes before 7.
+    examples.append((([twin] * 17, [other if n in (7, 16) else twin for n in range(17)]), 7))
     for start, (a, b) in zip(draw.lead_ins(), draw.shuffled(pairs), strict=False):
         for tails in [(0, 0), (2, 2), (0, 2), (2, 1)]:
             runs = [*start, a, *draw.calls(tails[0])], [*start, b, *draw.calls(tails[1])]
@@ -110,3 +114,6 @@ def length(answer: Answer, draw: Steps) -> None:
         why="A run that stops early has behaved differently, though all of its steps agree.",
         hint="Either run can be the shorter one.",
     )
+
+
+divergence.set_contract(Contract(two_runs, reference=first_divergence, count=150))

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 from bootcamp.agents.inspection import MAY_BE_NONE, REQUIRED_FIELDS, missing_fields
 from bootcamp.traces import Event
+from graders.checks.ch08.draws import patchy_steps
 from graders.checks.ch08.steps import Steps
-from graders.rules import Answer, Exercise, same_groups
+from graders.rules import Answer, Contract, Exercise, same_groups
 
 fields = Exercise(
     id="ch08-e1",
@@ -101,6 +102,14 @@ def every(answer: Answer, draw: Steps) -> None:
     failed = [_without(failed[0], ["result"]), _without(failed[1], ["cost"]) | {"response": None}]
     cases.append((failed, {0: ["result"], 1: ["response", "cost"]}))
     cases += [([{"kind": kind}], {0: list(names)}) for kind, names in REQUIRED_FIELDS.items()]
+    # No value of another field, empty or an error, excuses a missing one.
+    for event, name in _each_field(draw):
+        hollow = {key: type(value)() for key, value in event.items() if key != "kind"}
+        for changes in (hollow, {"error": "down"}):
+            lacking = _without(event | changes, [name])
+            run = [lacking] if name in MAY_BE_NONE else [lacking, lacking | {name: None}]
+            cases.append((run, {position: [name] for position in range(len(run))}))
+    cases.append(([*[{"kind": "request"}] * 120, failed[0]], {120: ["result"]}))
     twin = _without(draw.tool_call(), ["result"])
     answer.expect(
         [*cases, ([twin, twin], {0: ["result"], 1: ["result"]})],
@@ -136,3 +145,6 @@ def kinds(answer: Answer, draw: Steps) -> None:
         hint="What happens when a kind is not in REQUIRED_FIELDS? Do you filter before you count? "
         "Only `kind` says what a step is.",
     )
+
+
+fields.set_contract(Contract(patchy_steps, reference=missing_fields, equal=same_groups, count=100))

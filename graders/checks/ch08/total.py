@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
 from itertools import permutations
 from typing import Any
 
 from bootcamp.traces import Event
-from bootcamp.traces.totals import totals
+from bootcamp.traces.totals import calls, totals
+from graders.checks.ch08.draws import spans
 from graders.checks.ch08.steps import Steps
-from graders.rules import Answer, Exercise, same
+from graders.rules import Answer, Contract, Exercise, same
 
 SUMMED = ("input_tokens", "output_tokens", "cost")
 COST_TOLERANCE = 1e-7
@@ -68,28 +68,6 @@ class Trees(Steps):
         return self.around(inner, "agent")
 
 
-@cache
-def _forests() -> list[Spans]:
-    """Any span under any other, with the same ids in every run. The same under every seed."""
-    draw, forests = Trees("forests"), []
-    for size in [2, 3, 4, 5, 6, 7] * 5:
-        events: list[Event] = []
-        above: dict[str, set[str]] = {}
-        for n in range(size):
-            parent = draw.choice([None, "lost", *above, *[*above][-1:] * 4])
-            above[f"s{n}"] = {parent, *above.get(parent, ())} if parent else set()
-            event = draw.span(draw.choice(["llm_call", "tool_call", "agent"]), parent=parent)
-            if draw.random() < 0.6:
-                event |= {name: draw.choice([0, draw.randint(1, 99)]) for name in SUMMED[:2]}
-            if draw.random() < 0.6:
-                event["cost"] = draw.usage()["cost"]
-            events.append(event | {"id": f"s{n}"})
-        used = [event for event in events if "input_tokens" in event]
-        repeats = {outer for event in used for outer in above[event["id"]]}
-        forests.append(Spans(draw.shuffled(events), [e for e in used if e["id"] not in repeats]))
-    return forests
-
-
 total = Exercise(
     id="ch08-e2",
     title="Total a run",
@@ -119,9 +97,11 @@ def _expect(answer: Answer, runs: Iterable[Spans], why: str, hint: str) -> None:
 @total.rule()
 def sums(answer: Answer, draw: Trees) -> None:
     """With no nesting, all four figures are plain sums, and 0 for an empty run."""
+    # Their sum has six decimals, but each has seven.
+    cheap = [draw.call(input_tokens=n, output_tokens=n, cost=0.0000014) for n in range(1, 6)]
     _expect(
         answer,
-        [NOTHING, *(draw.several(count) for count in (1, 2, 3, 9))],
+        [NOTHING, *(draw.several(count) for count in (1, 2, 3, 9)), sum(cheap, NOTHING)],
         why="These are the figures that a bill is checked against.",
         hint="Are all four keys there, spelled as in the task? Leave the cost unrounded.",
     )
@@ -188,10 +168,13 @@ def wrappers(answer: Answer, draw: Trees) -> None:
 def depth(answer: Answer, draw: Trees) -> None:
     """Beneath means at any depth, and only spans with usage make another a repeat."""
     runs, buried = [], draw.call()
-    for levels, kind in enumerate(["span", "tool_call", "agent", "llm_call"] * 3, 1):
+    for levels, kind in enumerate(["span", "tool_call", "agent", "llm_call"] * 10, 1):
         buried = draw.around(buried, kind, repeats=False)
-        if levels in (1, 2, 3, 4, 12):
+        if levels in (1, 2, 3, 4, 12, 40):
             runs.append(draw.around(buried))
+    busy = draw.around(draw.quiet(), "span", repeats=False)
+    for row in permutations([busy, draw.around(draw.call(), "span", repeats=False)]):
+        runs.append(draw.around(sum(row, NOTHING)))
     runs += draw.among_quiet(draw.around(draw.call(), "span", repeats=False))
     runs.append(draw.around(draw.around(draw.call(input_tokens=0, output_tokens=1), repeats=False)))
     call = draw.call()
@@ -235,9 +218,22 @@ def disorder(answer: Answer, draw: Trees) -> None:
         why="Exporters write a span when it ends, so children come first, and some never arrive.",
         hint="Do you read every span before you climb? Where does a climb to a lost parent stop?",
     )
+    wrapped = draw.around(draw.call())
     _expect(
         answer,
-        _forests(),
-        why="This run mixes the cases of the other rules, and its ids were used in earlier runs.",
-        hint="Mark the real calls by hand. Does your function keep anything from call to call?",
+        [wrapped, Spans(wrapped.events[:1], wrapped.events[:1])],
+        why="This span's child never arrived. In an earlier run, a span with its id had one.",
+        hint="Does your function keep anything from call to call?",
     )
+
+
+def _kits_totals(events: list[Event]) -> Event:
+    """The kit tells a call by its kind, and this exercise by its usage."""
+    marked = [
+        event | {"kind": "llm_call" if "input_tokens" in event else "span", "tool": None}
+        for event in events
+    ]
+    return Spans(events, calls(marked, "llm_call")).case()[1]
+
+
+total.set_contract(Contract(spans, reference=_kits_totals, equal=_same_totals, count=100))

@@ -1,13 +1,14 @@
 """ch08-e3: find the first step that went wrong."""
 
 from collections.abc import Iterator
-from functools import cache
+from itertools import combinations
 from typing import Any
 
 from bootcamp.agents.inspection import first_wrong_step
 from bootcamp.traces import Event
+from graders.checks.ch08.draws import ARGUMENTS, retried_calls
 from graders.checks.ch08.steps import Steps
-from graders.rules import Answer, Exercise
+from graders.rules import Answer, Contract, Exercise
 
 Example = tuple[tuple[list[Event], int], int | None]
 
@@ -40,19 +41,6 @@ class Failures(Steps):
             yield ([*before, *events], limit), None if wrong is None else len(before) + wrong
 
 
-@cache
-def _tangles() -> list[Example]:
-    """Runs in which two requests fail and work by turns. The same under every seed."""
-    draw, examples = Failures("tangles"), []
-    for size in [3, 4, 5, 6] * 5:
-        limit, asks = draw.limit(), [draw.tool_call(), draw.tool_call()]
-        ends: list[Event] = [{}, {}, {"error": "refused"}, {"duration_ms": limit}]
-        events = [draw.choice(asks) | draw.choice(ends) for _ in range(size)]
-        events.insert(draw.randrange(size), {"kind": "request"})
-        examples.append(((events, limit), first_wrong_step(events, limit)))
-    return examples
-
-
 wrong_step = Exercise(
     id="ch08-e3",
     title="Find the first step that went wrong",
@@ -82,6 +70,7 @@ def healthy(answer: Answer, draw: Failures) -> None:
         [draw.tool_call(result={"error": "none"})],
         [draw.model_call(duration_ms=2 * limit)],
         [draw.model_call(error="overloaded")],
+        *([draw.errored() | {"kind": kind}] for kind in ("tool_result", "api_call")),
         draw.run(9),
     ]
     answer.expect(
@@ -131,8 +120,12 @@ def earliest(answer: Answer, draw: Failures) -> None:
     """Of several wrong steps, the earliest is the answer."""
     limit = draw.limit()
     loud, quiet = draw.errored(), draw.timed_out(limit)
+    cases = [*draw.placed([loud, quiet], limit, 0), *draw.placed([quiet, loud], limit, 0)]
+    # As text, and in a set, 16 comes before 7.
+    events = [{7: loud, 16: quiet}.get(n, {"kind": "request"}) for n in range(17)]
+    cases.append(((events, limit), 7))
     answer.expect(
-        [*draw.placed([loud, quiet], limit, 0), *draw.placed([quiet, loud], limit, 0)],
+        cases,
         why="Later failures are often only effects of the first, which may be the quietest.",
         hint="Do you look for both sorts of failure in the same pass?",
     )
@@ -157,7 +150,8 @@ def recovered(answer: Answer, draw: Failures) -> None:
         cases += draw.placed([failed, draw.retry(failed, result=[])], limit, None)
     failed = draw.errored()
     cases += draw.placed([failed, draw.retry(failed, duration_ms=29_999)], 30_000, None)
-    cases.append((([failed, *[{"kind": "request"}] * 30, draw.retry(failed)], 5000), None))
+    for between in ([{"kind": "request"}] * 120, [draw.tool_call()] * 30, [failed] * 12):
+        cases.append((([failed, *between, draw.retry(failed)], 5000), None))
     answer.expect(
         cases,
         why="The agent asked again and got its facts, so the cause of a bad answer lies elsewhere.",
@@ -191,10 +185,12 @@ def unrecovered(answer: Answer, draw: Failures) -> None:
         ):
             cases += draw.placed([failed, other], limit, 0)
         cases += draw.placed([draw.retry(failed), failed], limit, 1)
-        ranged: Event = failed | {"arguments": {"start": 1, "end": 2}}
-        for start, end in [(2, 1), (1, 3), (0, 2), ("1", 2), (1.5, 2)]:
-            other = draw.retry(ranged, arguments={"start": start, "end": end})
-            cases += draw.placed([ranged, other], limit, 0)
+    failed, retry = draw.errored(), draw.tool_call(tool="page_owner")
+    for row in ARGUMENTS:
+        for one, other in combinations(row, 2):
+            pair = [failed | {"tool": "page_owner", "arguments": one}, retry | {"arguments": other}]
+            if one != other:
+                cases.append(((pair, 5000), 0))
     answer.expect(
         cases,
         why="The agent never got a fresh answer to this question.",
@@ -206,8 +202,6 @@ def unrecovered(answer: Answer, draw: Failures) -> None:
         why="The call was made good once, and then it failed again.",
         hint="`events.index` finds only the first of twins. `enumerate` gives each its position.",
     )
-    answer.expect(
-        _tangles(),
-        why="Here calls fail and work by turns. Each failure needs a later retry of its own call.",
-        hint="Go through the failures by hand, earliest first. Which has no retry that worked?",
-    )
+
+
+wrong_step.set_contract(Contract(retried_calls, reference=first_wrong_step, count=120))

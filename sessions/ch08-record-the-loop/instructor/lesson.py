@@ -210,6 +210,7 @@ stacked(
 # | `empty` | `0`, `""`, `[]` and `{}` are recorded values, not missing ones. |
 # | `every` | Every missing field of every step is reported, once. |
 # | `kinds` | Steps of other kinds need no fields, but still take up a position. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's own `missing_fields` is switched off during the check.
 
@@ -269,6 +270,7 @@ usage_tree(nested, most=5)
 # | `depth` | Beneath means at any depth, and only spans with usage make another a repeat. |
 # | `twins` | Separate calls with the same numbers all count. |
 # | `disorder` | Spans come in any order, and a `parent` may be `None` or name a span that is not there. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Every span has an `id` of its own. The kit's `totals` is switched off during the check.
 
@@ -324,6 +326,7 @@ check("ch08-e2", total_run)
 # | `earliest` | Of several wrong steps, the earliest is the answer. |
 # | `recovered` | A failure is passed over if the same call works later, however much later. The order of its arguments does not matter. |
 # | `unrecovered` | Only a later call, with the same `tool` and `arguments`, that did not fail makes it good. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's own `first_wrong_step` is switched off during the check.
 
@@ -480,6 +483,7 @@ review("ch08")
 # | `behaviour` | The answer is the first position at which any of the six fields differs. |
 # | `noise` | Nothing else counts: not times, tokens, costs, ids, or `None` for a missing field. |
 # | `length` | If one run is the start of the other, they part where the shorter one ends. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's own `first_divergence` is switched off during the check.
 

@@ -116,3 +116,14 @@ def required(event):
 # %% wrong every: passes over a step that has only its kind
 def lacking(event):
     return [name for name in required(event) if len(event) > 1 and is_missing(event, name)]
+
+
+# %% wrong together: takes the word None for the value
+def is_missing(event, name):
+    return name not in event or (str(event[name]) == "None" and name not in ("result", "error"))
+
+
+# %% wrong every: wants no cost of a call that read no tokens
+def lacking(event):
+    excused = ["cost"] if event.get("input_tokens") == 0 else []
+    return [name for name in required(event) if is_missing(event, name) and name not in excused]

@@ -190,3 +190,13 @@ all_above = above
 
 def above(event, events):
     return all_above(event, events)[:6]
+
+
+# %% wrong sums: rounds each cost before adding
+def total_run(events):
+    return add_up([call | {"cost": round(call.get("cost", 0), 6)} for call in real_calls(events)])
+
+
+# %% wrong together: leaves out calls that failed
+def with_usage(events):
+    return [event for event in events if "input_tokens" in event and not event.get("error")]

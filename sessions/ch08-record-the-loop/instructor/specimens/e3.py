@@ -159,3 +159,14 @@ def same_call(a, b):
 def made_good(events, n, limit):
     later = filter(is_call, candidates(events, n))
     return any(same_call(events[n], call) and not failed(call, min(limit, 5000)) for call in later)
+
+
+# %% wrong together: rounds the duration to a tenth
+def failed(call, limit):
+    return call["error"] is not None or round(call["duration_ms"], 1) >= limit
+
+
+# %% wrong unrecovered: drops arguments that are 0 or empty
+def same_call(a, b):
+    one, other = ({k: v for k, v in call["arguments"].items() if v} for call in (a, b))
+    return a["tool"] == b["tool"] and one == other

@@ -116,3 +116,13 @@ def essence(event):
 def differences(before, after):
     pairs = zip(before, after, strict=False)
     return [before.index(a) for a, b in pairs if essence(a) != essence(b)]
+
+
+# %% wrong behaviour: ignores the result of a step that failed
+def essence(event):
+    return [event.get(name) for name in FIELDS if name != "result" or not event.get("error")]
+
+
+# %% wrong together: depends on the order of a step's keys
+def essence(event):
+    return [(name, value) for name, value in event.items() if name in FIELDS and value is not None]
