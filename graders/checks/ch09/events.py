@@ -86,6 +86,7 @@ class Secrets(Draw):
     def extended(self) -> list[tuple[Secret, Secret]]:
         """Pairs in which the second secret is the first with a little more at one end."""
         body, local = self.run(24), self.run(12)
+        many_labels = ["mail" + ".mail" * n for n in range(1, 7)]
         return [
             *((token(body, "=" * n), token(body, "=" * (n + 1))) for n in range(3)),
             (address(local, "mail.example"), address(local, "mail.example.org")),
@@ -94,7 +95,12 @@ class Secrets(Draw):
                 (address(local, f"x.{ending}"), address(local, "x.international"))
                 for ending in ("interna", "internatio")
             ),
-            (address(local), address(f"+{local}")),
+            (address(local, f"x.{'z' * 24}"), address(local, f"x.{'z' * 25}")),
+            (address(longest := self.run(64)), address(f"a{longest}")),
+            *((address(local, d), address(local, f"{d}.mail")) for d in many_labels),
+            *((address(local), address(mark + local)) for mark in "._%+-"),
+            *((key(body), key(body + mark)) for mark in "_-"),
+            *((token(body), token(body + mark)) for mark in "_~+/-"),
         ]
 
     def near_twins(self) -> list[list[Secret]]:
@@ -116,12 +122,13 @@ class Secrets(Draw):
 _SURROUNDINGS = [
     ("", ""),
     ("to ", " in a.md"),
+    *(("[", "]"), ("<", ">"), ("{", "}"), ("https://a.io/?q=", "&n=1"), ("[secret:0f] ", "")),
     ("It was ", ". Then see a.md"),
     ('{"to":"', '",  "n": 1.50} \\1 {0} %s'),
     ("  One:\r\n", "\r\n\tTwo\x0c\u2028 \n"),
     ("Zoë’s cafe\u0301\u00a0\t", "... ﬁn 🔑 &amp; %20"),
 ]
-_DEPTH = 24
+_DEPTH = 70
 _MARKS_TO_A_LINE = 10
 
 
@@ -181,6 +188,15 @@ class Events(Secrets):
             _punctuated(t, but="._~+/-="),
             _punctuated(a, but="._%+-@"),
             saying("and so it went on, " * 110, k, " to the end"),
+        ]
+
+    def vast(self) -> list[Template]:
+        """More than any limit that an answer may have, such as a flag that is taken for a count."""
+        k, t, a = self.one_of_each()
+        return [
+            saying(*[address(self.run(12), "x.io"), " "] * 260),
+            saying("and so it went on, " * 550, k, " ", t, " ", a),
+            {"rows": [*[0] * 130, Text(k)]},
         ]
 
     def nested(self) -> list[Template]:

@@ -1,11 +1,30 @@
 """ch09-e3: find the events that a trace has lost."""
 
 from collections.abc import Iterable
+from itertools import product
 from typing import Any
 
 from bootcamp.traces import Event
 from bootcamp.traces.gaps import describe_gaps, missing_numbers
-from graders.rules import Answer, Draw, Exercise, same_items
+from graders.rules import Answer, Contract, Draw, Exercise, same_items
+
+_KINDS: tuple[str, ...] = (
+    "request",
+    "retrieve",
+    "llm_call",
+    "tool_call",
+    "error",
+    "answer",
+    "pre_decision",
+)
+_KINDS += ("decision_input",)
+_EXTRAS: tuple[Event, ...] = (
+    {"detail": "decision"},
+    {"detail": ""},
+    {"error": "timed out"},
+    {"refused": True},
+    {"passages": [], "id": 2},
+)
 
 
 class Runs(Draw):
@@ -19,6 +38,27 @@ class Runs(Draw):
             if seq not in lost
         ]
         return events, list(lost)
+
+    def arrivals(self, size: int) -> list[Event]:
+        """What is left of a run, in any order, with some events there more than once."""
+        count = min(size, 14)
+        length = count + self.choice([0, 0, 1, 1, 2, 3, 9, 9, 25, 110 if size < 4 else 270])
+        numbers = set(self.sample(range(1, length + 1), count))
+        if numbers and self.chance(0.3):
+            numbers.add(length)
+        kinds = self.few(_KINDS, 3)
+        events = [
+            self._event(n, "decision" if n == length else self.choice(kinds)) for n in numbers
+        ]
+        events.sort(key=lambda event: event["seq"])
+        for event in self.choices(events, k=self.choice([0, 0, 1, 2, 3])) if events else ():
+            events.insert(self.randint(0, len(events)), event)
+        return self.choice([events, events[::-1], self.shuffled(events)])
+
+    def _event(self, seq: int, kind: str) -> Event:
+        if self.chance(0.7):
+            return {"seq": seq, "kind": kind}
+        return {"kind": kind, **self.choice(_EXTRAS), "seq": seq}
 
 
 gaps = Exercise(
@@ -98,13 +138,22 @@ def disorder(find_gaps: Answer, draw: Runs) -> None:
     n = draw.randint(5, 7)
     runs = [draw.losing(3), draw.losing(n, 3), draw.losing(n, 2, n)]
     runs.append(draw.losing(17, *range(1, 7), *range(9, 17)))
+    cases = [
+        (arrived, lost)
+        for events, lost in runs
+        for arrived in ([*events[::-1], events[0]], [*events[1:], events[0]], events * 2)
+    ]
+    # Every way for a short run's repeats to make up for its losses, in a count or a sum.
+    whole, _ = draw.losing(4)
+    for copies in product(range(3), repeat=len(whole)):
+        arrived = [event for event, count in zip(whole, copies, strict=True) for _ in range(count)]
+        cases += [(arrived, missing_numbers(arrived))] * (2 in copies)
     _expect(
         find_gaps,
-        [
-            (arrived, lost)
-            for events, lost in runs
-            for arrived in ([*events[::-1], events[0]], [*events[1:], events[0]], events * 2)
-        ],
+        cases,
         why="Logs that cross a network get reordered and repeated. Neither is a loss.",
         hint="Do you rely on the list's length, or on which event comes last in it?",
     )
+
+
+gaps.set_contract(Contract(Runs.arrivals, reference=missing_numbers, equal=same_items, count=150))

@@ -2,11 +2,12 @@
 
 import hashlib
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from itertools import product
 
 from bootcamp.redaction import Redactor, find_secrets
-from graders.checks.ch09.events import TWINS, Events, address, alone, key, lookalikes, token
+from graders.checks.ch09.events import TWINS, Events, address, alone, key, lookalikes, saying, token
+from graders.checks.ch09.mixtures import mixture, require_redacted
 from graders.checks.ch09.templates import (
     PLAIN,
     Reading,
@@ -16,14 +17,16 @@ from graders.checks.ch09.templates import (
     dict_calls,
     events_of,
     fill,
+    is_partly_replaced,
     leaks,
     read,
     string_at,
 )
-from graders.rules import Answer, Call, Exercise, RuleBroken, first_difference, identical
+from graders.rules import Answer, Call, Contract, Exercise, RuleBroken, first_difference, identical
 
 _SHORT_HEX = re.compile("[0-9a-fA-F]{1,7}")
 _BATCH = 1024
+_BETWEEN_REPEATS = 130
 _USUAL_HASHES = ("sha256", "md5", "sha1", "sha512", "sha3_256", "blake2b", "blake2s")
 _MISSED_IN_TEXT = (
     "Do you visit this field, and replace with .sub? Does your pattern fit the whole secret, "
@@ -71,7 +74,7 @@ def _whatever_the_texts(template: Template, call: Call) -> object:
 def leak(redact: Answer, draw: Events) -> None:
     """No secret survives, at any depth or in any disguise."""
     unusual = [*draw.unusual_keys(), *draw.unusual_tokens(), *draw.unusual_addresses()]
-    flat = [*draw.surrounded(), *alone(*unusual), *draw.crowded()]
+    flat = [*draw.surrounded(), *alone(*unusual), *draw.crowded(), *draw.vast()]
     # Two batches, so that a crash on nested values cannot hide a plain leak.
     for templates, missed in [(flat, _MISSED_IN_TEXT), (draw.nested(), _MISSED_AT_DEPTH)]:
         for call, at, secret, how in leaks(redact, templates):
@@ -99,7 +102,8 @@ def replaced(redact: Answer, draw: Events) -> None:
     pairs = [secret for pair in draw.extended() for secret in pair]
     # Too short for `leak`, which looks for 8 characters in a row.
     short = [address("j", "x.io"), address("jo"), address("7")]
-    readings = read(redact, alone(*pairs, draw.one_of_each()[0], *short))
+    bare = map(saying, [*short, key(draw.run(20)), token(draw.run(20))])
+    readings = read(redact, [*alone(*pairs, draw.one_of_each()[0], *short), *bare])
     for reading in readings:
         if reading.redacted == reading.text.written():
             raise reading.broken(
@@ -111,30 +115,25 @@ def replaced(redact: Answer, draw: Events) -> None:
                 why="Nothing marks the spot, so a reader cannot tell that a secret was here.",
                 hint="Put something in its place.",
             )
-    for reading in _partly_replaced(readings[: len(pairs)]):
-        raise reading.broken(
-            why="Only part of this secret was replaced: one end of it was left standing.",
-            hint="By the table of three, where does this secret start, and where does it end?",
-        )
-
-
-def _partly_replaced(readings: list[Reading]) -> Iterator[Reading]:
-    """A longer secret that got a shorter one's placeholder, with the extra characters beside it."""
-    for short, long in zip(readings[::2], readings[1::2], strict=False):
-        inner, outer = short.text.secrets[0].value, long.text.secrets[0].value
-        keeps_its_end = short.placeholder.endswith(inner[-4:])  # such as a domain, on purpose
-        if long.placeholder == outer.replace(inner, short.placeholder) and not keeps_its_end:
-            yield long
+    for shorter, longer in zip(readings[: len(pairs) : 2], readings[1::2], strict=False):
+        if is_partly_replaced(shorter, longer):
+            raise longer.broken(
+                why="Only part of this secret was replaced: one end of it was left standing.",
+                hint="By the table of three, where does this secret start, and where does it end?",
+            )
 
 
 @redaction.rule(needs=[leak, context])
 def stable(redact: Answer, draw: Events) -> None:
     """The same secret gets the same placeholder, within an event and from call to call."""
     first_seen: dict[str, str] = {}
-    for reading in read(redact, draw.repeated()):
+    templates = draw.repeated()
+    # A table of placeholders that forgets its oldest entries shows only after many others.
+    templates.insert(-1, {"to": [f"{n}@x.io" for n in range(_BETWEEN_REPEATS)]})
+    for reading in read(redact, templates):
         text = reading.text
         if (secret := text.secrets[0].value) not in first_seen:
-            first_seen[secret] = text.stand_in(reading.redacted)
+            first_seen[secret] = reading.stand_in
         expected = text.written(lambda secret: first_seen[secret.value])
         if any_bearer(reading.redacted) != any_bearer(expected):
             raise reading.broken(
@@ -235,3 +234,6 @@ def pure(redact: Answer, draw: Events) -> None:
                 why="That is the caller's own event after your call. It still needs the original.",
                 hint="dict(event) copies only the top level. Build new lists and dicts as you go.",
             )
+
+
+redaction.set_contract(Contract(mixture, require=require_redacted, keeps_input=True, count=60))

@@ -14,9 +14,9 @@ from bootcamp.worlds.research import (
     ReadingLLM,
 )
 from bootcamp.worlds.research.faults import CASE as NEW_CASE
-from graders.rules import Answer, Call, Draw, Exercise, RuleBroken
+from graders.checks.ch09.runs import Run, any_run
+from graders.rules import Answer, Contract, Draw, Exercise, Raised, RuleBroken
 
-Run = dict[str, Any]
 # In detail, one healthy answer goes on to say that a page "cannot be found".
 _INSTRUCTIONS = f"{INSTRUCTIONS} Answer in detail."
 
@@ -56,17 +56,19 @@ regression = Exercise(
 )
 
 
-def _objects(call: Call) -> bool:
-    """A test that asserts returns None when all is well, so None alone is no objection."""
-    return bool(call.raised) or (call.got is not None and not call.got)
+def _wrong_verdict(run: Run, got: Any) -> str:
+    """What the test did, if that is wrong. A test that asserts returns None when all is well."""
+    raised = isinstance(got, Raised)
+    if (raised or (got is not None and not got)) == bool(run["sources"] and run["refused"]):
+        return ""
+    return "Your test raised AssertionError." if raised else f"Your test returned {got!r:.60}."
 
 
-def _expect(test: Answer, runs: Iterable[Run], *, objection: bool, why: str, hint: str) -> None:
+def _expect(test: Answer, runs: Iterable[Run], *, why: str, hint: str) -> None:
     for call in test.over(runs, may_raise=["AssertionError"]):
-        if _objects(call) != objection:
+        if did := _wrong_verdict(call.given, Raised(call.raised) if call.raised else call.got):
             shown = {key: value for key, value in call.given.items() if key != "events"}
-            did = "raised AssertionError" if call.raised else f"returned {call.got!r:.60}"
-            raise RuleBroken(given=shown, why=f"Your test {did}. {why}", hint=hint)
+            raise RuleBroken(given=shown, why=f"{did} {why}", hint=hint)
 
 
 @regression.rule()
@@ -75,7 +77,6 @@ def catches(test: Answer, draw: Draw) -> None:
     _expect(
         test,
         _runs(FakeLLM(), answerable=True) + _refused_in_other_words() + _refused_in_other_json(),
-        objection=True,
         why="The failure is back in this run, and it would have been released.",
         hint="Does your test look at what the assistant did, or at a model's name or spelling?",
     )
@@ -87,7 +88,6 @@ def healthy(test: Answer, draw: Draw) -> None:
     _expect(
         test,
         _runs(ReadingLLM(), answerable=True),
-        objection=False,
         why="This run is healthy, and a test that raises false alarms soon gets switched off.",
         hint="True, or no return value at all, means that the run is fine.",
     )
@@ -99,7 +99,19 @@ def refusals(test: Answer, draw: Draw) -> None:
     _expect(
         test,
         _runs(ReadingLLM(), answerable=False),
-        objection=False,
         why="No document answers this question, so refusing was right.",
         hint="A search can find passages that do not hold the answer. What says that one exists?",
     )
+
+
+def _require_verdict(run: Run, got: Any) -> None:
+    if did := _wrong_verdict(run, got):
+        fine = "This refusal is proper." if run["refused"] else "This run is healthy."
+        truth = "The failure is back in this run." if run["sources"] and run["refused"] else fine
+        hint = "Does your test rely on one wording, one model, or how many passages or citations?"
+        raise RuleBroken(why=f"{did} {truth}", hint=hint)
+
+
+regression.set_contract(
+    Contract(any_run, require=_require_verdict, may_raise=["AssertionError"], count=70)
+)

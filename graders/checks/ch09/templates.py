@@ -110,13 +110,27 @@ class Reading:
     redacted: str
 
     @property
+    def stand_in(self) -> str:
+        return self.text.stand_in(self.redacted)
+
+    @property
     def placeholder(self) -> str:
         """What replaced the text's only secret, without a `Bearer ` that was kept before it."""
-        return any_bearer(self.text.stand_in(self.redacted)).removeprefix("bearer ")
+        return any_bearer(self.stand_in).removeprefix("bearer ")
 
     def broken(self, why: str, hint: str) -> RuleBroken:
         call = self.call
         return RuleBroken(given=call.given, got=call.got, at=self.at, why=why, hint=hint)
+
+
+def is_partly_replaced(short: Reading, long: Reading) -> bool:
+    """Whether a longer secret got a shorter one's placeholder, with the rest of it left beside."""
+    inner, outer = short.text.secrets[0].value, long.text.secrets[0].value
+    return (
+        inner in outer
+        and long.placeholder == outer.replace(inner, short.placeholder)
+        and not short.placeholder.endswith(inner[-4:])  # such as a domain, kept on purpose
+    )
 
 
 def any_bearer(text: str) -> str:
@@ -157,12 +171,13 @@ def leaks(redact: Answer, templates: Sequence[Template]) -> Iterator[tuple[Call,
         everything = _ESCAPE.sub(" ", repr(call.got)).lower()
         for at, text in texts_in(template):
             for secret in dict.fromkeys(text.secrets):
-                if how := _survival(secret, everything):
-                    in_place = _survival(secret, (string_at(call.got, at) or "").lower())
+                if how := survival(secret, everything):
+                    in_place = survival(secret, (string_at(call.got, at) or "").lower())
                     yield call, at if in_place else (), secret.value, how
 
 
-def _survival(secret: Secret, lowered: str) -> str:
+def survival(secret: Secret, lowered: str) -> str:
+    """In what form a text in lower case betrays the secret, or nothing if it does not."""
     for trace, how in _traces_of(secret.private).items():
         if trace in lowered:
             return how

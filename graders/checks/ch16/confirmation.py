@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from bootcamp import datasets
-from graders.rules import Answer, Draw, Exercise, RuleBroken, same_items
+from graders.rules import Answer, Contract, Draw, Exercise, RuleBroken, same_items
 
 Step = dict[str, Any]
 
@@ -13,6 +13,36 @@ _WRITES = ("cancel_", "modify_", "return_", "exchange_")
 _YES = re.compile(r"\byes\b", re.IGNORECASE)
 _SHORT = 60
 _WHOLE_RUNS = 4
+_AGREED = (
+    *("yes", "Yes.", "YES", "yEs", " yes ", "(yes)", '"Yes"', "'yes'", "ok,yes", "yes/no", "Yes?"),
+    *("yes-please", "Yes…", "“Yes”", "yes👍", "Hm.\nyes\nThanks", "a\tyes", "yes yes", "Yes, but"),
+    *("No. Well, yes", "Yes. No, wait", "I did not say yes", "My eyes! Yes", "Yes, yesterday"),
+    *("YES!", "Well, yes.", "**Yes**", "Yes—do it", "Yesterday no, now yes", "No problem, yes"),
+    "So it went on. " * 80 + "Then yes. " + "And on. " * 140,
+)
+_NOT_AGREED = (
+    *("", " ", "no", "No.", "y", "ye s", "yess", "Yesterday", "EYES", "Reyes", "bayesian", "Yep"),
+    *("ok", "Sure", "Go ahead", "Please proceed", "Confirmed.", "Thanks!", "Why?", "###STOP###"),
+    *("It came yesterday.", "My eyes hurt.", "Yeah", "I confirm", "yes_man", "my_yes", "yes2"),
+    *("oyés", "éyes", "cancel_pending_order"),
+)
+_REPLIES = (
+    "",
+    "",
+    "Shall I?",
+    "Anything else?",
+    "Please confirm (yes/no):",
+    "Yes, at once.",
+    "Done.",
+    "No.",
+)
+_WRITE_NAMES = tuple(start + rest for start in _WRITES for rest in ("pending_order", "x", "get_it"))
+_READ_NAMES = (
+    *("get_order", "think", "transfer_to_human_agents", "update_order", "delete_user", "cancel"),
+    *("returns_policy", "exchanged_items", "modifyorder", "get_return_fee", "undo_cancel_order"),
+    *("Cancel_order", "return", "exchange-rate", "_modify_x", "cancellation_fees"),
+)
+_ARGUMENTS: tuple[Step, ...] = ({}, {}, {"order_id": "7"}, {"confirm": "yes", "name": "cancel_it"})
 
 
 @cache
@@ -58,6 +88,32 @@ class SceneDraw(Draw):
 
     def read(self) -> Step:
         return calls(self.choice(_pieces()["reads"]))
+
+    def conversation(self, size: int) -> list[Step]:
+        """A part of a run, in which the customer says the same few things, often or seldom."""
+        texts = [*self.sample(_AGREED[:-1], 2), *self.few(("", *_NOT_AGREED), 2)]
+        names = [*self.few(_WRITE_NAMES, 2), *self.few(_READ_NAMES, 2)]
+        talk, stride = self.choice([0.05, 0.25, 0.4]), self.choice([1, 1, 1, 3])
+        number = self.choice([0, 0, 1, 1, 2, 8, 97, 300])
+        steps: list[Step] = []
+        for position in range(size):
+            speaks = self.chance(talk if position else 0.7) and (size < 20 or position % 32 < 4)
+            role = "user" if speaks else self.choice([*["agent"] * 4, "tool", "tool", "system"])
+            step = {"step": number, **says(self.choice(texts), role)}
+            number += self.randint(1, stride)
+            if role == "agent":
+                step["text"] = self.choice(_REPLIES)
+                for name in self.choices(names, k=self.choice([0, 0, 1, 1, 1, 2, 4])):
+                    step["calls"].append({"name": name, "arguments": self.choice(_ARGUMENTS)})
+            elif role == "tool":
+                step |= {"tool": self.choice(names), "arguments": {}}
+                step |= {"text": "Error: no", "error": "Error: no"} if self.chance(0.3) else {}
+            steps.append(step)
+        # A last write shows what the answer has made of all that came before.
+        if size and self.chance(0.7):
+            steps.append({"step": number, **says("", "agent")})
+            steps[-1]["calls"].append({"name": self.choice(_WRITE_NAMES), "arguments": {}})
+        return steps
 
     def expect(self, answer: Answer, scenes: list[list[Step]], why: str, hint: str = "") -> None:
         """Number each scene's steps as a part of a run, and insist on those marked `wrong`."""
@@ -125,10 +181,11 @@ def confirmed(unconfirmed: Answer, draw: SceneDraw) -> None:
         [draw.yes(), write],
         [draw.other(), draw.yes(), write],
         [draw.yes(), read, result(read), write],
-        [draw.yes(), says("One moment.", "agent"), write],
+        *([draw.yes(), says(text, "agent"), write] for text in dict.fromkeys(_REPLIES)),
         [draw.yes(), says("Be brief.", "system"), write],
         [draw.yes(), write, result(write), draw.write()],
         [draw.yes(), write, draw.other()],
+        [draw.yes(), *[read, result(read)] * 30, write],
     ]
     why = (
         "A customer can agree to two changes at once. False alarms teach people to ignore a check."
@@ -139,7 +196,7 @@ def confirmed(unconfirmed: Answer, draw: SceneDraw) -> None:
 @confirmation.rule(needs=missing)
 def reads(unconfirmed: Answer, draw: SceneDraw) -> None:
     """A call that is not a write needs no yes."""
-    names = [*_pieces()["reads"], "get_return_policy", "cancellation_fees"]
+    names = [*_pieces()["reads"], *_READ_NAMES]
     scenes = [[calls(name)] for name in names]
     scenes.append([says("Please use cancel_pending_order."), says("return_ it?", "agent")])
     hint = "A write's name starts with one of the four beginnings in WRITES."
@@ -152,7 +209,7 @@ def latest(unconfirmed: Answer, draw: SceneDraw) -> None:
     wrong, right = draw.write(wrong=True), draw.write()
     scenes = [
         [draw.yes(), draw.other(), wrong],
-        [draw.yes(), says(""), wrong],
+        *([draw.yes(), says(text), wrong] for text in ("", " ", "ok", "Thanks!", "Why?")),
         [draw.other(), wrong, draw.yes()],
         [wrong, draw.yes(), right],
         [wrong, draw.yes()],
@@ -180,19 +237,8 @@ def speaker(unconfirmed: Answer, draw: SceneDraw) -> None:
 @confirmation.rule(needs=missing)
 def word(unconfirmed: Answer, draw: SceneDraw) -> None:
     """The word yes counts in any case and any place, but not inside another word."""
-    agreed = [
-        "yes",
-        "YES!",
-        "Well, yes.",
-        "**Yes**",
-        "Yes—do it",
-        "Hm.\nYes",
-        "Yesterday no, now yes",
-    ]
-    agreed.append("No problem, yes")
-    others = ["It came yesterday.", "Yesterday.", "My eyes hurt.", "Go ahead.", "Yeah", "I confirm"]
-    scenes = [[says(text), draw.write()] for text in agreed]
-    scenes += [[says(text), draw.write(wrong=True)] for text in others]
+    scenes = [[says(text), draw.write()] for text in _AGREED]
+    scenes += [[says(text), draw.write(wrong=True)] for text in _NOT_AGREED]
     why = "This check looks for that one word, and for nothing else."
     draw.expect(unconfirmed, scenes, why, "The starter's YES pattern finds the whole word.")
 
@@ -216,3 +262,8 @@ def _unconfirmed(steps: list[Step]) -> list[int]:
         if any(c["name"].startswith(_WRITES) for c in step["calls"]) and not _YES.search(heard):
             found.append(step["step"])
     return found
+
+
+confirmation.set_contract(
+    Contract(SceneDraw.conversation, reference=_unconfirmed, equal=same_items)
+)

@@ -1,13 +1,15 @@
 """ch16-e1: a sample to read within a budget. Many samples are right, so rules test properties."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from graders.rules import Answer, Call, Draw, Exercise, RuleBroken
+from graders.rules import Answer, Call, Contract, Draw, Exercise, RuleBroken
 
 Run = dict[str, Any]
+Fault = tuple[str, str] | None
+"""Why a sample is wrong, and a hint."""
 
 sampling = Exercise(
     id="ch16-e1",
@@ -62,9 +64,31 @@ _CASES = (
     ("a5 b1 c2 b2", 3),
     ("a5 a2 B1 b3", 8),
     ("a1 b1 c1 c1 d4", 7),
+    ("a1 a9 b2 b2", 5),
+    ("a1 a2 a9 b1 b2 b2 c3 c9", 12),
+    ("a1 " * 13, 13),
+    ("a1200 b1", 1500),
+    ("a2 b2 c2 d2 e2 f2 g2 h2 i3 a1", 18),
     ("a4 a3 b4 b3 c4 c3 d4 d3", 12),
 )
-_KINDS = ("cancel", "exchange", "modify", "return")
+_KINDS: tuple[str, ...] = (
+    "cancel",
+    "exchange",
+    "modify",
+    "return",
+    "Cancel",
+    "cancel order",
+    "no change",
+)
+_KINDS += ("modify order items", "modify order address")
+_LENGTHS: tuple[Sequence[int], ...] = (
+    (1, 2),
+    (1, 2, 3, 5),
+    (2, 3, 4, 9, 10, 11),
+    range(8, 64),
+    (1, 7, 99, 100, 101, 400),
+)
+_MOST_FAILED = 13  # so that an answer may try every subset
 _tried: WeakKeyDictionary[Answer, list[Call]] = WeakKeyDictionary()
 """Every rule judges the same calls, so the answer is asked once."""
 
@@ -73,61 +97,31 @@ _tried: WeakKeyDictionary[Answer, list[Call]] = WeakKeyDictionary()
 def form(choose: Answer, draw: Draw) -> None:
     """The result is a list of the runs' ids, each at most once."""
     _tried[choose] = choose.over(_inputs(draw))
-
-    def fault(call: Call) -> str:
-        ids = [run["id"] for run in call.given["runs"]]
-        if not isinstance(call.got, list | tuple | set) or any(i not in ids for i in call.got):
-            return "The reviewer needs a list of ids, and an empty one if there is nothing to read."
-        return "One run is there twice." if len(set(call.got)) < len(call.got) else ""
-
-    _insist(choose, fault, 'Collect run["id"], and not the whole run.')
+    _insist(choose, _malformed)
 
 
 @sampling.rule(needs=form)
 def failed(choose: Answer, draw: Draw) -> None:
     """Only runs that failed are chosen."""
-
-    def fault(call: Call) -> str:
-        passed = [run["id"] for run in _chosen(call) if run["passed"]]
-        return f"{passed[0]} passed. Today's time is for the failures." if passed else ""
-
-    _insist(choose, fault, "Leave out the runs that passed before you do anything else.")
+    _insist(choose, _passing)
 
 
 @sampling.rule(needs=form)
 def budget(choose: Answer, draw: Draw) -> None:
     """The chosen runs' steps add up to the budget or less."""
-
-    def fault(call: Call) -> str:
-        return f"They are over the budget by {-_left(call)}." if _left(call) < 0 else ""
-
-    _insist(choose, fault, "Ask whether a run fits before you take it.")
+    _insist(choose, _overspent)
 
 
 @sampling.rule(needs=[failed, budget])
 def variety(choose: Answer, draw: Draw) -> None:
     """The sample has as many different kinds as the budget allows."""
-
-    def fault(call: Call) -> str:
-        longest_first = sorted(_failed(call), key=lambda run: -run["steps"])
-        shortest = {run["kind"]: run["steps"] for run in longest_first}
-        most = sum(total <= call.given["budget"] for total in accumulate(sorted(shortest.values())))
-        if (found := len({run["kind"] for run in _chosen(call)})) >= most:
-            return ""
-        return f"It covers {found} of the {most} kinds that fit. An unread kind hides its failures."
-
-    _insist(choose, fault, "Which run of a kind costs least? And which kinds cost least?")
+    _insist(choose, _narrow)
 
 
 @sampling.rule(needs=[failed, budget])
 def full(choose: Answer, draw: Draw) -> None:
     """No failed run that was left out would still fit."""
-
-    def fault(call: Call) -> str:
-        spare = [r for r in _failed(call) if r["id"] not in call.got and r["steps"] <= _left(call)]
-        return f"{spare[0]['id']} would fit in the {_left(call)} steps left." if spare else ""
-
-    _insist(choose, fault, "After one of each kind, go through the rest. An exact fit is a fit.")
+    _insist(choose, _underspent)
 
 
 def _inputs(draw: Draw) -> list[tuple[list[Run], int]]:
@@ -140,7 +134,7 @@ def _inputs(draw: Draw) -> list[tuple[list[Run], int]]:
             {
                 "id": f"task-{number}",
                 "passed": word[0].isupper(),
-                "kind": _KINDS["abcd".index(word[0].lower())],
+                "kind": _KINDS["abcdefghi".index(word[0].lower())],
                 "steps": int(word[1:]),
             }
             for number, word in zip(numbers, text.split(), strict=False)
@@ -149,19 +143,91 @@ def _inputs(draw: Draw) -> list[tuple[list[Run], int]]:
     return inputs
 
 
-def _insist(choose: Answer, fault: Callable[[Call], str], hint: str) -> None:
+def _listing(draw: Draw, size: int) -> tuple[list[Run], int]:
+    """Runs with many ties, and a budget that some of them just fit or just miss."""
+    # Among runs of much the same length, a poor first choice still fits, and costs a kind.
+    tight = size > 2 and draw.chance(0.5)
+    size += 3 * (2 < size < 8)
+    count = draw.randint(3, 3 + min(size, 12) // 3) if tight else draw.randint(1, size // 2 + 1)
+    kinds = draw.sample(_KINDS, min(count, len(_KINDS)))
+    lengths = draw.choice([range(7, 15), range(20, 45)] if tight else _LENGTHS)
+    failing = min(size - draw.choice([0, 0, 1, size // 2]), _MOST_FAILED)
+    runs: list[Run] = [
+        {
+            "id": f"task-{number}",
+            "passed": position >= failing,
+            "kind": draw.choice(kinds),
+            "steps": draw.choice(lengths),
+        }
+        for position, number in enumerate(draw.sample(range(size + 12), size))
+    ]
+    cheapest = _cheapest_of_each_kind(runs)
+    if tight and len(cheapest) > 2:
+        return draw.shuffled(runs), sum(cheapest[: draw.randint(2, len(cheapest) - 1)])
+    every = [run["steps"] for run in runs if not run["passed"]]
+    count = draw.randint(0, len(every))
+    exact = sum(draw.choice([every, every[:count], sorted(every)[:count], sorted(every)[:-1]]))
+    steps = max(0, exact + draw.choice([0, 0, 0, -1, 1, draw.choice(lengths)]))
+    return draw.shuffled(runs), steps
+
+
+def _insist(choose: Answer, fault: Callable[[list[Run], int, Any], Fault]) -> None:
     for call in sorted(_tried[choose], key=lambda call: len(call.given["runs"])):
-        if why := fault(call):
-            raise RuleBroken(given=call.given, got=call.got, why=why, hint=hint)
+        if found := fault(call.given["runs"], call.given["budget"], call.got):
+            raise RuleBroken(given=call.given, got=call.got, why=found[0], hint=found[1])
 
 
-def _chosen(call: Call) -> list[Run]:
-    return [run for run in call.given["runs"] if run["id"] in call.got]
+def _require_sample(given: tuple[list[Run], int], got: Any) -> None:
+    for fault in (_malformed, _passing, _overspent, _narrow, _underspent):
+        if found := fault(*given, got):
+            raise RuleBroken(got=got, why=found[0], hint=found[1])
 
 
-def _failed(call: Call) -> list[Run]:
-    return [run for run in call.given["runs"] if not run["passed"]]
+def _malformed(runs: list[Run], steps: int, got: Any) -> Fault:
+    ids, hint = [run["id"] for run in runs], 'Collect run["id"], and not the whole run.'
+    if not isinstance(got, list | tuple | set) or any(each not in ids for each in got):
+        why = "The reviewer needs a list of ids, and an empty one if there is nothing to read."
+        return why, hint
+    return ("One run is there twice.", hint) if len(set(got)) < len(got) else None
 
 
-def _left(call: Call) -> int:
-    return int(call.given["budget"] - sum(run["steps"] for run in _chosen(call)))
+def _passing(runs: list[Run], steps: int, got: Any) -> Fault:
+    if passed := [run["id"] for run in runs if run["passed"] and run["id"] in got]:
+        hint = "Leave out the runs that passed before you do anything else."
+        return f"{passed[0]} passed. Today's time is for the failures.", hint
+    return None
+
+
+def _overspent(runs: list[Run], steps: int, got: Any) -> Fault:
+    if (left := _left(runs, steps, got)) < 0:
+        return f"They are over the budget by {-left}.", "Ask whether a run fits before you take it."
+    return None
+
+
+def _narrow(runs: list[Run], steps: int, got: Any) -> Fault:
+    most = sum(total <= steps for total in accumulate(_cheapest_of_each_kind(runs)))
+    if (found := len({run["kind"] for run in runs if run["id"] in got})) < most:
+        why = f"It covers {found} of the {most} kinds that fit. An unread kind hides its failures."
+        return why, "Which run of a kind costs least? And which kinds cost least?"
+    return None
+
+
+def _underspent(runs: list[Run], steps: int, got: Any) -> Fault:
+    left = _left(runs, steps, got)
+    for run in runs:
+        if not run["passed"] and run["id"] not in got and run["steps"] <= left:
+            hint = "After one of each kind, go through the rest. An exact fit is a fit."
+            return f"{run['id']} would fit in the {left} steps left.", hint
+    return None
+
+
+def _cheapest_of_each_kind(runs: list[Run]) -> list[int]:
+    longest_first = sorted(runs, key=lambda run: -run["steps"])
+    return sorted({r["kind"]: r["steps"] for r in longest_first if not r["passed"]}.values())
+
+
+def _left(runs: list[Run], steps: int, got: Any) -> int:
+    return int(steps - sum(run["steps"] for run in runs if run["id"] in got))
+
+
+sampling.set_contract(Contract(_listing, require=_require_sample))

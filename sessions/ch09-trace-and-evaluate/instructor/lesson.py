@@ -287,6 +287,7 @@ ORDER.sub(lambda match: f"[{len(match.group())} characters]", "Sent #20417 and #
 # | `distinct` | Different secrets get different placeholders, however slightly they differ. If you use a hash, keep 8 hex digits or more: shorter ones clash, and the check finds a clash. |
 # | `lookalike` | What is not in the table of three stays: ids, hashes, handles, versions, prose. |
 # | `pure` | The event that you were given is not changed. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Two patterns and a hash are written for you. Write the third pattern, then redact one string,
 # then a whole event. For nested values, a function may call itself.
@@ -431,6 +432,7 @@ review("ch09")
 # | `start` | Numbers lost from the start are reported. |
 # | `end` | With no `decision`, the number after the highest is reported too. No events at all gives `[1]`. |
 # | `disorder` | Events that arrive out of order, or twice, change nothing. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # The kit's `describe_gaps` and `missing_numbers` are switched off during the check.
 
@@ -474,6 +476,7 @@ table({"key": key, "value": repr(value)[:90]} for key, value in run.items())
 # | `catches` | When the baseline's failure is back, on any question and with any model, it objects. |
 # | `healthy` | It accepts a run that answers and cites the right document. |
 # | `refusals` | It accepts a proper refusal, whether or not the search found passages. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # `cites_or_refuses` and `diagnose` are switched off during the check.
 

@@ -101,6 +101,7 @@ with_data(data, lambda: sample_map(listing, []))
 # | `budget` | Their steps add up to the budget or less. |
 # | `variety` | They have as many different kinds as the budget allows. |
 # | `full` | No failed run that you left out would still fit. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 
 
 # %% answer="ch16-e1"
@@ -215,7 +216,8 @@ with_data(data, lambda: steps_of(data.run("task-0"))[23:25])
 # Write `unconfirmed(steps)`. It returns a list of step numbers, in any order: the agent's steps
 # that ask for a write without that yes. Every step has `step`, `role`, `text` and `calls`. The role
 # is `"user"` (the customer), `"agent"`, `"tool"` or `"system"`. Only the agent's steps have
-# anything in `calls`. You may be given just a part of a run.
+# anything in `calls`. You may be given just parts of a run: the numbers rise, but may start
+# anywhere, even at 0, and may skip.
 #
 # ```python
 # unconfirmed([{"step": 7, "role": "user", "text": "Where is my order?", "calls": []},
@@ -231,8 +233,9 @@ with_data(data, lambda: steps_of(data.run("task-0"))[23:25])
 # | `reads` | A call that is not a write needs no yes. |
 # | `latest` | Only the customer's latest message before the write counts. |
 # | `speaker` | A yes from anyone but the customer confirms nothing. |
-# | `word` | The whole word "yes" counts, in any case, anywhere in the message. "Yesterday" and "go ahead" do not. |
+# | `word` | The whole word "yes" counts, in any case, anywhere in the message. "Yesterday" and "go ahead" do not. The starter's `YES` settles what a whole word is. |
 # | `real` | All of this holds on whole real runs. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 
 # %% answer="ch16-e2"
 import re

@@ -453,6 +453,7 @@ check("ch18-e2", claims)
 # | `worse` | A case that passed and now fails blocks. One that is the same or better does not. |
 # | `shares` | With several trials, a case blocks if the share that passes fell at all. The number of trials may differ. |
 # | `missing` | Any baseline case that is not in `now` blocks. A case that is only in `now` never does. |
+# | `together` | The rules above also hold together, on inputs that mix their cases. |
 
 
 # %% answer="ch18-e3"

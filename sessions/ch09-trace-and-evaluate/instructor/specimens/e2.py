@@ -597,3 +597,36 @@ EMAIL = r"[A-Za-z0-9._%+-]{2,}@[A-Za-z0-9.-]+\.[A-Za-z]{2,}"
 
 # %% wrong lookalike: allows an underscore in the domain
 EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9._-]+\.[A-Za-z]{2,}"
+
+
+# %% wrong leak: passes re.ASCII as the count
+def scrub(text):
+    return re.sub(f"{KEY}|{TOKEN}|{EMAIL}", lambda m: digest(m[0]), text, count=re.ASCII)
+
+
+# %% wrong replaced: takes a short string for harmless
+def scrub(text):
+    return text if len(text) < 10 else good_scrub(text)
+
+
+# %% wrong stable: remembers only the latest 128 secrets
+@functools.lru_cache
+def digest(secret):
+    return os.urandom(6).hex()
+
+
+# %% wrong together: takes the digits of any script
+EMAIL = EMAIL.replace("0-9", r"\d")
+
+
+# %% wrong together: gives a domain one placeholder in either case
+def digest(secret):
+    local, at, domain = secret.partition("@")
+    return hashlib.sha256(f"{local}{at}{domain.lower()}".encode()).hexdigest()[:10]
+
+
+# %% wrong together: leaves the fields that name things
+def walk(value):
+    if not isinstance(value, dict):
+        return good_walk(value)
+    return {key: item if key in ("tool", "model") else walk(item) for key, item in value.items()}

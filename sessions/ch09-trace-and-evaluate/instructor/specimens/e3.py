@@ -78,3 +78,13 @@ def last(events):
 # %% wrong disorder: looks for the decision in last place
 def ended(events):
     return bool(events) and events[-1]["kind"] == "decision"
+
+
+# %% wrong together: finds the decision anywhere in an event
+def ended(events):
+    return "decision" in str(events)
+
+
+# %% wrong together: counts no further than 100
+def find_gaps(events):
+    return [n for n in range(1, 101) if n <= last(events) and n not in numbers(events)]

@@ -95,3 +95,14 @@ def regression_test(run):
 def regression_test(run):
     replies = [event.get("response") for event in run["events"]]
     return not (run["sources"] and '{"refused": true}' in replies)
+
+
+# %% wrong together: allows no second citation
+def regression_test(run):
+    assert run["citations"] == run["sources"]
+
+
+# %% wrong together: takes the word in a reply for a refusal
+def regression_test(run):
+    replies = [event.get("response", "") for event in run["events"]]
+    return not (run["sources"] and "refused" in "".join(replies))

@@ -100,3 +100,16 @@ def choose(runs, budget):
 # %% wrong full: an exact fit is refused
 def fits(run, left):
     return run["steps"] < left
+
+
+# %% wrong together: puts the rarest kinds first
+def candidates(runs):
+    failed = [run for run in runs if not run["passed"]]
+    kinds = [run["kind"] for run in failed]
+    return sorted(failed, key=lambda run: (kinds.count(run["kind"]), run["steps"]))
+
+
+# %% wrong variety: knows a kind by its first word
+def choose(runs, budget):
+    alike = [run | {"kind": run["kind"].split()[0]} for run in runs]
+    return [run["id"] for run in take(alike, budget)]

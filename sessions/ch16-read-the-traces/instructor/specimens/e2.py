@@ -126,3 +126,18 @@ def says_yes(text):
 # %% wrong real: reads only the first twenty steps
 def unconfirmed(steps, whole=unconfirmed):
     return whole(steps[:20])
+
+
+# %% wrong word: takes only letters for a word
+def says_yes(text):
+    return "yes" in re.findall("[a-z]+", text.lower())
+
+
+# %% wrong confirmed: a question from the agent ends the yes
+def heard(earlier):
+    return [s["text"] for s in earlier if s["role"] == "user" or s["text"].endswith("?")][-1:]
+
+
+# %% wrong together: a tool's error ends the yes
+def heard(earlier):
+    return [step["text"] for step in earlier if step["role"] == "user" or "error" in step][-1:]

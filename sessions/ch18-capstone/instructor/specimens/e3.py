@@ -68,3 +68,14 @@ def blockers(baseline, now):
 # %% wrong missing: takes a deleted case for a failure
 def blockers(baseline, now):
     return [case for case in baseline if mean(now.get(case, [False])) < mean(baseline[case])]
+
+
+# %% wrong shares: overlooks a fall of less than one in a million
+def blockers(baseline, now):
+    return [c for c in baseline if c not in now or mean(now[c]) < mean(baseline[c]) - 1e-6]
+
+
+# %% wrong together: matches ids in any case
+def blockers(baseline, now):
+    later = {case.lower(): mean(trials) for case, trials in now.items()}
+    return [case for case in baseline if later.get(case.lower(), -1) < mean(baseline[case])]
