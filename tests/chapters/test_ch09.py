@@ -11,8 +11,9 @@ import pytest
 from support.notebooks import solved_variables
 
 from bootcamp.display.changes import before_and_after
-from bootcamp.evals import BUCKETS, Answer, cites_or_refuses, diagnose, load_cases, run_evals
+from bootcamp.evals import BUCKETS, Answer, Case, cites_or_refuses, diagnose, load_cases, run_evals
 from bootcamp.redaction import Redactor
+from bootcamp.traces import Trace
 from bootcamp.traces.gaps import describe_gaps
 from bootcamp.worlds.research import Assistant, FakeLLM, ReadingLLM, load_corpus
 from bootcamp.worlds.research.faults import failed_examples
@@ -20,8 +21,10 @@ from graders.authoring.specimens import read_specimens
 from graders.checks.ch09 import diagnosis, redaction
 from graders.checks.ch09.diagnosis import EXAMPLE_WHY
 from graders.checks.ch09.events import Events
+from graders.checks.ch09.runs import any_run
 from graders.checks.ch09.templates import texts_in
 from graders.course.chapters import find_chapter
+from graders.rules import Draw
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
 
@@ -240,3 +243,16 @@ def test_a_disguised_secret_is_not_blamed_on_the_pattern():
     broken = judge(redaction, LocalSource(reverse), seed=0).broken
     (leak,) = (str(verdict) for verdict in broken if verdict.rule == "leak")
     assert "reversed" in leak and "undo" in leak and "pattern" not in leak
+
+
+def test_each_run_of_the_contract_is_the_baselines_failure_or_passes():
+    draw, seen = Draw(0), set()
+    for run in (any_run(draw, 1) for _ in range(300)):
+        case = Case("case", run["question"], tuple(run["sources"]))
+        answer = Answer(run["answer"], tuple(run["citations"]), run["refused"])
+        passed = cites_or_refuses(case, answer)[0]
+        assert (
+            passed or diagnose(case, Trace("run", tuple(run["events"]))).bucket == RIGHT["bucket"]
+        )
+        seen.add((passed, run["refused"], len(run["events"])))
+    assert seen == {(False, True, 4), (True, False, 4), (True, True, 4), (True, True, 3)}

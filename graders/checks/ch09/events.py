@@ -194,7 +194,7 @@ class Events(Secrets):
         """More than any limit that an answer may have, such as a flag that is taken for a count."""
         k, t, a = self.one_of_each()
         return [
-            saying(*[address(self.run(12), "x.io"), " "] * 260),
+            saying(*(address(self.run(12), "x.io"), " ") * 260),
             saying("and so it went on, " * 550, k, " ", t, " ", a),
             {"rows": [*[0] * 130, Text(k)]},
         ]

@@ -113,5 +113,5 @@ def _require_verdict(run: Run, got: Any) -> None:
 
 
 regression.set_contract(
-    Contract(any_run, require=_require_verdict, may_raise=["AssertionError"], count=70)
+    Contract(any_run, require=_require_verdict, may_raise=["AssertionError"], count=100)
 )

@@ -11,11 +11,12 @@ from typing import Any
 from bootcamp import kit
 from bootcamp.evals import Case, Outcome, cites_or_refuses, load_cases
 from bootcamp.worlds.research import Assistant, FakeLLM, load_corpus
-from bootcamp.worlds.research.retriever import Passage, Retriever
+from bootcamp.worlds.research.retriever import Hit, Passage, Retriever
 from graders.rules import Draw
 
 Run = dict[str, Any]
 
+_WIDEST = 5
 _MODELS = ("fake-plain", "fake-reading", "model-1", "large-2027", "never-refused")
 _REFUSALS = (
     '{"refused": true}',
@@ -70,25 +71,33 @@ _MORE_CASES = (
 
 
 @cache
-def _world() -> tuple[Retriever, list[Case]]:
-    reworded = load_cases(kit.DATA / "evals" / "reworded.jsonl")
-    return Retriever(load_corpus()), [*load_cases(), *reworded, *_MORE_CASES]
+def _retriever() -> Retriever:
+    return Retriever(load_corpus())
+
+
+@cache
+def _searches() -> list[tuple[Case, list[Hit], int]]:
+    """Each case, what a wide search finds, and how many of those hits it takes to answer it."""
+    found = []
+    for case in [*load_cases(), *load_cases(kit.DATA / "evals" / "reworded.jsonl"), *_MORE_CASES]:
+        hits = _retriever().search(case.question, _WIDEST)
+        holding = [h.passage.source in case.sources and case.quote in h.passage.text for h in hits]
+        if any(holding) or not case.sources:
+            found.append((case, hits, holding.index(True) + 1 if case.sources else 0))
+    return found
 
 
 def any_run(draw: Draw, size: int) -> Run:
     """A run in which the passage that holds the answer, if there is one, reached the model."""
-    retriever, cases = _world()
-    while True:
-        case = draw.choice(cases)
-        k, cutoff = draw.choice([1, 2, 3, 3, 5]), draw.choice([0.2, 0.2, 0])
-        shown = [hit.passage for hit in retriever.search(case.question, k) if hit.score >= cutoff]
-        holding = [p for p in shown if p.source in case.sources and case.quote in p.text]
-        if holding or not case.sources:
-            break
-    healthy = holding and draw.chance(0.5)
-    reply = _healthy_reply(draw, case, holding[0], shown) if healthy else draw.choice(_REFUSALS)
+    case, hits, needed = draw.choice(_searches())
+    k, cutoff = max(needed, draw.choice([1, 2, 3, 3, _WIDEST])), draw.choice([0.2, 0.2, 0])
+    cutoff = min(cutoff, hits[needed - 1].score) if needed else cutoff
+    shown = [hit.passage for hit in hits[:k] if hit.score >= cutoff]
+    reply = draw.choice(_REFUSALS)
+    if needed and draw.chance(0.5):
+        reply = _healthy_reply(draw, case, shown[needed - 1], shown)
     model = FakeLLM(reply, draw.choice(_MODELS))
-    answer = Assistant(model, retriever, k, cutoff)(case.question)
+    answer = Assistant(model, _retriever(), k, cutoff)(case.question)
     return Outcome(case, answer, *cites_or_refuses(case, answer)).run()
 
 
