@@ -11,7 +11,7 @@ import pytest
 from support.notebooks import solved_variables
 
 from bootcamp.display.changes import before_and_after
-from bootcamp.evals import BUCKETS, Answer, Case, cites_or_refuses, diagnose, load_cases, run_evals
+from bootcamp.evals import BUCKETS, Answer, cites_or_refuses, diagnose, load_cases, run_evals
 from bootcamp.redaction import Redactor
 from bootcamp.traces import Trace
 from bootcamp.traces.gaps import describe_gaps
@@ -21,7 +21,7 @@ from graders.authoring.specimens import read_specimens
 from graders.checks.ch09 import diagnosis, redaction
 from graders.checks.ch09.diagnosis import EXAMPLE_WHY
 from graders.checks.ch09.events import Events
-from graders.checks.ch09.runs import any_run
+from graders.checks.ch09.runs import any_run, searches
 from graders.checks.ch09.templates import texts_in
 from graders.course.chapters import find_chapter
 from graders.rules import Draw
@@ -247,8 +247,9 @@ def test_a_disguised_secret_is_not_blamed_on_the_pattern():
 
 def test_each_run_of_the_contract_is_the_baselines_failure_or_passes():
     draw, seen = Draw(0), set()
+    cases = {case.question: case for case, _, _ in searches()}
     for run in (any_run(draw, 1) for _ in range(300)):
-        case = Case("case", run["question"], tuple(run["sources"]))
+        case = cases[run["question"]]
         answer = Answer(run["answer"], tuple(run["citations"]), run["refused"])
         passed = cites_or_refuses(case, answer)[0]
         assert (

@@ -107,10 +107,11 @@ class Secrets(Draw):
         """Keys, tokens and addresses that differ as little as they can. `TWINS` of each lead."""
         keys, tokens, locals_ = self._twins(14), self._twins(14), self._twins(5)
         domains = [address(locals_[0], domain) for domain in ("example.co", "mail.example.com")]
+        marked = [each for mark in "._%+-" for each in (mark + locals_[0], locals_[0] + mark)]
         return [
             [*map(key, [*keys, f"{keys[0]}-", f"{keys[0]}_"])],
             [*map(token, [*tokens, f"{tokens[0]}+"]), token(tokens[0], "=")],
-            [*map(address, [*locals_, f"{locals_[0]}+news"]), *domains],
+            [*map(address, [*locals_, f"{locals_[0]}+news", *marked]), *domains],
         ]
 
     def _twins(self, third: int) -> list[str]:

@@ -35,7 +35,7 @@ _ENDINGS = ("io", "com", "UK", "Org", "museum", "travelersinsurance", "z" * 30)
 _GAPS = (
     *(mark for mark in string.punctuation if mark not in "._~+/=%@-"),
     *(" ", " ", " ", " ", "  ", "\n", "\n", "\r\n", "\t", "\x00", "\x1b[0m ", "\u00a0", "\u200b"),
-    *("é", "Ü", "٣", "７", "谢", "—", "…", " e\u0301", ", ", "'s ", "\\n ", "\\1 ", " %s "),
+    *("é", "Ü", "٣", "７", "谢", "—", "…", "🔑", " e\u0301", ", ", "'s ", "\\n ", "\\1 ", " %s "),
 )
 # Beside one kind of secret these are context, though they may be part of another kind.
 _BEFORE = {

@@ -76,7 +76,7 @@ def _retriever() -> Retriever:
 
 
 @cache
-def _searches() -> list[tuple[Case, list[Hit], int]]:
+def searches() -> list[tuple[Case, list[Hit], int]]:
     """Each case, what a wide search finds, and how many of those hits it takes to answer it."""
     found = []
     for case in [*load_cases(), *load_cases(kit.DATA / "evals" / "reworded.jsonl"), *_MORE_CASES]:
@@ -89,7 +89,7 @@ def _searches() -> list[tuple[Case, list[Hit], int]]:
 
 def any_run(draw: Draw, size: int) -> Run:
     """A run in which the passage that holds the answer, if there is one, reached the model."""
-    case, hits, needed = draw.choice(_searches())
+    case, hits, needed = draw.choice(searches())
     k, cutoff = max(needed, draw.choice([1, 2, 3, 3, _WIDEST])), draw.choice([0.2, 0.2, 0])
     cutoff = min(cutoff, hits[needed - 1].score) if needed else cutoff
     shown = [hit.passage for hit in hits[:k] if hit.score >= cutoff]
