@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from bootcamp.evals.report import Comparison, Report
 from graders.rules import Answer, Contract, Draw, Exercise, RuleBroken, same_items
 
 Row = tuple[str, str, bool]
@@ -17,6 +18,7 @@ gate = Exercise(
     title="Gate the release",
     variable="blockers",
     parameters=["baseline", "now"],
+    forbids=[Comparison, Report.compare],
     standalone=True,
     hints=[
         "Loop over the baseline's cases. The others cannot block.",

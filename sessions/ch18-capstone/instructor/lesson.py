@@ -454,6 +454,8 @@ check("ch18-e2", claims)
 # | `shares` | With several trials, a case blocks if the share that passes fell at all. The number of trials may differ. |
 # | `missing` | Any baseline case that is not in `now` blocks. A case that is only in `now` never does. |
 # | `together` | The rules above also hold together, on inputs that mix their cases. |
+#
+# The kit's `Comparison` and `compare` are switched off during the check.
 
 
 # %% answer="ch18-e3"
