@@ -2,6 +2,8 @@
 
 import json
 import re
+from collections.abc import Iterable
+from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
@@ -10,8 +12,8 @@ from bootcamp.evals.grounding import sentences
 from bootcamp.traces import Event
 from bootcamp.worlds.research import INSTRUCTIONS, Assistant, FakeLLM
 from bootcamp.worlds.research.assistant import REFUSAL
-from graders.checks.ch09.gibberish import is_gibberish
-from graders.rules import Draw, Exercise, RuleBroken
+from graders.checks.ch09.reasons import is_gibberish, is_off_the_subject
+from graders.rules import Draw, Exercise, RuleBroken, Unsure
 
 SHORTEST_WHY = 20
 EXAMPLE_WHY = "The search came back empty, so the model had nothing to read."
@@ -98,6 +100,12 @@ def why(answer: dict[str, str], draw: Draw) -> None:
         fault = "That is copied or only fills the space, and says nothing of your own."
     elif is_gibberish(reason):
         fault = "That does not look like a sentence, in any language."
+    elif is_off_the_subject(reason):
+        raise Unsure(
+            got=answer["why"],
+            why="The check cannot see what this has to do with the failing runs.",
+            hint="Say what the model was given, and what it then did.",
+        )
     else:
         return
     raise RuleBroken(
@@ -125,12 +133,25 @@ def is_only_copied(text: str) -> bool:
     given = "|".join([_on_screen(), *map(bare, printed)])
     example = {*map(bare, EXAMPLE_WHY.split())}
     pieces = [piece for piece in sentences(text) if bare(piece)]
+    finds_nothing = re.search("nothing|empty", text, re.I) and _is_nearly(text, [EXAMPLE_WHY], 0.75)
+    if finds_nothing or _is_nearly(text, BUCKETS.values(), 0.9):
+        return True
     return bool(pieces) and all(
         _unrepeated(bare(piece)) in given
         or {*map(bare, piece.split())} <= example
         or {*map(bare, piece.split())} <= {*map(bare, _PUTTING_OFF.split())}
         or _is_the_example_retouched(piece)
         for piece in pieces
+    )
+
+
+def _is_nearly(text: str, originals: Iterable[str], likeness: float) -> bool:
+    """Whether it has nearly the same letters as one of the originals, and adds no denial."""
+    words = {*map(bare, text.split())}
+    return any(
+        not (words - {*map(bare, original.split())}) & _DENIALS
+        and get_close_matches(bare(text), [bare(original)], 1, likeness)
+        for original in originals
     )
 
 

@@ -69,7 +69,7 @@ _LOOKALIKES = (
     *("task-{long}", "9sk-{long}", "_sk-{long}", "-sk-{long}", "Sk-{long}", "sk{long}"),
     *("sk_{long}", "sk- {long}", "pk-{long}", "ghp_{long}", "{long}{long}==", "token={long}"),
     *("Bearer {short}", "Bearer {short}.", "Bearer {short}=", "Bearer {short}%{name}"),
-    *("Bearer {name}={long}", "Bearer  {long}", "Bearer{long}", "Bearer: {long}", "Bearer={long}"),
+    *("Bearer {name}={long}", "Bearer{long}", "Bearer: {long}", "Bearer={long}"),
     *("Bearer {name} {long}", "Bearer {short}٣", "Basic {long}", "Token {long}", "the Bearer's"),
     *("@{name}.com", "{name}@host", "{name}@host.", "{name}@host.c", "{name}@host.42", "{name}@"),
     *("{name}@host,com", "{name}@host/docs.md", "{name} @host.com", "{name}@ host.com"),

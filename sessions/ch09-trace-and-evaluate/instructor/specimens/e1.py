@@ -128,3 +128,12 @@ diagnosis["why"] = "TODO: write this sentence later"
 
 # %% right: starts with the Spanish for "all"
 diagnosis["why"] = "TODO el pasaje estaba en el prompt, y el modelo se negó."
+
+# %% wrong why: a good sentence about something else
+diagnosis["why"] = "I had a cheese sandwich for my lunch today."
+
+# %% wrong why: the example, in nearly its words
+diagnosis["why"] = "The search returned empty, so the model had nothing at all to read."
+
+# %% right: the example's form, with what is true here
+diagnosis["why"] = "The search came back with the passage, so the model had the answer to read."

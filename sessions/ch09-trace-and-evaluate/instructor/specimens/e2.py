@@ -599,6 +599,10 @@ EMAIL = r"[A-Za-z0-9._%+-]{2,}@[A-Za-z0-9.-]+\.[A-Za-z]{2,}"
 EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9._-]+\.[A-Za-z]{2,}"
 
 
+# %% right: any run of white space after Bearer
+TOKEN = r"(?i:bearer)\s+[A-Za-z0-9._~+/-]{19,}[A-Za-z0-9_~+/-]=*"
+
+
 # %% wrong leak: passes re.ASCII as the count
 def scrub(text):
     return re.sub(f"{KEY}|{TOKEN}|{EMAIL}", lambda m: digest(m[0]), text, count=re.ASCII)

@@ -97,7 +97,7 @@ def regression_test(run):
     return not (run["sources"] and '{"refused": true}' in replies)
 
 
-# %% wrong together: allows no second citation
+# %% right: wants just the sources to be cited
 def regression_test(run):
     assert run["citations"] == run["sources"]
 
