@@ -75,7 +75,7 @@ class Trial:
         self._right, self._wrong = _programs(chapter, exercise)
         self.unnoticed: list[str] = []
         self._expected: list[Any] = []
-        self._accepted: list[set[str]] = [set() for _ in self._rows]
+        self._accepted: list[set[int]] = [set() for _ in self._rows]
 
     @property
     def input_count(self) -> int:
@@ -183,14 +183,14 @@ class Trial:
             got, after = self._run(answer, row)
             if self._contract.keeps_input and _changed(marshal.loads(row), after):
                 return position, self._evidence(position, got=Raised("changed its input"))
-            # Nearly every result has been seen before, and comparing text is far quicker.
-            if (text := repr(got)) in self._accepted[position]:
+            # Nearly every result has been seen before, and a digest is far quicker to compare.
+            if (digest := hash(repr(got))) in self._accepted[position]:
                 continue
             got, expected = self._plain(got), self._expected[position]
             if not self._accepts(marshal.loads(row), got, expected):
                 return position, self._evidence(position, got=got, expected=expected)
             if record:
-                self._accepted[position].add(text)
+                self._accepted[position].add(digest)
         return None
 
     def _accepts(self, arguments: list[Any], got: Any, expected: Any) -> bool:
@@ -252,7 +252,7 @@ def _drawn(exercise: Exercise, contract: Contract, count: int) -> list[str]:
     where = f"The inputs of {exercise.id}'s contract"
     for size in sizes(count):
         try:
-            given = contract.inputs(draw, size if isinstance(contract, Contract) else min(size, 8))
+            given = contract.inputs(draw, size)
             row = [given] if len(exercise.parameters) == 1 else list(given)
             texts.add(plain.dumps(row))
         except Exception as error:

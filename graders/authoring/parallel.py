@@ -18,7 +18,6 @@ import psutil
 from bootcamp.errors import InputError
 from graders.answers.calls import Discard
 from graders.authoring.audit import Audit, MutantAudit, audit
-from graders.authoring.contracts import read_contracts
 from graders.authoring.holes import Fate, Trial, describe_holes
 from graders.cores import usable_cores
 from graders.course.chapters import Chapter
@@ -133,8 +132,8 @@ def _try_mutants(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the supervisor's to handle
     warnings.simplefilter("ignore")
     try:
-        contract: Any = chapter.exercise(name).contract or read_contracts(chapter).get(name)
-        if not contract:
+        exercise = chapter.exercise(name)
+        if not exercise.contract:
             fault = "it declares no inputs, so nothing was mutated"
             fix = "After its last rule, call `set_contract(Contract(...))` on the exercise."
             sender.send(MutantAudit(name, faults={fault: fix}))
@@ -142,7 +141,7 @@ def _try_mutants(
             return
         with redirect_stdout(Discard()):
             watch = partial(setattr, position, "value")
-            trial = Trial(chapter, chapter.exercise(name), contract, most, watch)
+            trial = Trial(chapter, exercise, exercise.contract, most, watch)
             faults = trial.faults()
             mutants = [] if faults else trial.mutants()
             sender.send(MutantAudit(name, trial.input_count, (), tuple(trial.unnoticed), faults))
