@@ -8,8 +8,10 @@ import pytest
 from support.borrowed import by_way_of
 from support.notebooks import COURSE, gradable_chapters
 
+from graders.answers.refusal import REFUSAL
 from graders.originality import review_origin
-from graders.rules.judge import result_of
+from graders.rules.judge import judge, result_of
+from graders.rules.local import LocalSource
 
 LOOKALIKES = re.findall(
     r"^# (\S+)\n([^#]+)", Path(__file__).with_name("lookalikes.txt").read_text("utf-8"), re.M
@@ -22,6 +24,8 @@ CONTRACT_HELPERS = [
     for helper in (exercise.contract.reference, exercise.contract.require)
     if inspect.isfunction(helper) and helper.__qualname__.isidentifier()
 ]
+TOO_SHORT_TO_TELL = {"_first_unseen"}
+"""Two lines that follow ch15-e5's hints, as many honest answers will."""
 
 
 def doubt(exercise, cell):
@@ -34,9 +38,14 @@ def test_an_answer_that_only_resembles_the_kits_is_not_held(name, answer):
 
 
 @pytest.mark.parametrize(("exercise", "helper"), CONTRACT_HELPERS)
-def test_a_contracts_helper_is_held_whether_imported_or_pasted(exercise, helper):
+def test_a_contracts_helper_earns_nothing_whether_imported_or_pasted(exercise, helper):
     imported = f"from {helper.__module__} import {helper.__name__} as {exercise.variable}"
     assert "uses the kit's" in doubt(exercise, imported)
     body = f"return kit.{helper.__name__}({', '.join(exercise.parameters)})"
     for way in ("paste", "disguise"):
-        assert doubt(exercise, by_way_of(inspect.getmodule(helper), body, exercise, way)), way
+        cell = by_way_of(inspect.getmodule(helper), body, exercise, way)
+        if not doubt(exercise, cell) and helper.__name__ not in TOO_SHORT_TO_TELL:
+            # A short adapter may go unseen, if the kit's function that it calls refuses.
+            exec(cell, names := {"__name__": "__main__"})
+            result = judge(exercise, LocalSource(names[exercise.variable]), 0)
+            assert REFUSAL in str(result), way

@@ -125,6 +125,12 @@ THROUGH_THE_KIT = {
                 kit.look_once(memory, period["period"], period["covers"], {}, dict)
                 return period["period"]""",
     "ch16-e2": "return kit._unconfirmed(steps)",
+    "ch18-e3": """
+        from bootcamp.evals import Answer, Case, Outcome, Report
+        def report(results):
+            trials = [(c, *t) for c in baseline if c in now for t in enumerate(results[c])]
+            return Report(tuple(Outcome(Case(c, "?"), Answer(""), t, "", n) for c, n, t in trials))
+        return kit.Comparison(report(baseline), report(now)).broken + [*baseline.keys() - now]""",
 }
 
 WAYS_TO_RUN = {
