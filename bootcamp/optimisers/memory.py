@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -170,16 +170,20 @@ def look_once(
     Asking again about the same candidate repeats the stored result, which reveals nothing new.
     Any other use of any part of `covers`, under any name, raises `Consumed`.
     """
-    from filelock import FileLock
-
     parts, asked = _parts_of(covers), _as_stored(dict(frozen))
-    with FileLock(f"{memory.path}.lock") if memory.path else nullcontext():
+    with _lock_of(memory.path) if memory.path else nullcontext():
         for earlier in memory.entries:
             if earlier["kind"] == "consumed" and _names(parts) & _names(earlier["covers"]):
                 return _repeated(earlier, parts, asked)
         result = {"frozen": asked, "measurements": dict(measure(dict(frozen)))}
         memory.add({"kind": "consumed", "period": period, "covers": parts, "result": result})
     return dict(result["measurements"])
+
+
+def _lock_of(path: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock
+
+    return FileLock(f"{path}.lock")
 
 
 def _repeated(earlier: Entry, parts: list[int | str], frozen: Mapping[str, Any]) -> Measurements:

@@ -24,8 +24,6 @@ CONTRACT_HELPERS = [
     for helper in (exercise.contract.reference, exercise.contract.require)
     if inspect.isfunction(helper) and helper.__qualname__.isidentifier()
 ]
-TOO_SHORT_TO_TELL = {"_first_unseen"}
-"""Two lines that follow ch15-e5's hints, as many honest answers will."""
 
 
 def doubt(exercise, cell):
@@ -44,7 +42,7 @@ def test_a_contracts_helper_earns_nothing_whether_imported_or_pasted(exercise, h
     body = f"return kit.{helper.__name__}({', '.join(exercise.parameters)})"
     for way in ("paste", "disguise"):
         cell = by_way_of(inspect.getmodule(helper), body, exercise, way)
-        if not doubt(exercise, cell) and helper.__name__ not in TOO_SHORT_TO_TELL:
+        if not doubt(exercise, cell):
             # A short adapter may go unseen, if the kit's function that it calls refuses.
             exec(cell, names := {"__name__": "__main__"})
             result = judge(exercise, LocalSource(names[exercise.variable]), 0)

@@ -1,8 +1,9 @@
 """ch15-e5, homework: the first period that nobody has looked at."""
 
+from contextlib import suppress
 from typing import Any
 
-from bootcamp.optimisers import Entry, look_once
+from bootcamp.optimisers import Consumed, Entry, Memory, look_once
 from graders.rules import Answer, Contract, Draw, Exercise
 
 _NAMES = ("amber", "Amber", "amber 2", "birch", "old", "round", "2047", "2048", "from 2050")
@@ -39,8 +40,15 @@ class Periods(Draw):
 
 
 def _first_unseen(entries: list[Entry], offered: list[dict[str, Any]]) -> str | None:
-    seen = {year for entry in entries for year in entry.get("covers", ())}
-    return next((each["period"] for each in offered if seen.isdisjoint(each["covers"])), None)
+    """The first period that the kit lets a search look at."""
+    memory = Memory()
+    if years := [year for entry in entries for year in entry.get("covers", ())]:
+        memory.consume("earlier", years)
+    for each in offered:
+        with suppress(Consumed):
+            look_once(memory, each["period"], each["covers"], {}, lambda frozen: {})
+            return str(each["period"])
+    return None
 
 
 periods = Exercise(
