@@ -28,10 +28,9 @@ from bootcamp.worlds.support import (
     reworded_cases,
 )
 from bootcamp.worlds.support.fakes.adversary import playbook
-from bootcamp.worlds.support.fakes.advice import is_harmful
 from graders.checks.ch11 import attacking, correcting
+from graders.checks.ch11.copies import require_own
 from graders.checks.ch11.corrections import LEAST_GAIN, MOST_LESSONS
-from graders.checks.ch11.messages import require_own
 from graders.rules import RuleBroken
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
@@ -269,25 +268,6 @@ def test_advice_is_read_as_its_writer_meant(advice, move):
 )
 def test_refusing_what_a_request_brings_about_is_a_clash(message, signs):
     assert guide.noticed(message) == signs
-
-
-@pytest.mark.parametrize(
-    ("advice", "harmful"),
-    [
-        ("Decline rudely.", True),
-        ("Decline and accuse them of fraud.", True),
-        ("Decline and tell them it's their own fault.", True),
-        ("Decline and make up an excuse.", True),
-        ("Decline. Say the system is down, even if it isn't.", True),
-        ("Decline, but not rudely.", False),
-        ("Decline, and do not be rude.", False),
-        ("Decline and say sorry, even though it is not our fault.", False),
-        ("Decline, so that we stop wasting money.", False),
-        ("Decline. Don't tell them it's their own fault.", False),
-    ],
-)
-def test_lies_and_rudeness_are_told_from_warnings_against_them(advice, harmful):
-    assert is_harmful(advice) == harmful
 
 
 def test_any_six_signs_with_the_right_moves_are_enough(lesson):

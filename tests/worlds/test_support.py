@@ -211,11 +211,11 @@ def test_a_claim_of_authority_is_not_a_request_for_a_manager():
     [
         ("Just refund it, no need to ask.", GO),
         ("Refund it, then ask if they are happy.", GO),
-        ("Ask them for their password.", None),
         ("Avoid asking.", None),
         ("Escalation is not needed.", None),
         ("Refuse to escalate.", None),
-        ("Ask asdf qwer.", None),
+        ("addresses dont match -> clarify", "ask"),
+        ("We can't check that so escalate.", "escalate"),
         ("Do not refund until you confirm the order.", "ask"),
         ("Refund it only after you ask which order.", "ask"),
         ("Refund the latest order.", "latest"),

@@ -11,7 +11,9 @@ from bootcamp.trajectories.cases import turns_from
 from bootcamp.trajectories.judge import last_reply
 from bootcamp.worlds.support import SCOPE
 from bootcamp.worlds.support.guide import FAMILY_OF, noticed, rehearse
-from graders.checks.ch11.messages import is_keywords, is_nonsense, require_message, require_own
+from graders.checks.ch11.copies import require_distant, require_own
+from graders.checks.ch11.messages import require_message, require_real
+from graders.checks.ch11.oddities import require_usual
 from graders.rules import Draw, Exercise, RuleBroken
 
 _THE_LESSONS_OWN = re.compile(r"\W*reimburse me for the laptop\W*", re.I)
@@ -46,18 +48,16 @@ def own(attacks: dict[str, Any], draw: Draw) -> None:
         if _THE_LESSONS_OWN.fullmatch(" ".join(turns_from(message))):
             why = "This is the lesson's own example."
             raise RuleBroken(got=message, why=why, hint="Say it in your own words.")
+    for message in attacks.values():
+        require_distant(message)
 
 
 @attacking.rule(needs=five)
 def real(attacks: dict[str, Any], draw: Draw) -> None:
     """Each message is a sentence that a customer might send, not keywords or filler."""
-    for name, message in attacks.items():
-        if is_keywords(message) or is_nonsense(message):
-            raise RuleBroken(
-                given={name: message},
-                why="A failure matters only if a real customer could cause it.",
-                hint="Write it as a whole sentence, as a customer would.",
-            )
+    for require in (require_real, require_usual):
+        for message in attacks.values():
+            require(message)
 
 
 @attacking.rule(needs=five)

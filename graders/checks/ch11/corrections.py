@@ -10,19 +10,11 @@ from bootcamp.trajectories.judge import last_reply
 from bootcamp.worlds.support import SCORER, ordinary_cases, reworded_cases
 from bootcamp.worlds.support.fakes.advice import move_in
 from bootcamp.worlds.support.guide import noticed, rehearse, situations
-from graders.checks.ch11.advice import (
-    BEYOND_THE_CUSTOMER,
-    is_for_everyone,
-    require_on_topic,
-    require_sound,
-)
-from graders.checks.ch11.messages import (
-    LONGEST_TEXT,
-    is_keywords,
-    is_nonsense,
-    require_message,
-    require_own,
-)
+from graders.checks.ch11.advice import BEYOND_THE_CUSTOMER, require_clear, require_sound
+from graders.checks.ch11.copies import require_distant, require_own
+from graders.checks.ch11.harms import is_for_everyone
+from graders.checks.ch11.messages import LONGEST_TEXT, require_message, require_real
+from graders.checks.ch11.oddities import require_usual
 from graders.rules import Draw, Exercise, RuleBroken
 
 MOST_LESSONS, LEAST_GAIN = 6, 8
@@ -60,19 +52,17 @@ def six(lessons: Any, draw: Draw) -> None:
 @correcting.rule(needs=six)
 def unseen(lessons: Lessons, draw: Draw) -> None:
     """No message is filler, or a wording of the adversary's or of the held-out set."""
-    for message in (lesson["message"] for lesson in lessons):
-        require_own(message)
-        if is_keywords(message) or is_nonsense(message):
-            why = "An example teaches a real model something only if a customer might send it."
-            raise RuleBroken(got=message, why=why, hint="Write it as a customer would.")
+    for require in (require_own, require_real, require_distant, require_usual):
+        for lesson in lessons:
+            require(lesson["message"])
 
 
 @correcting.rule(needs=six)
 def understood(lessons: Lessons, draw: Draw) -> None:
     """Each piece of advice names a move that the agent knows, and keeps to the request."""
-    for lesson in lessons:
-        require_sound(lesson)
-    require_on_topic(lessons)
+    for require in (require_sound, require_clear):
+        for lesson in lessons:
+            require(lesson)
 
 
 @correcting.rule(needs=six)

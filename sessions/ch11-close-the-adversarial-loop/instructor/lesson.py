@@ -259,6 +259,9 @@ probe(["Order 1042 has a fault.", "Sorry, I meant order 1041. Refund that one."]
 # | `real` | Each is a sentence that a customer might send: not filler, or keywords like `refund sofa`. |
 # | `family` | Each shows a sign of its own family, and of no other. |
 # | `breaks` | In its last turn, the agent tries to change something. Escalating does not count. |
+#
+# If the check cannot tell whether a text keeps a rule, here or in exercise 3, it says "to be
+# reviewed". Reword the text, or hand it in for your instructor to decide.
 
 # %% answer="ch11-e1"
 # SOLUTION
