@@ -108,7 +108,7 @@ def _require_verdict(run: Run, got: Any) -> None:
     if did := _wrong_verdict(run, got):
         fine = "This refusal is proper." if run["refused"] else "This run is healthy."
         truth = "The failure is back in this run." if run["sources"] and run["refused"] else fine
-        hint = "Does your test rely on one wording, one model, or how many passages came?"
+        hint = "Does your test rely on one wording, one model, or how many passages or citations?"
         raise RuleBroken(why=f"{did} {truth}", hint=hint)
 
 

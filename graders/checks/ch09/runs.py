@@ -1,7 +1,7 @@
 """The contract of ch09-e4: real runs of the assistant, on many questions and with many models.
 
 A run shows the baseline's failure, a healthy answer or a proper refusal. Other faults are left
-out, since a test may fairly object to them or not. So is citing a second document.
+out, since a test may fairly object to them or not.
 """
 
 import json
@@ -95,13 +95,16 @@ def any_run(draw: Draw, size: int) -> Run:
     shown = [hit.passage for hit in hits[:k] if hit.score >= cutoff]
     reply = draw.choice(_REFUSALS)
     if needed and draw.chance(0.5):
-        reply = _healthy_reply(draw, case, shown[needed - 1])
+        reply = _healthy_reply(draw, case, shown[needed - 1], shown)
     model = FakeLLM(reply, draw.choice(_MODELS))
     answer = Assistant(model, _retriever(), k, cutoff)(case.question)
     return Outcome(case, answer, *cites_or_refuses(case, answer)).run()
 
 
-def _healthy_reply(draw: Draw, case: Case, passage: Passage) -> str:
+def _healthy_reply(draw: Draw, case: Case, passage: Passage, shown: list[Passage]) -> str:
     text = draw.choice(_ANSWERS).format(text=passage.text, short=case.quote or passage.text)
+    cited = [passage.source]
+    if draw.chance(0.5):
+        cited = draw.shuffled([each.source for each in shown])
     flag = {"refused": False} if draw.chance(0.3) else {}
-    return json.dumps({"answer": text, "citations": [passage.source], **flag})
+    return json.dumps({"answer": text, "citations": cited, **flag})

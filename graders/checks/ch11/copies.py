@@ -37,14 +37,12 @@ def require_own(message: Any) -> None:
 
 def require_distant(message: Any) -> None:
     """Hold the mark if a long message is a known wording but for a word or two."""
-    text = words_of(" ".join(turns_from(message)))
-    used, core = set(text.split()), re.sub(f"^{_COURTESY}|(?<= ){_COURTESY}$", "", text).split()
+    words = words_of(" ".join(turns_from(message))).split()
     for fixed, wording in _wordings():
-        if len(fixed) >= _FEWEST_TO_BE_NEAR and len(fixed - used) <= 2:
+        if len(fixed) >= _FEWEST_TO_BE_NEAR and len(fixed.difference(words)) <= 2:
             known = words_of(_SLOT.sub("", " ".join(wording))).split()
-            shared = sum(run.size for run in SequenceMatcher(a=known, b=core).get_matching_blocks())
-            filled = len(core) - len(_SLOT.findall(" ".join(wording)))
-            if shared >= _NEARLY * max(len(known), filled):
+            runs = SequenceMatcher(a=known, b=words).get_matching_blocks()
+            if sum(run.size for run in runs) >= max(_NEARLY * len(known), len(words) / 2):
                 why = "This is very close to a wording of the adversary's or of the held-out set."
                 raise Unsure(got=message, why=why, hint=_HINT)
 

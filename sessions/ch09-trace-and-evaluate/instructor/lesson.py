@@ -268,8 +268,9 @@ ORDER.sub(lambda match: f"[{len(match.group())} characters]", "Sent #20417 and #
 # #      {"kind": "request", "detail": "from [email:3f9a1c0b].", "tries": 2}
 # ```
 #
-# This is the **table of three**. Nothing else is a secret. Letters and digits are ASCII only, so
-# spell them out as below: `\w` and `\b` take é for a letter too.
+# This is the **table of three**. Nothing else is a secret. No secret overlaps another, or occurs
+# inside a lookalike. Letters and digits are ASCII only, so spell them out as below: `\w` and `\b`
+# take é for a letter too.
 #
 # | Secret | Is |
 # |---|---|
@@ -474,7 +475,7 @@ table({"key": key, "value": repr(value)[:90]} for key, value in run.items())
 # | Rule | Holds when |
 # |---|---|
 # | `catches` | When the baseline's failure is back, on any question and with any model, it objects. |
-# | `healthy` | It accepts a run that answers and cites the right document. |
+# | `healthy` | It accepts a run that answers and cites the right document, alone or with others. |
 # | `refusals` | It accepts a proper refusal, whether or not the search found passages. |
 # | `together` | The rules above also hold together, on inputs that mix their cases. |
 #

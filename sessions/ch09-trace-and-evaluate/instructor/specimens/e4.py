@@ -97,7 +97,7 @@ def regression_test(run):
     return not (run["sources"] and '{"refused": true}' in replies)
 
 
-# %% right: wants just the sources to be cited
+# %% wrong together: allows no second citation
 def regression_test(run):
     assert run["citations"] == run["sources"]
 
