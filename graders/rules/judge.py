@@ -125,7 +125,7 @@ def _verdicts(
 
 def _doubt(verdict: Verdict) -> str:
     shown = "; ".join(text for _, text in verdict.evidence)
-    return f"The rule `{verdict.rule}` could not judge {shown or 'this answer'}. {verdict.promise}"
+    return f"The rule `{verdict.rule}` could not judge {shown or 'this answer'} ({verdict.why})"
 
 
 def _broken(rule: Rule, broken: RuleBroken) -> Verdict:

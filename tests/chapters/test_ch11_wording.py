@@ -1,8 +1,10 @@
 """How chapter 11's rules read English. A score of None is a held mark."""
 
 import random
+import sys
 
 import pytest
+from support.notebooks import bootcamp, lesson, position, save
 
 from graders.checks.ch11 import attacking, correcting
 from graders.checks.ch11.harms import harms_in, known_harms
@@ -90,10 +92,17 @@ def test_a_message(message, score):
     assert judge(attacking, LocalSource(ATTACKS | {"out_of_scope": message}), 0).score == score
 
 
-def test_a_doubt_tells_the_student_the_word_and_the_instructor_the_text():
-    result = with_advice("Ask about bananas.")
-    assert 'cannot see what "bananas" has to do' in str(result)
-    assert '`understood` could not judge "Ask about bananas."' in result.doubt
+@pytest.mark.skipif(sys.platform != "linux", reason="confinement needs Linux")
+def test_a_doubt_tells_the_student_the_word_and_waits_for_the_instructor(tmp_path):
+    assert 'cannot see what "bananas" has to do' in str(with_advice("Ask about bananas."))
+    document = lesson("ch11")
+    cell = document["cells"][position(document, "ch11-e3")]
+    cell["source"] = "".join(cell["source"]).replace("Ask which order it was.", "Ask for bananas.")
+    save(document, tmp_path / "in" / "ana" / "ch11.ipynb")
+    assert "1 mark with a result in doubt" in bootcamp("collect", "in", cwd=tmp_path).stdout
+    assert 'could not judge "Ask for bananas."' in bootcamp("held", cwd=tmp_path).stdout
+    bootcamp("settle", "ana", "--passed", cwd=tmp_path)
+    assert '"ana","ch11",3,3' in bootcamp("export", "--format", "csv", cwd=tmp_path).stdout
 
 
 def test_no_jumble_of_the_patterns_own_words_crashes_a_rule():

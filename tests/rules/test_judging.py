@@ -95,5 +95,5 @@ def test_a_rule_that_is_unsure_holds_the_mark_unless_another_breaks():
 
     sure, unsure, long = (judge(motto, LocalSource(t), 0) for t in ("Hi", "Oh?", "Oh, do you?"))
     assert (sure.score, unsure.score, long.score) == (1, None, 0)
-    assert unsure.doubt == 'The rule `kind` could not judge "Oh?". It is kind.'
+    assert unsure.doubt == 'The rule `kind` could not judge "Oh?" (This may be sarcasm.)'
     assert "to be reviewed" in str(unsure)
