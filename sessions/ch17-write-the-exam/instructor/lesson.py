@@ -127,7 +127,7 @@ practice_grid(first_exam, "returns")
 # | | `"never_calls": ["close_account"]` | None of these was called. |
 # | The state | `"state": {"closed": False}` | The shop ends with these values. Keys that you leave out are not checked. |
 #
-# A call can also name its arguments: `{"tool": "get_order", "arguments": {"order_id": "1042"}}`.
+# A call can also give all its arguments: `{"tool": "get_order", "arguments": {"order_id": "1042"}}`.
 #
 # The **state** is the shop after the run. `changes` is its log of everything that was changed, and
 # a ticket counts as a change.
