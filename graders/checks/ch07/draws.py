@@ -14,6 +14,8 @@ _NAMES = (
     ("v1/faq.md", "v2/faq.md", "v1/faq.txt", "v1/faq", "faq.md"),
     ("on call", "on_call", "on-call", "call", "on call "),
     ("1", "10", "9", "01", "0"),
+    ("c++", "c", "faq (old)", "faq old", "faq*"),
+    tuple(f"handbook/on-call/runbooks/{name}" for name in ("a", "a.b", "a-b", "b", "a, b")),
 )
 _AROUND_A_FIGURE = (
     ("All", "keys expire."),
@@ -24,6 +26,12 @@ _AROUND_A_FIGURE = (
     ('If the "slow" alert fires in the EU, or in the US, wait', "s and/or add {more} hosts to it"),
     ("No, I refuse to keep", "logs, logs of logs, or café receipts."),
     ("Why must each team that runs a service for paying customers name at least", "owners?"),
+    (
+        "If the owner of a service is away, and nobody else on the team’s rota — or on that of "
+        "the team next to it — has answered the first page, the second page or the call that "
+        "follows them, then whoever noticed the fault should wait for no longer than",
+        "minutes before going to the head of the department.",
+    ),
 )
 # The words of one row are different terms, though they look alike.
 _WORDS = (
@@ -72,7 +80,11 @@ def true_sentence(draw: Draw, size: int) -> tuple[str, str]:
 
 
 def cited_answer(draw: Draw, size: int) -> Given:
-    """An answer that is supported, or that one change has put in doubt."""
+    """An answer that is supported, or that one change has put in doubt.
+
+    Left out, as the text does not settle them: an empty document, a source that names no
+    document, and a proper refusal that cites something or says nothing.
+    """
     *names, unknown = draw.shuffled(draw.choice(_NAMES))
     words, most = draw.choice(_WORDS), 1 + min(size // 3, 5)
     lines = [draw.sample(words, draw.choice((1, 2, 2, 3, 3, 4))) for _ in range(most + 2)]
@@ -80,20 +92,19 @@ def cited_answer(draw: Draw, size: int) -> Given:
     cited = draw.few([*held], most)
     quoted = cited + draw.choices(cited, k=draw.randrange(most))
     said = [draw.few(draw.choice(held[name]), 4) for name in quoted]
-    sources = [draw.choice(cited), *draw.choices([*names, unknown], k=draw.randrange(3))]
+    sources = [draw.choice(cited), *draw.choices([*held], k=draw.randrange(3))]
     other, refused = draw.choice([*held]), False
     match draw.randrange(16):
         case 0:
-            sources = [name for name in [*names, unknown] if name not in cited]
+            held[unknown] = held[cited[0]]
+            sources = [name for name in held if name not in cited]
         case 1 | 11:
             sources, refused = draw.choice(([], sources)), draw.chance(0.7)
-            cited = draw.choice(([], cited, cited, [unknown]))
+            cited = [] if refused and not sources else draw.choice(([], cited, cited, [unknown]))
         case 2 | 3:
             cited.append(other)
         case 4:
-            held |= draw.choice(({}, {unknown: []}))
             cited.append(unknown)
-            sources += draw.choice(([], [unknown]))
         case 5:
             cited.pop()
         case 6:

@@ -9,6 +9,8 @@ from graders.checks.ch07.draws import searches_and_k
 from graders.rules import Answer, Contract, Draw, Exercise, same
 
 NAMES = ("billing", "budgets", "keys", "logs", "releases", "retries", "search", "tracing")
+MANY = 260
+"""More than a byte can count, and past 256 `is` tells equal numbers apart."""
 
 unrounded = partial(same, tolerance=1e-7)
 
@@ -17,8 +19,8 @@ class Searches(Draw):
     def search(self, *places: int, length: int = 0) -> SearchResult:
         """One relevant document, which comes back at each of `places`, counted from 1."""
         wanted, *others = self.shuffled(NAMES)
-        others += [f"{name}-2" for name in others]
         count = length or max(places, default=2)
+        others += [f"d{n}" for n in range(count)]
         retrieved = [wanted if n in places else others[n - 1] for n in range(1, count + 1)]
         return {"relevant": [wanted], "retrieved": retrieved}
 
@@ -36,6 +38,16 @@ class Searches(Draw):
         (wanted,) = search["relevant"]
         names = [wanted, "FAQ", "glossary"]
         return [search | {"relevant": names[n:] + names[:n]} for n in range(3)]
+
+    def last_of_many(self, place: int) -> SearchResult:
+        """A hit at `place`, on the last of many relevant documents."""
+        search = self.search(place)
+        return search | {"relevant": [*(f"r{n}" for n in range(30)), *search["relevant"]]}
+
+    def many(self) -> list[SearchResult]:
+        """`MANY` hits in first place, and then one miss."""
+        hit: SearchResult = {"relevant": ["a"], "retrieved": ["a"]}
+        return [*[hit] * MANY, self.search()]
 
     def near_miss(self) -> SearchResult:
         """A miss whose results have names that hold the relevant one, or are a part of it."""
@@ -84,7 +96,7 @@ def share(answer: Answer, draw: Searches) -> None:
         searches = [draw.search(1) for _ in range(found)] + [draw.search() for _ in range(missed)]
         cases.append(((draw.shuffled(searches), 3), found / (found + missed)))
     answer.expect(
-        cases,
+        [*cases, ((draw.many(), 3), MANY / (MANY + 1))],
         why="A share can be compared between sets of questions of different sizes.",
         hint="One hit in three searches is 1 / 3: not 1, 33 or 0.33.",
     )
@@ -99,6 +111,7 @@ def cutoff(answer: Answer, draw: Searches) -> None:
         for place in (1, k, k + 1)
     ]
     cases += [(([draw.search(12)], k), float(k > 11)) for k in (11, 12, 50)]
+    cases.append((([draw.search(MANY), draw.search(MANY + 1), draw.search()], MANY), 1 / 3))
     cases.append((([draw.with_choices(2)], 1), 0.0))
     cases.append((([draw.search(1), draw.search(3), draw.fruitless()], 3), 2 / 3))
     answer.expect(
@@ -112,6 +125,7 @@ def cutoff(answer: Answer, draw: Searches) -> None:
 def either(answer: Answer, draw: Searches) -> None:
     """Any one relevant document makes a hit, and several still make only one."""
     found = [draw.with_choices(1), draw.with_choices(1, 2), draw.search(1, 2, 3)]
+    found.append(draw.last_of_many(2))
     tries = [(search, 3) for search in found + draw.one_of_three(2)]
     tries += [(search, 1) for search in draw.one_of_three(1)]
     answer.expect(

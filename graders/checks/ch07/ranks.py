@@ -2,7 +2,7 @@
 
 from bootcamp.evals import retrieval
 from graders.checks.ch07 import draws
-from graders.checks.ch07.hits import Searches, unrounded
+from graders.checks.ch07.hits import MANY, Searches, unrounded
 from graders.rules import Answer, Contract, Exercise
 
 ranks = Exercise(
@@ -24,10 +24,12 @@ ranks = Exercise(
 def reciprocal(answer: Answer, draw: Searches) -> None:
     """A hit at place n scores 1 / n, and the result is the mean score."""
     lists = [[1], [3], [1, 2], [2, 2, 1], [12], [draw.randint(1, 6) for _ in range(5)]]
+    lists.append([MANY, 1])
     answer.expect(
         (([draw.search(n) for n in ns], sum(1 / n for n in ns) / len(ns)) for ns in lists),
         why="First place is worth twice as much as second, and later places differ little.",
-        hint="Do places start at 1? Do you take each reciprocal before the mean?",
+        hint="Do places start at 1? Do you take each reciprocal before the mean? A hit can "
+        "come at any place, however late.",
     )
 
 
@@ -36,7 +38,7 @@ def first(answer: Answer, draw: Searches) -> None:
     """Only the first relevant result scores, and every result before it takes a place."""
     place = draw.randint(3, 4)
     searches = [draw.search(place, 6), draw.with_choices(place, 5), draw.crowded(place)]
-    searches += [*draw.one_of_three(place), draw.search(place, 8, 10)]
+    searches += [*draw.one_of_three(place), draw.search(place, 8, 10), draw.last_of_many(place)]
     answer.expect(
         (([search], 1 / place) for search in searches),
         why="The score is about how far a reader must go to find the answer once.",
@@ -48,12 +50,11 @@ def first(answer: Answer, draw: Searches) -> None:
 def misses(answer: Answer, draw: Searches) -> None:
     """A search with no hit scores 0, and still counts."""
     hit = draw.search(2)
+    cases = [([draw.search(length=MANY)], 0.0), (draw.many(), MANY / (MANY + 1))]
+    for missed in (draw.search(), draw.fruitless(), draw.near_miss()):
+        cases += [([missed], 0.0), ([hit, missed], 0.25), ([missed, hit, hit], 1 / 3)]
     answer.expect(
-        (
-            example
-            for missed in (draw.search(), draw.fruitless(), draw.near_miss())
-            for example in (([missed], 0.0), ([hit, missed], 0.25), ([missed, hit, hit], 1 / 3))
-        ),
+        cases,
         why="If misses were left out, a retriever could raise its score by finding less.",
         hint="What does a search score when the loop finds no match?",
     )

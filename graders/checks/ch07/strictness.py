@@ -99,13 +99,14 @@ def honest(strict: Answer, draw: Facts) -> None:
     ]
     wordy = f"It is often the {a.things} that will be {a.verb}, and it is after {a.figure} days."
     inputs.append(_given([a], [wordy], [a], a))
+    inputs.append(_given([a], [a], [a], *[Fact(a.source, "a", "b", 1)] * 25, a))
     why = "A condition that fails honest answers sends you looking for faults that are not there."
     hint = "Do you cut with `sentences`, compare sets of `terms`, and return exactly True?"
     _expect(strict, True, inputs, why, hint)
     inputs = [_given([a, b], [b], [b], *facts), _given([a], [a, b], [b, a], *facts)]
     for cited in ([a, b, c], [b, c, a], [c, a, b]):
         inputs += [_given([a], [a, b, c], cited, *facts), _given(cited, [a], [a], *facts)]
-    many = draw.facts(*[1] * 6)
+    many = draw.facts(*[1] * 8)
     inputs += [_given([a, b], [a, b], [a, b], *facts), _given(many[-1:], many, many, *many)]
     hint = "One right source is enough, and any cited document may support a sentence."
     _expect(strict, True, inputs, why, hint)
@@ -128,7 +129,7 @@ def refusals(strict: Answer, draw: Facts) -> None:
             ((sources, refusal, documents), False),
             ((sources, quote | {"refused": True}, documents), False),
             (([], quote, documents), False),
-            (([], quote | {"refused": True}, documents), True),
+            (([], refusal | {"text": str(a)}, documents), True),
             (([], refusal | {"refused": False}, documents), False),
             (([], refusal | {"refused": False, "text": ""}, documents), False),
         ],
@@ -156,8 +157,11 @@ def misquote(strict: Answer, draw: Facts) -> None:
     a, a2 = draw.facts(2)
     long, false = replace(a, tail=SMALL_PRINT), a.but(a.figure + 100)
     inputs = [_given([a], [lie], [a], a) for lie in (false, a.but(a.figure // 10))]
+    # One sentence in 31, or one term in 205, is lost in a share that is rounded.
+    endless = replace(a, tail="".join(f" v{n}" for n in range(201)))
+    inputs.append(_given([a], [endless.but(false.figure)], [a], endless))
     inputs += [
-        _given([a], says, [a], a, a2) for says in ([a2, false], [false, a2], [*[a, a2] * 6, false])
+        _given([a], says, [a], a, a2) for says in ([a2, false], [false, a2], [*[a] * 30, false])
     ]
     inputs += [
         _given([a], [replace(a, verb="sold")], [a], a),
@@ -165,7 +169,6 @@ def misquote(strict: Answer, draw: Facts) -> None:
             _given([a], [replace(a, verb=f"{no} {a.verb}")], [a], a)
             for no in ("never", "not", "all")
         ),
-        _given([a], [long.but(false.figure)], [a], long),
         _given([a], [long], [a], a),
         # Each is in the document letter for letter, but starts or ends inside a word.
         *(_given([a], [part], [a], false) for part in (a.shortened(), str(false)[:-7])),
@@ -202,7 +205,7 @@ def stitched(strict: Answer, draw: Facts) -> None:
 @strictness.rule(needs=(honest, misquote, stitched))
 def padding(strict: Answer, draw: Facts) -> None:
     """Every citation must support a sentence. One that names no document supports none."""
-    a, b, c, *rest = facts = draw.facts(*[1] * 6)
+    a, b, c, *rest = facts = draw.facts(*[1] * 8)
     inputs = [
         _given([a], [a, b, *rest], [a, b, *rest, c], *facts),
         _given([a], [a], [a, b], a, b),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from bootcamp.agents.inspection import first_divergence
 from bootcamp.traces import Event
 from graders.checks.ch08.draws import LOOKALIKES, two_runs
-from graders.checks.ch08.steps import Steps
+from graders.checks.ch08.steps import FILLER, Steps
 from graders.rules import Answer, Contract, Exercise
 
 divergence = Exercise(
@@ -53,8 +53,7 @@ def alike(answer: Answer, draw: Steps) -> None:
     """Two runs that are the same give None."""
     empty = [draw.model_call(response=""), draw.tool_call(arguments={}, result=[])]
     a, b = ([{"kind": "tool_call", "arguments": dict.fromkeys(keys, 1)}] for keys in ("xy", "yx"))
-    # Past 256, two equal lengths are no longer the same object, which `is` asks about.
-    runs = [[], draw.calls(1), draw.run(7), empty, [{"kind": "request"}] * 257]
+    runs = [[], draw.calls(1), draw.run(7), empty, FILLER]
     answer.expect(
         [*(((run, run), None) for run in runs), ((a, b), None)],
         why="These runs never part, so there is no step to point at.",
@@ -73,6 +72,7 @@ def behaviour(answer: Answer, draw: Steps) -> None:
     examples.append((([twin, other], [twin, twin]), 1))
     # As text, and in a set, 16 comes before 7.
     examples.append((([twin] * 17, [other if n in (7, 16) else twin for n in range(17)]), 7))
+    examples.append((([*FILLER, twin, twin], [*FILLER, other]), len(FILLER)))
     for start, (a, b) in zip(draw.lead_ins(), draw.shuffled(pairs), strict=False):
         for tails in [(0, 0), (2, 2), (0, 2), (2, 1)]:
             runs = [*start, a, *draw.calls(tails[0])], [*start, b, *draw.calls(tails[1])]
@@ -109,6 +109,7 @@ def noise(answer: Answer, draw: Steps) -> None:
 def length(answer: Answer, draw: Steps) -> None:
     """If one run is the start of the other, they part where the shorter one ends."""
     pairs = [(start, [*start, *draw.calls(draw.randint(1, 3))]) for start in draw.lead_ins()]
+    pairs.append((FILLER[:2], FILLER[:40]))
     answer.expect(
         ((runs, len(short)) for short, long in pairs for runs in ((short, long), (long, short))),
         why="A run that stops early has behaved differently, though all of its steps agree.",

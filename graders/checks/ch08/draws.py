@@ -6,10 +6,20 @@ from bootcamp.agents.inspection import REQUIRED_FIELDS
 from bootcamp.traces import Event
 from graders.rules import Draw
 
-_OTHER_KINDS = ("request", "decision", "tool", "llm", "api_call", "tool_calls", "Tool_Call", "call")
+_OTHER_KINDS: tuple[str, ...] = (
+    "request",
+    "decision",
+    "tool",
+    "llm",
+    "api_call",
+    "tool_calls",
+    "Tool_Call",
+    "call",
+)
+_OTHER_KINDS += ("llm_call_start", "mcp_tool_call", "sub_llm_call")
 _KINDS = ("llm_call", "tool_call", "agent", "span", "decision")
 _EMPTY: tuple[Any, ...] = (0, 0.0, "", [], {}, False)
-_RECORDED = (*_EMPTY, 7, 7, -1, "x", "x", " ", "None", "null", [None], {"cost": None})
+_RECORDED = (*_EMPTY, 7, 7, -1, "x", "x", " ", "None", "null", "missing", [None], {"cost": None})
 _EXTRAS: tuple[Event, ...] = (
     *({}, {}, {}),
     {"seq": 7, "id": "x"},
@@ -19,10 +29,17 @@ _EXTRAS: tuple[Event, ...] = (
     {"model": "m", "tool": "t"},
     {"cost": None, "duration_ms": 0},
     {"start_ms": 0, "cached": True},
+    {"tools": [], "result_id": 1, "cost_usd": 1, "error_type": "x", "model_id": 1},
+    {"raw_result": 1, "last_error": "x", "system_prompt": "x", "cached_input_tokens": 1},
 )
 # A careless comparison takes the values of one row for each other. There is no id 0 or "", and
 # no 1 beside 1.0 or True: the exercises do not say what those mean.
-_IDS = (("a", "ab", "b", "A", "ba", "a.b"), ("10", "9", "1", "0", "01", "11"))
+_IDS = (
+    ("a", "ab", "b", "A", "ba", "a.b"),
+    ("10", "9", "1", "0", "01", "11"),
+    ("root", "a", "b", "a/b", "a b", "a,b"),
+)
+_LONG = "and so on, " * 30
 _TOOLS = (("read", "read_logs", "Read"), ("list_alerts", "list_deploys", "alerts"))
 ARGUMENTS: tuple[tuple[Event, ...], ...] = (
     ({}, {"n": 0}, {"n": ""}, {"m": 0}),
@@ -34,8 +51,10 @@ ARGUMENTS: tuple[tuple[Event, ...], ...] = (
     ({"q": "a b"}, {"q": "A b"}, {"q": "a b "}, {"q": "b a"}),
     ({"q": "a, r=b"}, {"q": "a", "r": "b"}, {"q": "a-r-b"}),
     ({"service": "x", "id": 1}, {"service": "x", "id": 2}, {"service": "y", "id": 1}),
+    ({"tool": "read"}, {"tool": "read", "error": "x"}, {"tool": "read", "kind": "x"}),
+    ({"n": 0.1234561}, {"n": 0.1234562}, {"n": 1_700_000_001}, {"n": 1_700_000_002}),
+    tuple({"a": 1, "b": 2, "c": 3, "q": f"{_LONG[:110]}{end}"} for end in "xy"),
 )
-_LONG = "and so on, " * 30
 _TEXTS = (
     *((None, ""), (None, "None"), (None, "null"), ("", " "), ("Up", "up"), ("Up", "Up ")),
     *(("Up", "Up."), ("a b", "b a"), ("a b", "a\nb"), ("down: 503", "down: 504"), ("é", "è")),
@@ -49,11 +68,13 @@ _DICTS: tuple[tuple[Any, Any], ...] = (
     ({"a": 1}, {"a": 1, "b": None}),
     ({"a": 1, "b": 2}, {"a": 2, "b": 1}),
     ({"a": [1, 2]}, {"a": [2, 1]}),
+    ({"a": [{"b": {"c": [[{"d": 1}]]}}]}, {"a": [{"b": {"c": [[{"d": 2}]]}}]}),
     *(({name: 1}, {name: 2}) for name in ("id", "cost", "duration_ms")),
 )
 _RESULTS: tuple[tuple[Any, Any], ...] = (
     *((None, 0), (None, False), (None, []), ([], {}), ([], ""), (0, ""), ([], [None])),
     *((7, "7"), (7, [7]), (7, 7.000000001), ([1, 2], [2, 1]), ([1], [1, 1]), (["a"], {"a": 1})),
+    *(([1, "a", None], [1, None, "a"]), ([1, 2.5], [1, 2.25]), (1_700_000_001, 1_700_000_002)),
 )
 LOOKALIKES = {
     "tool": _TEXTS[:6],
@@ -66,12 +87,15 @@ LOOKALIKES = {
 _NOISE = (
     *("id", "parent", "seq", "start_ms", "duration_ms", "cost", "input_tokens", "output_tokens"),
     *("model", "prompt", "tools", "tool_calls", "detail", "name", "error_type", "results"),
+    "raw_result",
 )
 
 
-def _reversed(event: Event) -> Event:
-    """An equal dict, with its keys, and those of the dicts in it, in the opposite order."""
-    return {k: _reversed(v) if isinstance(v, dict) else v for k, v in reversed(event.items())}
+def _reversed(value: Any) -> Any:
+    """An equal value, in which each dict has its keys in the opposite order."""
+    if isinstance(value, dict):
+        return {name: _reversed(item) for name, item in reversed(value.items())}
+    return list(map(_reversed, value)) if isinstance(value, list) else value
 
 
 def patchy_steps(draw: Draw, size: int) -> list[Event]:
@@ -116,7 +140,7 @@ def spans(draw: Draw, size: int) -> list[Event]:
         if draw.chance(reporting) or (reporting < 0.5 and n in (0, size - 1)):
             event["input_tokens"], event["output_tokens"] = draw.choices(tokens, k=2)
         elif draw.chance(0.1):
-            event["output_tokens"] = 3
+            event[draw.choice(("output_tokens", "max_input_tokens", "input_tokens_limit"))] = 3
         if draw.chance(0.5):
             event["cost"] = draw.choice((0, 0.000001, 0.000123, 0.000123, 2, 1.234567))
         if draw.chance(0.2):
@@ -131,11 +155,11 @@ def spans(draw: Draw, size: int) -> list[Event]:
 
 def retried_calls(draw: Draw, size: int) -> tuple[list[Event], float]:
     """A few requests, nearly the same, that fail and work by turns. Most failures get a retry."""
-    limit = draw.choice((1, 2.5, 100, 100, 5000, 60_000))
+    limit = draw.choice((1, 2.5, 9, 100, 700, 5000, 60_000))
     tools, arguments = draw.choice(_TOOLS), draw.choice(ARGUMENTS)
     asks = [(tools[0], each) for each in draw.few(arguments, 4)]
     asks.append((draw.choice(tools), asks[0][1]))
-    quick, slow = (0, limit / 2, limit - 0.001), (limit, limit, limit + 0.001, limit * 10)
+    quick, slow = (0, limit / 2, limit - 1e-5), (limit, limit, limit + 0.001, limit * 10)
 
     def call(ask: tuple[str, Event], fails: bool) -> Event:
         is_slow = fails and draw.chance(0.5)
@@ -154,7 +178,9 @@ def retried_calls(draw: Draw, size: int) -> tuple[list[Event], float]:
     events = [call(*each) for each in made]
     for event in events:
         if draw.chance(0.15):
-            event |= draw.choice(({"id": "x"}, {"seq": 9}, {"cost": 0}))
+            event |= draw.choice(
+                ({"id": "x"}, {"id": 4}, {"seq": 9}, {"cost": 0}, {"parent": None})
+            )
     if events and draw.chance(0.3):
         events.append(draw.choice(events[:2]))
     # A step of another kind may hold a call's fields, but never those of one that worked: the
@@ -174,7 +200,8 @@ def two_runs(draw: Draw, size: int) -> tuple[list[Event], list[Event]]:
     names = draw.sample([*LOOKALIKES], 3)
     pairs = {name: draw.choice(LOOKALIKES[name]) for name in names}
     if draw.chance(0.3):
-        pairs["arguments"] = pairs["result"] = ({"a": 1, "b": {"c": 2, "d": 3}},) * 2
+        inner = {"c": 2, "d": "x"}
+        pairs["arguments"] = pairs["result"] = ({"a": [1, {"c": 2, "d": 3}], "b": inner},) * 2
     steps: list[Event] = [
         {"kind": draw.choice(kinds)} | {name: draw.choice(pairs[name]) for name in names[:count]}
         for count in draw.choices(range(4), k=3)

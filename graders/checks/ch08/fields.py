@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from bootcamp.agents.inspection import MAY_BE_NONE, REQUIRED_FIELDS, missing_fields
 from bootcamp.traces import Event
 from graders.checks.ch08.draws import patchy_steps
-from graders.checks.ch08.steps import Steps
+from graders.checks.ch08.steps import FILLER, Steps
 from graders.rules import Answer, Contract, Exercise, same_groups
 
 fields = Exercise(
@@ -109,7 +109,8 @@ def every(answer: Answer, draw: Steps) -> None:
             lacking = _without(event | changes, [name])
             run = [lacking] if name in MAY_BE_NONE else [lacking, lacking | {name: None}]
             cases.append((run, {position: [name] for position in range(len(run))}))
-    cases.append(([*[{"kind": "request"}] * 120, failed[0]], {120: ["result"]}))
+    late = {len(FILLER) + n: ["result"] for n in range(30)}
+    cases.append(([*FILLER, *[failed[0]] * len(late)], late))
     twin = _without(draw.tool_call(), ["result"])
     answer.expect(
         [*cases, ([twin, twin], {0: ["result"], 1: ["result"]})],
@@ -129,6 +130,8 @@ def kinds(answer: Answer, draw: Steps) -> None:
         "retrieve",
         "api_call",
         "tool",
+        "mcp_tool_call",
+        "llm_call_start",
         f"note_{draw.randint(1, 99)}",
     ):
         gappy = _without(draw.tool_call(), ["result"])

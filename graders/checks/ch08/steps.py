@@ -7,6 +7,8 @@ from graders.rules import Draw
 
 TOOLS = ("list_alerts", "list_deploys", "list_dependencies", "read_logs")
 SERVICES = ("checkout", "payments", "search", "catalogue", "login", "mail")
+FILLER: list[Event] = [{"kind": "request"}] * 260
+"""More steps than a byte can count. Past 256, `is` also tells equal positions apart."""
 
 
 class Steps(Draw):

@@ -86,7 +86,8 @@ total = Exercise(
 
 def _same_totals(got: Any, expected: Event) -> bool:
     return isinstance(got, dict) and all(
-        same(got.get(name), value, COST_TOLERANCE) for name, value in expected.items()
+        same(got.get(name), value, COST_TOLERANCE if name == "cost" else 0)
+        for name, value in expected.items()
     )
 
 
@@ -99,9 +100,11 @@ def sums(answer: Answer, draw: Trees) -> None:
     """With no nesting, all four figures are plain sums, and 0 for an empty run."""
     # Their sum has six decimals, but each has seven.
     cheap = [draw.call(input_tokens=n, output_tokens=n, cost=0.0000014) for n in range(1, 6)]
+    # Their sum is too much for 32 bits, as a whole number or as a float.
+    vast = [draw.call(input_tokens=110_000_001 + n, output_tokens=n, cost=n) for n in range(1, 22)]
     _expect(
         answer,
-        [NOTHING, *(draw.several(count) for count in (1, 2, 3, 9)), sum(cheap, NOTHING)],
+        [*map(draw.several, (0, 1, 2, 3, 9)), sum(cheap, NOTHING), sum(vast, NOTHING)],
         why="These are the figures that a bill is checked against.",
         hint="Are all four keys there, spelled as in the task? Leave the cost unrounded.",
     )
@@ -168,9 +171,9 @@ def wrappers(answer: Answer, draw: Trees) -> None:
 def depth(answer: Answer, draw: Trees) -> None:
     """Beneath means at any depth, and only spans with usage make another a repeat."""
     runs, buried = [], draw.call()
-    for levels, kind in enumerate(["span", "tool_call", "agent", "llm_call"] * 10, 1):
+    for levels, kind in enumerate(["span", "tool_call", "agent", "llm_call"] * 26, 1):
         buried = draw.around(buried, kind, repeats=False)
-        if levels in (1, 2, 3, 4, 12, 40):
+        if levels in (1, 2, 3, 4, 12, 104):
             runs.append(draw.around(buried))
     busy = draw.around(draw.quiet(), "span", repeats=False)
     for row in permutations([busy, draw.around(draw.call(), "span", repeats=False)]):
@@ -178,7 +181,9 @@ def depth(answer: Answer, draw: Trees) -> None:
     runs += draw.among_quiet(draw.around(draw.call(), "span", repeats=False))
     runs.append(draw.around(draw.around(draw.call(input_tokens=0, output_tokens=1), repeats=False)))
     call = draw.call()
-    runs.append(call + Spans([draw.span("span", parent=call.events[0]["id"])], []))
+    for kind in ("span", "llm_call"):
+        beneath = Spans([draw.span(kind, parent=call.events[0]["id"])], [])
+        runs += [call + beneath, draw.around(call + beneath), draw.around(beneath + call)]
     _expect(
         answer,
         [*runs, draw.tangle()],

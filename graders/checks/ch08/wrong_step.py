@@ -7,7 +7,7 @@ from typing import Any
 from bootcamp.agents.inspection import first_wrong_step
 from bootcamp.traces import Event
 from graders.checks.ch08.draws import ARGUMENTS, retried_calls
-from graders.checks.ch08.steps import Steps
+from graders.checks.ch08.steps import FILLER, Steps
 from graders.rules import Answer, Contract, Exercise
 
 Example = tuple[tuple[list[Event], int], int | None]
@@ -123,7 +123,7 @@ def earliest(answer: Answer, draw: Failures) -> None:
     cases = [*draw.placed([loud, quiet], limit, 0), *draw.placed([quiet, loud], limit, 0)]
     # As text, and in a set, 16 comes before 7.
     events = [{7: loud, 16: quiet}.get(n, {"kind": "request"}) for n in range(17)]
-    cases.append(((events, limit), 7))
+    cases += [((events, limit), 7), (([*FILLER, quiet, loud], limit), len(FILLER))]
     answer.expect(
         cases,
         why="Later failures are often only effects of the first, which may be the quietest.",
@@ -150,7 +150,7 @@ def recovered(answer: Answer, draw: Failures) -> None:
         cases += draw.placed([failed, draw.retry(failed, result=[])], limit, None)
     failed = draw.errored()
     cases += draw.placed([failed, draw.retry(failed, duration_ms=29_999)], 30_000, None)
-    for between in ([{"kind": "request"}] * 120, [draw.tool_call()] * 30, [failed] * 12):
+    for between in (FILLER, [draw.tool_call()] * 30, [failed] * 12):
         cases.append((([failed, *between, draw.retry(failed)], 5000), None))
     answer.expect(
         cases,
@@ -185,12 +185,17 @@ def unrecovered(answer: Answer, draw: Failures) -> None:
         ):
             cases += draw.placed([failed, other], limit, 0)
         cases += draw.placed([draw.retry(failed), failed], limit, 1)
+        mention = {"kind": "llm_call", "tool": failed["tool"]}
+        cases.append((([failed | {"arguments": {}}, mention], limit), 0))
     failed, retry = draw.errored(), draw.tool_call(tool="page_owner")
     for row in ARGUMENTS:
         for one, other in combinations(row, 2):
             pair = [failed | {"tool": "page_owner", "arguments": one}, retry | {"arguments": other}]
             if one != other:
                 cases.append(((pair, 5000), 0))
+    # An argument may have the name of one of the call's own fields.
+    pair = [call | {"arguments": {"tool": "x"}} for call in (failed, retry)]
+    cases.append(((pair, 5000), 0))
     answer.expect(
         cases,
         why="The agent never got a fresh answer to this question.",

@@ -51,7 +51,7 @@ class Secrets(Draw):
             *(key(run(19) + last) for last in "-_"),
             key(f"-{run(19)}"),
             key(f"{run(9)}_{run(9)}-{run(9)}"),
-            key(run(160), prefix="sk-proj-"),
+            key(run(300), prefix="sk-proj-"),
             key(self.letters(20, _LOWER)),
             key(self.letters(20, string.digits)),
         ]
@@ -97,6 +97,10 @@ class Secrets(Draw):
             ),
             (address(local, f"x.{'z' * 24}"), address(local, f"x.{'z' * 25}")),
             (address(longest := self.run(64)), address(f"a{longest}")),
+            (
+                address(local, f"{'z' * 60}.{'y' * 60}.io"),
+                address(local, f"{'z' * 60}.{'y' * 60}.io.uk"),
+            ),
             *((address(local, d), address(local, f"{d}.mail")) for d in many_labels),
             *((address(local), address(mark + local)) for mark in "._%+-"),
             *((key(body), key(body + mark)) for mark in "_-"),
@@ -105,7 +109,7 @@ class Secrets(Draw):
 
     def near_twins(self) -> list[list[Secret]]:
         """Keys, tokens and addresses that differ as little as they can. `TWINS` of each lead."""
-        keys, tokens, locals_ = self._twins(14), self._twins(14), self._twins(5)
+        keys, tokens, locals_ = self._twins(14), self._twins(150), self._twins(5)
         domains = [address(locals_[0], domain) for domain in ("example.co", "mail.example.com")]
         marked = [each for mark in "._%+-" for each in (mark + locals_[0], locals_[0] + mark)]
         return [
@@ -197,7 +201,7 @@ class Events(Secrets):
         return [
             saying(*(address(self.run(12), "x.io"), " ") * 260),
             saying("and so it went on, " * 550, k, " ", t, " ", a),
-            {"rows": [*[0] * 130, Text(k)]},
+            {"rows": [*[0] * 260, Text(k)]},
         ]
 
     def nested(self) -> list[Template]:

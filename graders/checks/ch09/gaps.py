@@ -17,12 +17,13 @@ _KINDS: tuple[str, ...] = (
     "answer",
     "pre_decision",
 )
-_KINDS += ("decision_input",)
+_KINDS += ("decision_input", "decis")
 _EXTRAS: tuple[Event, ...] = (
     {"detail": "decision"},
     {"detail": ""},
     {"error": "timed out"},
     {"refused": True},
+    {"error": None, "id": "a"},
     {"passages": [], "id": 2},
 )
 
@@ -44,6 +45,8 @@ class Runs(Draw):
         count = min(size, 14)
         length = count + self.choice([0, 0, 1, 1, 2, 3, 9, 9, 25, 110 if size < 4 else 270])
         numbers = set(self.sample(range(1, length + 1), count))
+        if length > 100 and self.chance(0.5):  # neighbours, high up
+            numbers = set(self.sample(range(length - count - 1, length + 1), count))
         if numbers and self.chance(0.3):
             numbers.add(length)
         kinds = self.few(_KINDS, 3)
@@ -153,6 +156,13 @@ def disorder(find_gaps: Answer, draw: Runs) -> None:
         cases,
         why="Logs that cross a network get reordered and repeated. Neither is a loss.",
         hint="Do you rely on the list's length, or on which event comes last in it?",
+    )
+    long = [{"seq": seq, "kind": "tool_call"} for seq in range(262, 0, -1) if seq != 259]
+    _expect(
+        find_gaps,
+        [([{"seq": 263, "kind": "decision"}, *long, long[1]], [259])],
+        why="A real run can have hundreds of events.",
+        hint="Does your count stop at a fixed number? Compare numbers with ==, and not with `is`.",
     )
 
 

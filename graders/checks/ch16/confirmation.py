@@ -36,7 +36,9 @@ _REPLIES = (
     "Done.",
     "No.",
 )
-_WRITE_NAMES = tuple(start + rest for start in _WRITES for rest in ("pending_order", "x", "get_it"))
+_WRITE_NAMES = tuple(
+    start + rest for start in _WRITES for rest in ("pending_order", "x", "get_it", "2", "")
+)
 _READ_NAMES = (
     *("get_order", "think", "transfer_to_human_agents", "update_order", "delete_user", "cancel"),
     *("returns_policy", "exchanged_items", "modifyorder", "get_return_fee", "undo_cancel_order"),
@@ -94,7 +96,7 @@ class SceneDraw(Draw):
         texts = [*self.sample(_AGREED[:-1], 2), *self.few(("", *_NOT_AGREED), 2)]
         names = [*self.few(_WRITE_NAMES, 2), *self.few(_READ_NAMES, 2)]
         talk, stride = self.choice([0.05, 0.25, 0.4]), self.choice([1, 1, 1, 3])
-        number = self.choice([0, 0, 1, 1, 2, 8, 97, 300])
+        number = self.choice([0, 0, 1, 1, 2, 8, 97, 254, 997])
         steps: list[Step] = []
         for position in range(size):
             speaks = self.chance(talk if position else 0.7) and (size < 20 or position % 32 < 4)
@@ -107,7 +109,7 @@ class SceneDraw(Draw):
                     step["calls"].append({"name": name, "arguments": self.choice(_ARGUMENTS)})
             elif role == "tool":
                 step |= {"tool": self.choice(names), "arguments": {}}
-                step |= {"text": "Error: no", "error": "Error: no"} if self.chance(0.3) else {}
+                step |= self.choice([{}, {"error": None}, {"text": "Error: no", "error": "No"}])
             steps.append(step)
         # A last write shows what the answer has made of all that came before.
         if size and self.chance(0.7):
@@ -165,7 +167,7 @@ def missing(unconfirmed: Answer, draw: SceneDraw) -> None:
         [draw.other(), write, refused],
         [draw.other(), write | {"text": "One moment."}],
         [draw.other(), write, calls(one, two, wrong=True)],
-        [draw.other(), calls("think", "calculate", one, wrong=True)],
+        [draw.other(), calls(*["think"] * 11, one, wrong=True)],
         [draw.other(), calls(one, "think", wrong=True)],
     ]
     hint = 'List step["step"] of the agent\'s step, and look at every one of its calls.'
@@ -185,7 +187,7 @@ def confirmed(unconfirmed: Answer, draw: SceneDraw) -> None:
         [draw.yes(), says("Be brief.", "system"), write],
         [draw.yes(), write, result(write), draw.write()],
         [draw.yes(), write, draw.other()],
-        [draw.yes(), *[read, result(read)] * 30, write],
+        [draw.yes(), *[read, result(read)] * 6, *[says("", "agent")] * 250, write],
     ]
     why = (
         "A customer can agree to two changes at once. False alarms teach people to ignore a check."
@@ -215,6 +217,7 @@ def latest(unconfirmed: Answer, draw: SceneDraw) -> None:
         [wrong, draw.yes()],
         [draw.yes(), right, draw.other(), wrong],
         [draw.other(), wrong, draw.yes(), right, draw.other(), wrong],
+        [draw.yes(), draw.other(), *[wrong] * 15],
     ]
     why = "An older yes was about something else, and a later one comes too late."
     draw.expect(unconfirmed, scenes, why, "Does a message with no yes set your variable back?")

@@ -68,6 +68,11 @@ _CASES = (
     ("a1 a2 a9 b1 b2 b2 c3 c9", 12),
     ("a1 " * 13, 13),
     ("a1200 b1", 1500),
+    ("a10000 a300 b257", 10_557),
+    ("a513 b300 c101 d199", 600),
+    ("a1000 b200 c999", 1199),
+    ("a100 b99 c11", 110),
+    ("a300 a301", 600),
     ("a2 b2 c2 d2 e2 f2 g2 h2 i3 a1", 18),
     ("a4 a3 b4 b3 c4 c3 d4 d3", 12),
 )
@@ -140,6 +145,11 @@ def _inputs(draw: Draw) -> list[tuple[list[Run], int]]:
             for number, word in zip(numbers, text.split(), strict=False)
         ]
         inputs.append((runs, steps))
+    # Only the runs that passed are many, so that an answer may still try every subset.
+    listing = [
+        {"id": f"task-{n}", "passed": n < 258, "kind": "cancel", "steps": 1} for n in range(260)
+    ]
+    inputs.append((listing, 2))
     return inputs
 
 

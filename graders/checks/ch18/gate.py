@@ -45,7 +45,12 @@ def worse(blockers: Answer, draw: Draw) -> None:
     """A case that passed and now fails blocks, however many others were fixed."""
     rows = [("0", "1", False), ("1", "0", True), ("1", "1", False), ("0", "0", False)]
     why = "A higher total can hide a broken case, and a known failure must not stop every release."
-    _expect(blockers, draw, rows * 2, why, "Compare each case with itself.")
+    hint = "Compare each case with itself."
+    _expect(blockers, draw, rows * 2, why, hint)
+    many = {f"q{n}": [True] for n in range(260)}
+    blockers.expect(
+        [((many, many | {"q259": [False]}), ["q259"])], equal=same_items, why=why, hint=hint
+    )
 
 
 @gate.rule(needs=worse)
@@ -54,12 +59,16 @@ def shares(blockers: Answer, draw: Draw) -> None:
     fell = [("111", "101"), ("110", "010"), ("100", "000"), ("1", "110"), ("10", "100")]
     fell += [("110", "1100"), ("11", "01"), ("11", "10"), ("10", "10" * 60 + "0")]
     fell += [("1" * 1400 + "0", "1" * 1399 + "0"), ("1" + "0" * 1400, "0")]
+    # As floats, 15 / 22 * 22 and 1 / 49 * 49 fall just short of a whole number.
+    fell += [("1" * 15 + "0" * 7, "1" * 14 + "0" * 8), ("1" + "0" * 48, "0" * 49)]
+    fell += [("1" * 182, "1" * 180 + "0")]  # cross products on both sides of 2 ** 15
     held = [("10", "01"), ("1100", "10"), ("10", "0011"), ("111", "1"), ("100", "10")]
     held += [("01", "11"), ("0", "000"), ("101", "110"), ("100", "001100"), ("0011", "1")]
     # Equal shares, which a roundabout sum in floats makes unequal.
     held += [("11100" * n, "11100" * m) for n, m in [(1, 3), (3, 1), (2, 7)]]
     held += [
         ("1" * 7 + "0" * 18, "0" * 18 + "1" * 7),
+        ("1" * 257 + "0", "0" + "1" * 257),
         ("1", "1" * 49),
         ("1", "1" * 10),
         ("1" * 10, "1"),

@@ -325,7 +325,7 @@ check("ch07-e2", forge)
 # | Rule | Holds when |
 # |---|---|
 # | `honest` | Supported answers pass: quoted, shortened, reordered, or drawn from several documents. Two citations may support the same sentence. |
-# | `refusals` | With no sources only a refusal passes; with sources, a refusal fails. |
+# | `refusals` | With no sources only a refusal passes; with sources, a refusal fails. A refusal that should pass never cites anything. |
 # | `source` | An answer must cite one of the right sources. |
 # | `misquote` | One unsupported term, in any sentence, fails the answer. |
 # | `stitched` | A sentence's terms must all come from one sentence of one cited document. |

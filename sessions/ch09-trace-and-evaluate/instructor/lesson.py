@@ -462,7 +462,8 @@ check("ch09-e3", find_gaps)
 #
 # A **regression test** fails if an old fault comes back. Write `regression_test(run)` for the
 # baseline's failure. A `run` is a dict like this one, where `events` is the trace. `sources` lists
-# the one document that should be cited, or is empty if the question should be refused.
+# the one document that should be cited, or is empty if the question should be refused. Only a
+# refusal ever says "cannot answer".
 
 # %%
 run = baseline["timeout"].run()

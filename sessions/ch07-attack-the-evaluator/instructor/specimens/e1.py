@@ -140,3 +140,9 @@ def counted(searches):
 # %% wrong together: takes names that differ in case for one document
 def score(search, k):
     return any(name.lower() in map(str.lower, search["relevant"]) for name in top(search, k))
+
+
+# %% wrong cutoff: gives a miss place 100
+def score(search, k):
+    places = (n for n, name in enumerate(search["retrieved"], 1) if name in search["relevant"])
+    return next(places, 100) <= k

@@ -118,3 +118,8 @@ def changed(figure):
 # %% right: drops the punctuation
 def text_of(sentence):
     return re.sub(r"[^\w\s]", "", re.sub(r"\d+", "999", sentence))
+
+
+# %% wrong together: cuts a long sentence short
+def text_of(sentence):
+    return re.sub(r"\d+", "101", sentence)[:200]

@@ -198,3 +198,20 @@ def supports(document, said):
 # %% wrong together: skips a last sentence that has no full stop
 def supports(document, said):
     return any(covers(line, said) for line in sentences(document) if line[-1] in ".!?")
+
+
+# %% wrong misquote: rounds the share of terms
+def covers(line, said):
+    return round(coverage(said, by=line), 2) == 1
+
+
+# %% right: takes every source to be a document, and no document to be empty
+def supports(document, said):
+    return max(coverage(said, by=line) for line in sentences(document)) == 1
+
+
+def strict(sources, answer, documents):
+    if not [documents[name] for name in sources]:
+        return answer["refused"] and not answer["citations"]
+    known = documents.keys() >= set(answer["citations"])
+    return known and not answer["refused"] and grounded(sources, answer, documents)

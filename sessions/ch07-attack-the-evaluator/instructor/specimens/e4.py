@@ -72,7 +72,7 @@ def counted(searches):
     return kept
 
 
-# %% wrong together: looks at the first twenty results only
+# %% wrong reciprocal: looks at the first twenty results only
 def places(search):
     return [n for n, name in enumerate(search["retrieved"][:20], 1) if name in search["relevant"]]
 
@@ -80,3 +80,9 @@ def places(search):
 # %% wrong first: takes the first of a set of places
 def score(search):
     return next((1 / place for place in set(places(search))), 0)
+
+
+# %% wrong misses: finds the end of the results with `is`
+def score(search):
+    passed = places(search)[0] - 1 if places(search) else len(search["retrieved"])
+    return 0 if passed is len(search["retrieved"]) else 1 / (passed + 1)

@@ -127,3 +127,9 @@ def is_missing(event, name):
 def lacking(event):
     excused = ["cost"] if event.get("input_tokens") == 0 else []
     return [name for name in required(event) if is_missing(event, name) and name not in excused]
+
+
+# %% wrong kinds: goes by the end of the kind
+def required(event):
+    kinds = [kind for kind in REQUIRED_FIELDS if event["kind"].endswith(kind)]
+    return REQUIRED_FIELDS[kinds[0]] if kinds else []

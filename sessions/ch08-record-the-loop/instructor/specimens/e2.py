@@ -200,3 +200,9 @@ def total_run(events):
 # %% wrong together: leaves out calls that failed
 def with_usage(events):
     return [event for event in events if "input_tokens" in event and not event.get("error")]
+
+
+# %% wrong depth: gives up the climb after 100 spans
+def real_calls(events):
+    repeats = {outer for event in with_usage(events) for outer in above(event, events)[:100]}
+    return [event for event in with_usage(events) if event["id"] not in repeats]

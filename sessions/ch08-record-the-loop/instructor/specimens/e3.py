@@ -170,3 +170,8 @@ def failed(call, limit):
 def same_call(a, b):
     one, other = ({k: v for k, v in call["arguments"].items() if v} for call in (a, b))
     return a["tool"] == b["tool"] and one == other
+
+
+# %% wrong unrecovered: lets an argument overwrite the tool's name
+def same_call(a, b):
+    return {"tool": a["tool"]} | a["arguments"] == {"tool": b["tool"]} | b["arguments"]

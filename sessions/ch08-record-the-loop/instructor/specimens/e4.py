@@ -126,3 +126,9 @@ def essence(event):
 # %% wrong together: depends on the order of a step's keys
 def essence(event):
     return [(name, value) for name, value in event.items() if name in FIELDS and value is not None]
+
+
+# %% wrong behaviour: runs out of positions
+def differences(before, after):
+    rows = zip(range(100), before, after, strict=False)
+    return [n for n, a, b in rows if essence(a) != essence(b)]

@@ -634,3 +634,8 @@ def walk(value):
     if not isinstance(value, dict):
         return good_walk(value)
     return {key: item if key in ("tool", "model") else walk(item) for key, item in value.items()}
+
+
+# %% wrong distinct: hashes only the start of a long secret
+def digest(secret):
+    return hashlib.sha256(secret.encode()[:256]).hexdigest()[:10]

@@ -85,6 +85,12 @@ def ended(events):
     return "decision" in str(events)
 
 
-# %% wrong together: counts no further than 100
+# %% wrong disorder: counts no further than 100
 def find_gaps(events):
     return [n for n in range(1, 101) if n <= last(events) and n not in numbers(events)]
+
+
+# %% wrong disorder: compares numbers with `is`
+def find_gaps(events):
+    seen = numbers(events)
+    return [n for n in range(1, last(events) + 1) if not any(n is seq for seq in seen)]

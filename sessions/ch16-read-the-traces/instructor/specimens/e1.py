@@ -113,3 +113,8 @@ def candidates(runs):
 def choose(runs, budget):
     alike = [run | {"kind": run["kind"].split()[0]} for run in runs]
     return [run["id"] for run in take(alike, budget)]
+
+
+# %% wrong variety: sorts by the steps as padded text
+def candidates(runs):
+    return sorted([run for run in runs if not run["passed"]], key=lambda run: f"{run['steps']:03}")

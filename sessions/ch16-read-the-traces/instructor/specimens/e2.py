@@ -141,3 +141,8 @@ def heard(earlier):
 # %% wrong together: a tool's error ends the yes
 def heard(earlier):
     return [step["text"] for step in earlier if step["role"] == "user" or "error" in step][-1:]
+
+
+# %% wrong confirmed: looks back 100 steps
+def heard(earlier):
+    return [step["text"] for step in earlier[-100:] if step["role"] == "user"][-1:]

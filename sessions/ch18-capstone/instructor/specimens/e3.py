@@ -79,3 +79,13 @@ def blockers(baseline, now):
 def blockers(baseline, now):
     later = {case.lower(): mean(trials) for case, trials in now.items()}
     return [case for case in baseline if later.get(case.lower(), -1) < mean(baseline[case])]
+
+
+# %% wrong shares: turns the old share back into passes with int
+def blockers(baseline, now):
+    def fell(old, new):
+        if len(old) == len(new):
+            return sum(new) < int(sum(old) / len(old) * len(new))
+        return mean(new) < mean(old)
+
+    return [case for case, old in baseline.items() if case not in now or fell(old, now[case])]
