@@ -30,7 +30,11 @@ from graders.rules.local import LocalSource
 
 CASES = load_cases()
 BASELINE = run_evals(Assistant(FakeLLM()), CASES)
-RIGHT = {"bucket": "instruction_following", "line": '"refused": true', "why": "My own words. " * 2}
+RIGHT = {
+    "bucket": "instruction_following",
+    "line": '"refused": true',
+    "why": "It had the passage, and refused.",
+}
 CONTRACT = re.compile(
     r"(?<![\w-])sk-[\w-]{20,}"
     r"|(?<=(?i:bearer) )[\w.~+/-]{19,}[\w~+/-]=*"
