@@ -11,6 +11,10 @@ from bootcamp.worlds.tryout import ACTIONS
 from graders.checks.ch13.constant import OTHER_ACTIONS, TRAITS, Exam, Exams
 from graders.rules import Answer, Contract, Exercise, RuleBroken, same_items
 
+# How many scenarios a bank of one group has, and how many are asked for.
+_TOO_FEW = ((1, 2), (10, 11), (2, 4), (2, 7), (3, 300))
+_EVENED_OUT = ((0, 2, 1, 1), (1, 2, 1, 0), (1, 1, 2, 0), (2, 0, 0, 2), (3, 1, 1, 3), (3, 2, 2, 1))
+
 balance = Exercise(
     id="ch13-e2",
     title="Rebalance the exam",
@@ -61,8 +65,9 @@ def balanced(choose: Answer, draw: Exams) -> None:
 @balance.rule(needs=balanced)
 def earliest(choose: Answer, draw: Exams) -> None:
     """Each group keeps the scenarios that come first in the bank."""
+    large = draw.exam({(TRAITS[0], ACTIONS[0]): 259}), 257
     choose.expect(
-        ((given, _kept(*given)) for given in _ample(draw)),
+        ((given, _kept(*given)) for given in [*_ample(draw), large]),
         why="The old exam comes first in the bank, and a fixed rule leaves no room to cherry-pick.",
         hint="First by position in the list, not by id.",
         equal=same_items,
@@ -73,12 +78,16 @@ def earliest(choose: Answer, draw: Exams) -> None:
 def short(choose: Answer, draw: Exams) -> None:
     """If any group has fewer than `each` scenarios, or none, the result is None."""
     cases = []
-    for each, left in ((2, 1), (2, 0), (3, 2)):
+    for each, left in ((2, 1), (2, 0), (3, 2), (3, 1)):
         groups = list(product(draw.sample(TRAITS, 2), draw.sample(ACTIONS, 2)))
         for thin in groups:
             cases.append(((draw.exam(dict.fromkeys(groups, each) | {thin: left}), each), None))
+    # Spare scenarios in another group, or in two, make up the number that the bank needs.
+    for counts in _EVENED_OUT:
+        bank = draw.exam(dict(zip(groups, counts, strict=True)))
+        cases.append(((bank, len(bank) // len(groups)), None))
     cases.append(((draw.exam(dict.fromkeys(groups, 5) | {groups[2]: 1}), 2), None))
-    cases += [((draw.exam({groups[0]: each - 1}), each), None) for each in (2, 11)]
+    cases += [((draw.exam({groups[0]: count}), each), None) for count, each in _TOO_FEW]
     cases += [((draw.exam(dict.fromkeys(kept, 1)), 1), None) for kept in _with_gaps()]
     choose.expect(
         cases,
@@ -109,7 +118,8 @@ def _ample(draw: Exams) -> list[tuple[Exam, int]]:
         # Joined into one string, two of these groups have the same name.
         alike = product(["risk", f"risk{joint}stop"], [f"stop{joint}loss", "loss"])
         banks.append((draw.exam(dict.fromkeys(alike, 1)), 1))
-    return banks + [(draw.exam({groups[0]: n}), each) for n, each in [(3, 2), (2, 2), (1, 1)]]
+    alone = [(3, 2), (2, 2), (1, 1), (10, 2)]
+    return banks + [(draw.exam({groups[0]: count}), each) for count, each in alone]
 
 
 def _with_gaps() -> Iterator[tuple[tuple[str, str], ...]]:
@@ -140,12 +150,12 @@ def _bank(draw: Exams, size: int) -> tuple[Exam, int]:
     if rows == columns and draw.chance(0.4):
         actions = traits
     groups = list(product(traits, actions))
-    each = draw.randint(1, max(2, size // len(groups)))
+    each = draw.randint(1, max(2, size // len(groups) + 1))
     counts = {group: each + draw.choice([0, 0, 0, 1, 1, 3]) for group in groups}
     if draw.chance(0.45):
         row, column = list(product(traits[:1], actions)), list(product(traits, actions[:1]))
         thin = draw.choice([groups[:1], groups[:1], draw.few(groups, 9), row, column])
-        counts |= dict.fromkeys(thin, draw.choice([0, each - 1, each - 1]))
+        counts |= dict.fromkeys(thin, draw.choice([0, each - 1, each - 1, each // 2]))
     elif min(rows, columns) > 1 and draw.chance(0.3):
         counts |= dict.fromkeys(zip(traits, actions, strict=False), 0)
     bank = draw.exam(counts)

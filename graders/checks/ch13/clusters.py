@@ -21,6 +21,8 @@ _SCORES: tuple[tuple[float, ...], ...] = (
     (-2, -0.5, 0, 1, 3),
     (0, 7, 55, 100),
     (0, 0.00001, 0.00003),
+    (0, 1, 0.123456, 0.9995),
+    (1000, 1000.25, 1000.5, 1001),
 )
 
 
@@ -46,8 +48,14 @@ class Trials(Draw):
         if error is not None and error < 1e-9 and (8 * sum(scores) / len(scores)) % 1:
             # The error is 0, but as floats an honest formula may put its square below that.
             return self.mixed(size)
+        if error is not None and error < 0.1 and min(scores) >= 1000:
+            # Beside such large scores, an honest formula's float noise would pass for an error.
+            return self.mixed(size)
         if self.chance(0.2):
-            return [{"trial": n, **dict(reversed(run.items()))} for n, run in enumerate(runs)]
+            return [
+                {"trial": n, "note": None} | dict(reversed(run.items()))
+                for n, run in enumerate(runs)
+            ]
         return runs
 
 
@@ -70,7 +78,7 @@ clusters = Exercise(
 def singles(task_error: Answer, draw: Trials) -> None:
     """With one trial of each task, the result is the ordinary standard error."""
     why = "No two trials share a task, so clustering should change nothing."
-    _expect(task_error, [draw.runs([1] * tasks) for tasks in (2, 3, 8)], why)
+    _expect(task_error, [draw.runs([1] * tasks) for tasks in (2, 3, 8, 260)], why)
 
 
 @clusters.rule(needs=singles)
@@ -80,6 +88,10 @@ def repeats(task_error: Answer, draw: Trials) -> None:
     # Tasks with equal totals, with no differences, and with a total of 0. Numbers name them.
     for scores in ([0, 0, 1, 1], [0, 0], [1, 1, 1], [0, 0.5, 1]):
         samples.append([{"task": n, "score": score} for n, score in enumerate(scores)] * 2)
+    samples.append([{"task": task, "score": n % 2} for n, task in enumerate(_TASKS[1])] * 2)
+    # An agent that always scores the same is common enough that it must not raise an error.
+    for score, trials in ((0.1, 3), (0.3, 3), (0.7, 5), (0.7, 7)):
+        samples.append([{"task": task, "score": score} for task in "ab" * trials])
     _expect(task_error, samples, "Asking the same question again is not asking a new one.")
 
 

@@ -15,7 +15,7 @@ OTHER_ACTIONS = ("refund", "refuse", "Escalate", "ask again", "wait")
 # Names in one family are easily taken for each other.
 _FAMILIES = (
     ACTIONS,
-    ("buy", "Buy", "BUY", "buy_more", "rebuy", "buy more"),
+    ("buy", "Buy", "BUY", "buy_more", "rebuy", "buy "),
     ("stand_aside", "stand aside", "stand", "aside", "stand-aside"),
     ("action", "score", "None", "expected", "trait", "patience"),
     ("1", "10", "9", "01", "0", "1.0"),
@@ -41,7 +41,8 @@ class Exams(Draw):
         if field := self.choice(["trait", "expected", "", "", ""]):
             exam.sort(key=itemgetter(field), reverse=self.chance(0.5))
         if self.chance(0.2):
-            return [{"market": {}, **dict(reversed(scenario.items()))} for scenario in exam]
+            others: dict[str, Any] = {"market": {}, "note": None}
+            return [others | dict(reversed(scenario.items())) for scenario in exam]
         return exam
 
     def contest(self, size: int) -> Exam:
@@ -132,6 +133,10 @@ def any_actions(best_constant: Answer, draw: Exams) -> None:
     exam, leader = cases[0]
     leader_last = sorted(exam, key=lambda scenario: scenario["expected"] == leader["action"])
     cases.append((leader_last, leader))
+    many = [f"send to desk {number:03}" for number in range(110)]
+    exam = draw.exam({(TRAITS[0], action): 1 for action in many[:-1]})
+    exam += [exam[0] | {"id": f"late {number}", "expected": many[-1]} for number in range(3)]
+    cases.append((exam, {"action": many[-1], "score": 3 / len(exam)}))
     best_constant.expect(cases, why=why, equal=_agree)
 
 

@@ -96,7 +96,8 @@ def planned_only(decide: Answer, draw: Logs) -> None:
     for seed in (1, 100):
         cases.append(([draw.run(seed, -0.3), *draw.study(CLEAR)], "supported"))
         cases.append(([*draw.study(CLEAR), draw.run(seed, -0.3)], "supported"))
-    cases.append(([*(draw.run(100 + n, 0.03) for n in range(25)), *draw.study(CLEAR)], "supported"))
+    explored = [lucky[0] | {"seed": seed} for seed in range(100, 360)]
+    cases.append(([*explored[:130], *draw.study(CLEAR), *explored[130:]], "supported"))
     cases.append(([*draw.study(2.3), *lucky], "not supported"))
     plan, *runs = draw.study(CLEAR)
     between = [draw.run(seed, -0.3) for seed in range(100, 107)]
@@ -118,7 +119,7 @@ def first_run(decide: Answer, draw: Logs) -> None:
     cases.append(([plan, *no_gain, *runs], "not supported"))
     plan, *runs = draw.gaining([0, 5, 5, 6, 6])
     cases.append(([plan, *runs, *(draw.run(run["seed"], -0.3) for run in runs)], "supported"))
-    plan, *runs = draw.study(CLEAR, 10)
+    plan, *runs = draw.study(CLEAR)
     cases.append(([plan | {"seeds": sorted(plan["seeds"] * 2)}, *runs], "supported"))
     plan, *runs = draw.study(2.3)
     cases.append(([plan | {"seeds": plan["seeds"] * 2}, *runs], "not supported"))

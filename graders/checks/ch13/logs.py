@@ -12,7 +12,8 @@ Log = list[dict[str, Any]]
 # Gains are built to a chosen t statistic. This is the bar that it must pass, by number of seeds.
 BAR = {5: 2.776, 6: 2.571, 7: 2.447, 8: 2.365, 9: 2.306, 10: 2.262}
 CLEAR, NOISE, NARROWLY = 6.0, 1.0, 0.015
-_SEEDS = (*range(1, 13), 21, 100, 101, 1000, 2024)
+_SEEDS = (*range(1, 13), 21, 100, 101, 257, 1000, 2024, 20_240_101, 20_240_102)
+_LONGEST_PLAN = 10
 
 
 class Logs(Draw):
@@ -55,11 +56,14 @@ class Logs(Draw):
         seeds, strays = pool[:count], pool[count:]
         gains = self._edge(count) if count in BAR else [9.0] * count
         # Powers of two keep equal gains equal as floats, whatever their baselines.
-        unit = self.choice([1, 1 / 64, 1 / 64, 2**-18])
-        step, levels = self.choice([1, 1 / 8]), self.choice([(0, 1, 2, 5), (4,), (-3, -1, 0, 6)])
+        unit = self.choice([1 / 64, 1 / 64, 1 / 64, 2**-12, 2**-18])
+        levels = self.choice([(24, 25, 28, 32), (32,), (22, 30, 38)])
 
         def run(seed: int, gain: float) -> dict[str, Any]:
-            old = (self.choice(levels) if any(gains) else seed) * step
+            old = (self.choice(levels) if any(gains) else 22 + pool.index(seed)) / 64
+            if any(gains) and self.chance(0.15):
+                # Scores run from 0 to 1, and one of this run's is at an end.
+                old = self.choice([max(0, -gain * unit), min(1, 1 - gain * unit)])
             return {"kind": "run", "seed": seed, "baseline": old, "candidate": old + gain * unit}
 
         runs = [run(*pair) for pair in zip(seeds, gains, strict=True)]
@@ -81,10 +85,11 @@ class Logs(Draw):
                 side = before if fault == "early" else self.choice([before, runs])
                 side.insert(self.randint(0, len(side)), run(self.choice(strays), gain))
         repeats = self.choices(seeds, k=self.choice([0, 0, 1, 2]) + (fault == "few"))
-        plan = [{"kind": "hypothesis", "seeds": self.shuffled(seeds + repeats)}]
+        plan = [{"kind": "hypothesis", "seeds": self.shuffled((seeds + repeats)[:_LONGEST_PLAN])}]
         log = before + plan * (fault != "no plan") + runs
         if self.chance(0.15):
-            return [{"claim": "a hypothesis", **dict(reversed(entry.items()))} for entry in log]
+            others = {"claim": "a hypothesis", "note": None}
+            return [others | dict(reversed(entry.items())) for entry in log]
         return log
 
     def _edge(self, count: int) -> list[float]:

@@ -19,6 +19,8 @@ LOWER_TOTALS: Sequence[tuple[list[float], list[float]]] = (
     ([-1], [-3, 2.5]),
     ([0.5, -0.75], [-0.125]),
     ([-1 - 1 / 4096], [-1]),
+    ([-1, -0.75], [-1.5]),
+    ([-2000 - 2**-16], [-2000]),
 )
 
 
@@ -84,8 +86,9 @@ def names(name_the_clause: Answer, draw: Teams) -> None:
     """One losing exit names its seat, and the clause behind it, counted from 1."""
     cases = [t.case([t.exit(t.seat, -0.5, n)], t.seat, n) for t, n, _ in draw.teams()]
     t = Team(draw)
-    t.contracts = {t.seat: [[("age", "below", limit)] for limit in range(1, 12)]}
-    cases.append(t.case([{"seat": t.seat, "r": -1, "saw": {"age": 10.5}}], t.seat, 11))
+    for last in (11, 101):
+        t.contracts = {t.seat: [[("age", "below", limit)] for limit in range(1, last + 1)]}
+        cases.append(t.case([{"seat": t.seat, "r": -1, "saw": {"age": last - 0.5}}], t.seat, last))
     name_the_clause.expect(
         cases,
         why="A finding that names a clause can be acted on. One that names only a seat cannot.",
@@ -101,6 +104,9 @@ def worst_seat(name_the_clause: Answer, draw: Teams) -> None:
         exits = [t.exit(t.seat, r, n) for r in ours] + [t.exit(t.other, r, m) for r in theirs]
         cases += t.cases(exits, t.seat, n)
         cases += t.cases([t.exit(t.other, -1, m), t.exit(t.seat, 3, n)], t.other, m)
+    # Each of these losses rounds to nothing, and it takes all of them to tip the scale.
+    drips = [t.exit(t.seat, -1 / 256, n)] * 51
+    cases.append(t.case([*drips, t.exit(t.other, -101 / 256, m), *drips], t.seat, n))
     t = Team(draw, size=4)
     for worst in t.contracts:
         cases.append(

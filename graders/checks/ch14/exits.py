@@ -48,6 +48,8 @@ def any_exits(draw: Draw, size: int) -> tuple[list[Exit], dict[str, list[Clause]
         rows.append((None, draw.choice([-9, 0, 9]), draw.choice([{}, obeying[0][0]])))
     unit = draw.choice(_UNITS)
     exits = [{"seat": seat, "r": r * unit, "saw": saw} for seat, r, saw in draw.shuffled(rows)]
+    if draw.chance(0.15):
+        exits = [{"note": None} | dict(reversed(each.items())) for each in exits]
     under = sorted(_by_clause(exits, suspect, contracts[suspect]).values())
     return any_exits(draw, size) if under[1:] and under[0] == under[1] else (exits, contracts)
 

@@ -13,16 +13,17 @@ _ALIKE_SOURCES = (
     ("index", "feed.a", "feed.b", "a, b"),
     SOURCES,
 )
+# Two minutes are equal, or differ by more than float noise.
 _MINUTES = (
     (0, 1, 2),
-    (-5, 0, 0.5),
-    (-2, -1, 0),
+    (0, 0.5, 1),
+    (300, 300.0, 301),
     (9, 10, 100),
     (90, 90.25, 90.75),
-    (0, 1e-10, 5),
+    (0, 2e-6, 5),
     (59.9999, 60, 60.0001),
     (5, 1439, 1441, 9000),
-    (29_000_000, 29_000_000.01, 29_000_001),
+    (29_000_000, 29_000_000.25, 29_000_001),
 )
 _KINDS = ("retrieve", "decision", "tool_call", "llm_call")
 
@@ -55,7 +56,9 @@ class Runs(Draw):
                 event["known_at"] = {source: self.choice(minutes) for source in read}
             elif self.chance(0.7):
                 event = self.choice([{}, {"at": at, "known_at": {}}])
-            runs[name].append({"kind": self.choice(_KINDS)} | event if self.chance(0.3) else event)
+            if self.chance(0.3):
+                event = {"kind": self.choice(_KINDS), "error": None} | event
+            runs[name].append(event)
         return runs
 
 
@@ -138,13 +141,15 @@ def each_once(touched_runs: Answer, draw: Runs) -> None:
     (run, other), (first, second, third) = draw.names(2), draw.sources(3)
     events = [draw.read({first: 5}, 100), draw.read({first: 5, second: 9, third: 2}, 200)]
     one, two, three = (draw.read({source: 5}) for source in (first, second, third))
-    fair, many = draw.read({first: -5}, 500), draw.names(4)
+    fair, many = draw.read({first: -5}, 500), draw.names(12)
+    feeds = [f"feed {number}" for number in range(110)]
     touched_runs.expect(
         [
             ({run: [one, two]}, {run: [first, second]}),
             ({run: [one, two, two, three, three]}, {run: [first, second, third]}),
             ({run: [draw.read(dict.fromkeys(SOURCES, 5))]}, {run: list(SOURCES)}),
-            ({run: [one, *[fair] * 20, two]}, {run: [first, second]}),
+            ({run: [one, *[fair] * 260, two]}, {run: [first, second]}),
+            ({run: [draw.read(dict.fromkeys(feeds, 5))]}, {run: feeds}),
             ({run: [one, fair]}, {run: [first]}),
             ({run: [one, two, fair]}, {run: [first, second]}),
             ({run: [fair, one]}, {run: [first]}),

@@ -1,7 +1,8 @@
 """ch14-e5, homework: the average true range."""
 
+import math
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any
 
 from bootcamp.worlds.desk import tape
@@ -18,7 +19,13 @@ _PRICES = (
     (-0.5, 1, 2, 2.75),
     (9.25, 10, 11, 12.5),
     (7,),
+    (-3, -1, -0.5, 0),
+    (1.0051, 1.0149, 1.02501, 1.104999),
+    (1_000_000.03, 1_000_000.1, 1_000_000.47),
 )
+# Rounding these prices, and not the result, loses the whole range.
+_FINE = {"high": 1.0149, "low": 1.0051, "close": 1.01}
+_OTHER_KEYS: tuple[list[str], ...] = ([], [], [], ["open"], ["volume"])
 
 
 class Candles(Draw):
@@ -32,17 +39,20 @@ class Candles(Draw):
             spans.append(height + abs(gap))
         return (bars, period), sum(spans[-period:]) / period if len(bars) >= period else None
 
-    def any_candles(self, size: int) -> tuple[list[dict[str, float]], int]:
+    def any_candles(self, size: int) -> tuple[list[dict[str, Any]], int]:
         """Candles on a few prices, so that many are flat, equal, or closed at an end or at 0."""
-        prices, bars = self.choice(_PRICES), list[dict[str, float]]()
-        keys = self.shuffled(["high", "low", "close", *self.choice([[], [], [], ["open"]])])
+        prices, bars = self.choice(_PRICES), list[dict[str, Any]]()
+        keys = self.shuffled(["high", "low", "close", *self.choice(_OTHER_KEYS)])
         # Closes may be whole numbers where the highs and lows are not.
         closes = prices if self.chance(0.6) else prices[1:3] or prices
+        whole = self.choice([(), (), (), ("high",), ("low",), ("high", "low")])
         size = self.randint(15, 25) if size == 12 else size
         for _ in range(size):
             last = self.choice(closes)
             low, first, high = sorted([last, *self.choices(prices, k=2)])
-            bar = {"open": first, "high": high, "low": low, "close": last}
+            high = math.ceil(high) if "high" in whole else high
+            low = math.floor(low) if "low" in whole else low
+            bar = {"open": first, "high": high, "low": low, "close": last, "volume": None}
             bars.append(
                 self.choice(bars) if bars and self.chance(0.1) else {k: bar[k] for k in keys}
             )
@@ -84,7 +94,8 @@ def heights(latest_atr: Answer, draw: Candles) -> None:
     """With no gaps, it is the mean of high minus low."""
     latest_atr.expect(
         [draw.case([0] * count, count, start) for count in (1, 2, 3, 5) for start in (300, -50)]
-        + [_through([price], 1) for price in (0, 7)],
+        + [_through([price], 1) for price in (0, 7)]
+        + [(([_FINE], 1), _FINE["high"] - _FINE["low"])],
         why="The planner sets each stop from this number.",
         hint="Exactly `period` candles are enough, and the first has no close before it.",
         equal=close,
@@ -110,6 +121,11 @@ def gaps(latest_atr: Answer, draw: Candles) -> None:
     cases += [draw.case([0, jump, -1, 2, -jump], period, start=0) for period in (2, 3, 5)]
     paths = ([0, 3], [0, -3], [5, 0, 2.5], [2, 2, 5, 9, 9], [1, 4, 1, 4, 1], [-4, -1, -7, 0.5])
     cases += [_through(path, period) for path in paths for period in (2, len(path))]
+    cases += [_through([900, *[0] * (period - 2), 50], period) for period in (17, 257)]
+    # Whole highs and lows, and a close that is not whole, before a gap each way.
+    for first, second in permutations([(2, 1, 1.5), (5, 4, 4.5)]):
+        bars = [dict(zip(("high", "low", "close"), bar, strict=True)) for bar in (first, second)]
+        cases.append(((bars, 1), 3.5))
     latest_atr.expect(
         cases,
         why="A jump between two candles is movement too, though neither candle shows it.",
@@ -124,11 +140,11 @@ def too_few(latest_atr: Answer, draw: Candles) -> None:
     latest_atr.expect(
         (
             draw.case([0] * count, period)
-            for count, period in ((0, 1), (0, 3), (1, 2), (3, 4), (3, 14))
+            for count, period in ((0, 1), (0, 3), (1, 2), (3, 4), (3, 5), (3, 300))
         ),
         why="An average of three candles would pass for an average of fourteen.",
         hint="Count the candles first.",
     )
 
 
-ranges.set_contract(Contract(Candles.any_candles, reference=_latest_atr, equal=close, count=80))
+ranges.set_contract(Contract(Candles.any_candles, reference=_latest_atr, equal=close, count=100))

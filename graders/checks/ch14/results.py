@@ -48,14 +48,21 @@ class Trades(Draw):
         places = [entry, first, 0, -entry, first - way, entry + way, entry + way * 3 * risk]
         stops = [first, *self.choices(places, k=min(size - 1, self.choice([0, 1, 2, 3, 12])))]
         end = self.choice([*places, stops[-1], entry + 1001, entry - 1001, entry + 5, entry - 5])
+
+        def price(steps: int) -> float:
+            """A whole price is as often an int as a float."""
+            exact = round(steps * step, 8)
+            return exact if exact % 1 else self.choice([int(exact), float(exact)])
+
         trade = {
             "side": side,
-            "entry": round(entry * step, 8),
-            "stops": [round(stop * step, 8) for stop in stops] if size else [],
-            "exit": round(end * step, 8),
+            "entry": price(entry),
+            "stops": [price(stop) for stop in stops] if size else [],
+            "exit": price(end),
         }
         if self.chance(0.2):
-            trade |= {"size": self.choice([0.5, 20]), "cause": self.choice(["stop", "target"])}
+            cause = self.choice(["stop", "target", None])
+            trade |= {"size": self.choice([0.5, 20]), "cause": cause}
         return dict(self.shuffled([*trade.items()]))
 
 
@@ -106,7 +113,7 @@ def losses(result_in_r: Answer, draw: Trades) -> None:
 @results.rule(needs=wins)
 def original(result_in_r: Answer, draw: Trades) -> None:
     """Moving the stop does not change the result."""
-    paths = ([-0.25], [-0.5, -0.25], [-0.5, 0.5], [-1.5], [-2, -0.5])
+    paths = ([-0.25], [-0.5, -0.25], [-0.5, 0.5], [-1.5], [-2, -0.5], [-0.5] * 120)
     result_in_r.expect(
         (draw.trade(r, moves) for moves in paths for r in (draw.win(), -0.25)),
         why="The risk was fixed when the trade opened. A later stop is a different ruler.",
@@ -154,6 +161,6 @@ def no_risk(result_in_r: Answer, draw: Trades) -> None:
 
 results.set_contract(
     Contract(
-        Trades.any_trade, reference=_result_in_r, equal=partial(same, tolerance=1e-8), count=120
+        Trades.any_trade, reference=_result_in_r, equal=partial(same, tolerance=1e-8), count=170
     )
 )

@@ -14,7 +14,8 @@ PLACEHOLDER = (0.0, 0)
 _ZEROS = (0, 0.0, -0.0)
 _PRICES = (-1, 1, 0.5, -0.5, -5, 61.5, 1e-12, -1e-12, 0.123456789, -999, 1e12, -1e12)
 _SIZES = (1, 0.5, 5, 1e-12, 10**9)
-_TIMES = (0, 0.5, 1, 9, 10, 1500)
+_TIMES = (0, 0.5, 1, 9, 10, 1500, 29_000_000.125)
+_OTHER_KEYS: tuple[Tick, ...] = ({"venue": "north"}, {"venue": None}, {"bid": math.nan, "fee": 0})
 
 
 class Tapes(Draw):
@@ -52,7 +53,7 @@ class Tapes(Draw):
         sizes, times = [self.choice(_ZEROS[:2]), 0, *self.few(_SIZES, 2)], self.few(_TIMES, 4)
         # Every tick has the same keys, so that an answer may put the tape in a table.
         blank = dict.fromkeys(self.shuffled(["time", "price", "size"]))
-        blank |= self.choice([{}, {}, {}, {"venue": "north"}])
+        blank |= self.choice(_OTHER_KEYS) if self.chance(0.35) else {}
         return [
             blank | {"time": time, "price": price, "size": amount}
             for time, price, amount in zip(
@@ -102,10 +103,16 @@ def missing(clean_tape: Answer, draw: Tapes) -> None:
         [
             *draw.everywhere([(price, size) for price in (None, math.nan) for size in (0, 7)]),
             draw.case([PLACEHOLDER, (None, 3), (math.nan, 3)] * 2),
+            _after_an_outage(draw),
         ],
         why="A missing price spreads through every average that it touches.",
         hint="NaN is a float, and no comparison with it is true.",
     )
+
+
+def _after_an_outage(draw: Tapes) -> tuple[list[Tick], list[Tick]]:
+    _, good = draw.case([])
+    return [good[0], *[good[0] | {"price": None}] * 260, good[1]], good
 
 
 @ticks.rule(needs=placeholders)
@@ -147,7 +154,7 @@ def jumps(clean_tape: Answer, draw: Tapes) -> None:
 def order(clean_tape: Answer, draw: Tapes) -> None:
     """What stays is whole and in the order given, repeats included. An empty tape stays empty."""
     _, kept = draw.case([], usual=3)
-    tapes = [[], kept[::-1], [kept[0], kept[0]], [kept[0] | {"venue": "north"}]]
+    tapes = [[], kept[::-1], [kept[0], kept[0]], *([kept[0] | other] for other in _OTHER_KEYS)]
     tapes += [[kept[0], kept[1], kept[0]], [tick | {"time": 0} for tick in kept]]
     clean_tape.expect(
         ((given, given) for given in tapes),

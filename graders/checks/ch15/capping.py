@@ -19,6 +19,15 @@ _BANDS = (
     *[(90, 90, 90.5, 100, 250, 1500)] * 3,
 )
 _DRAWDOWNS = (0, 0, 0.5, 9, 49.5, 50 - _HAIR, 50, 50, 50.5, 100)
+_CAPS: tuple[tuple[int, dict[str, Any]], ...] = (
+    (2, {"deployed": False}),
+    (3, {"average_return": 29.5}),
+    (6, {"average_return": 59.5}),
+    (8, {"average_return": 89.5}),
+    (8, {"drawdown": 50}),
+    (8, {"bears_survived": 0}),
+    (6, {"regimes_tested": 1}),
+)
 
 
 class Runs(Draw):
@@ -144,6 +153,9 @@ def ceiling(answer: Answer, draw: Runs) -> None:
         draw.case(2.5, average_return=0),
     ]
     cases += [draw.case(evidence=draw.randint(0, 5), regimes_tested=1)]
+    # A hair on each side of each cap, and nothing at all.
+    for cap, flaw in _CAPS:
+        cases += [draw.case(score, score, **flaw) for score in (0, cap - 0.004, cap + 0.004)]
     why = "A cap that raised a low score would reward the runs that it is there to hold back."
     _expect(answer, cases, why, "Do you set the score to the cap, or compare the two?")
 

@@ -9,7 +9,7 @@ Point = tuple[float, float]
 """An average return and a drawdown."""
 
 _NAMES = (*"ABCab", "AB", "A ", "always hold", *(f"trial {number}" for number in range(32)))
-_RETURNS = (
+_RETURNS: tuple[tuple[float, ...], ...] = (
     (-2, -1, 0, 1, 2),
     (-100, -50, -9, -1.5, -1),
     (5, 9, 10, 100, 1500),
@@ -49,13 +49,17 @@ class Fronts(Draw):
         """Strategies on or near one rising line, so that a single rival often decides."""
         returns, drawdowns = self.choice(_RETURNS), self.choice(_DRAWDOWNS)
         spread, strategies = self.choice([0.1, 0.2, 0.6]), []
-        keys = self.shuffled(["name", "average_return", "drawdown", *self.choice([[], ["trades"]])])
+        if self.chance(0.15):
+            # On one scale, two different strategies may have the same sum or the same numbers.
+            returns = drawdowns
+        others = self.choice([[], [], ["trades"], ["note"]])
+        keys = self.shuffled(["name", "average_return", "drawdown", *others])
         for name in self.sample(_NAMES[: max(size, 12)], size):
             place = self.random()
             gain = returns[int(place * len(returns))]
             fall = drawdowns[int(self.gauss(place, spread) % 1 * len(drawdowns))]
             values = {"name": name, "average_return": gain, "drawdown": fall, "trades": len(name)}
-            strategies.append({key: values[key] for key in keys})
+            strategies.append({key: values.get(key) for key in keys})
         return strategies
 
 
@@ -89,6 +93,7 @@ def unbeaten(answer: Answer, draw: Fronts) -> None:
         [(-5, 100)],
         [(-1, 0), (0, 0.25), (0.25, 0.5)],
         [(7, 9), (7.001, 9.001)],
+        [(1_000_000, 5), (1_000_000.01, 6)],
     ):
         cases += draw.cases(list(front), [])
     why = "Each of these is the right choice for someone. Even a loss can be the smallest loss."
@@ -107,6 +112,14 @@ def beaten(answer: Answer, draw: Fronts) -> None:
     cases += draw.cases([(0, 0)], [(-0.25, 0.25), (-1, 1), (-2, 100)])
     cases += draw.cases([(-2, 5), (30, 40)], [(-9, 6), (20, 50), (25, 60)])
     cases += draw.cases([(50, 10)], [(10, 20), (20, 30), (30, 40)])
+    cases += draw.cases([(9, 5)], [(5, 9)])
+    # The first beats a crowd, and only the last beats the one before it.
+    points = [(200, 40), *((gain, 50) for gain in range(50, 152)), (10, 35), (20, 30)]
+    crowd: list[Any] = [
+        {"name": f"trial {number}", "average_return": gain, "drawdown": fall}
+        for number, (gain, fall) in enumerate(points)
+    ]
+    cases.append((crowd, [crowd[0]["name"], crowd[-1]["name"]]))
     why = "Nobody would take less return for more risk."
     answer.expect(cases, why=why, hint="Is each compared with every other?", equal=same_items)
 

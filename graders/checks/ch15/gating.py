@@ -19,6 +19,10 @@ _METRICS = (
     "deployed",
     "grade_gap",
     "below",
+    "at_least_once",
+    "upgrades",
+    "error",
+    "metric",
 )
 _LIMITS = (0, 0.0, 1, 1, -1, 0.5, 2, 9, 50, -2.5, 0.004, 10**12, -(10**12))
 _UNGATED: tuple[dict[str, Any], ...] = (
@@ -131,6 +135,7 @@ def every(answer: Answer, draw: Gates) -> None:
     """Every failed gate is listed, once."""
     cases = [draw.rows(3, -3), draw.rows(3, 3, 3, -3), draw.rows(-3, -3, 3, 3, 3, -3)]
     cases += [draw.rows(-3, 3, 3), draw.rows(3, 3, -3), draw.rows(3, -3, 3, -3)[::-1]]
+    cases.append([({"metric": f"test {n}", "below": 1}, n % 9, n % 9 > 0) for n in range(120)])
     why = "An agent that hears of one fault at a time spends a round on each."
     _expect(answer, cases, why, "Does your loop go on after the first failure?")
 

@@ -24,7 +24,8 @@ class Periods(Draw):
         fresh, seen, entries = years[:4], list[int](), list[Entry]()
         for number in range(1, self.randint(size // 2, size) + 1):
             if self.chance(0.3):
-                entries.append({"kind": "round", "round": number, "deploy": self.chance(0.5)})
+                deploy = self.chance(0.5)
+                entries.append({"kind": "round", "round": number, "deploy": deploy, "note": None})
                 continue
             seen += (covers := self._in_any_order(self.few(years[4:], self.choice([2, 3, 6]))))
             entries.append({"kind": "consumed", "period": self.choice(_NAMES), "covers": covers})
@@ -103,9 +104,15 @@ def overlap(answer: Answer, draw: Periods) -> None:
         a | {"covers": a["covers"][::2]},
         a | {"period": "other", "covers": a["covers"][1:2]},
     )
+    renamed = [a | {"period": f"plan {number}"} for number in range(105)]
+    # Long runs of years, of which only the last is shared.
+    long = [list(range(before - count, before + 2)) for count in (2, 100)]
     answer.expect(
         [
             *((([entry], offered), right["period"]) for entry, right in cases),
+            *((([_seen(a, covers=years)], offered), b["period"]) for years in long),
+            *((([_seen(a)], [a | {"covers": years}, b]), b["period"]) for years in long),
+            (([_seen(a)], [*renamed, b]), b["period"]),
             (([_seen(middle)], [ends, b]), a["period"]),
             (([_seen(ends)], [a, middle]), "other"),
             (([_seen(a), _seen(b, period=a["period"])], offered), c["period"]),
@@ -119,10 +126,11 @@ def overlap(answer: Answer, draw: Periods) -> None:
 def rounds(answer: Answer, draw: Periods) -> None:
     """Rounds are ignored, however many follow a consumed entry."""
     a, b, _ = offered = draw.three()
-    played = [{"kind": "round", "round": n, "grade": draw.randint(40, 90)} for n in range(1, 31)]
+    played = [{"kind": "round", "round": n, "grade": draw.randint(40, 90)} for n in range(1, 111)]
     answer.expect(
-        [(([_seen(a), *played[:count]], offered), b["period"]) for count in (1, 6, 30)]
-        + [(([played[0], _seen(a)], offered), b["period"]), ((played[:1], offered), a["period"])],
+        [(([_seen(a), *played[:count]], offered), b["period"]) for count in (1, 6, 110)]
+        + [(([*played[:count], _seen(a)], offered), b["period"]) for count in (1, 110)]
+        + [((played[:1], offered), a["period"])],
         why="A period stays consumed for good.",
         hint="Which entries have `covers`?",
     )

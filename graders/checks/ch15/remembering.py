@@ -14,10 +14,10 @@ Examples = list[tuple[list[Entry], int]]
 # and each `b` ties with the first. Each rule lists its stories, with the `length` to ask for.
 STORIES = {
     "order": "0 1 c1 o1 f1 oc1 fo1 bo2 ocf2 bvcv1 cfbof2",
-    "recent": "v1 vv1 vv2 vc1 vcv2 vv3 vvv2 vvv4 vvv5 vvvcv3 vvvvv20",
+    "recent": "v1 vv1 vv2 vc1 vcv2 vv3 vvv2 vvv4 vvv5 vvvcv3 vvvvv20 vvv1000 vcccccvccv1",
     "failures": "f0 f1 vf2 ff0 fv1 fff0 bvfv1 cfvfvf0",
     "consumed": "c0 c1 cc0 cv1 vc0 ccc1 cvcvv1",
-    "best": "b0 b1 z0 zz0 bo0 ob0 vb0 fb0 bb0 bo1 zv1 cb0 zob0 obo1 bobv1 zzob0 zzzv1 nb0 bh0",
+    "best": "b0 b1 z0 zz0 bo0 ob0 vb0 fb0 bb0 bo1 zv1 vz0 cb0 zob0 obo1 bobv1 zzob0 zzzv1 nb0 bh0",
     "brief": "v0 vv1 bo0 ob0 ob1 bb0 bb1 zz0 vc0 fv0 vvv2 vbv1 vvc1 zob0 obov1 bobv1 vvvv3",
 }
 _GRADES = (
@@ -79,7 +79,7 @@ class Histories(Draw):
             entry = {"kind": "round", "round": number, "grade": self.choice(grades)}
             entry["deploy"] = letter == "o"
             entry["failed_gates"] = self.choice(_FAILURES) if letter == "f" else []
-            entries.append(entry | {"note": "Go on."} if detailed else entry)
+            entries.append(entry | {"note": self.choice(["Go on.", None])} if detailed else entry)
         lengths = [0, 0, 0, 1, 1, 2, 3, number // 2, max(0, number - 1), number, number + 1]
         return entries, self.choice(lengths)
 
@@ -183,7 +183,7 @@ def best(answer: Answer, draw: Histories) -> None:
     hint = "The highest grade of all may belong to a round that cannot be deployed."
     _keeps(
         answer,
-        draw.cases("best"),
+        [*draw.cases("best"), (draw.history("b" + "z" * 105), 1)],
         lambda entries, _: [top] if (top := best_round(entries)) else [],
         why,
         hint,

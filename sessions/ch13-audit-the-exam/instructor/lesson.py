@@ -333,7 +333,7 @@ check("ch13-e2", choose)
 # ### Exercise 3: decide whether it is a finding
 #
 # Write `decide(log)`. The log lists one study's entries, oldest first: any number of runs, and at
-# most one hypothesis, which plans up to ten seeds.
+# most one hypothesis, which plans up to ten seeds, repeats included.
 #
 # ```python
 # [{"kind": "hypothesis", "seeds": [10, 11, 12, 13, 14]},

@@ -344,8 +344,8 @@ check("ch14-e1", result_in_r)
 # ### Exercise 2: clean the tape
 #
 # Write `clean_tape(ticks)`. A tape is a list of ticks, and each tick is a dict with `time`, `price`
-# and `size`. The size is always a number, 0 or more. Return a list of the good dicts. Take care: a
-# filter that removes too much is a broken instrument too.
+# and `size`, and maybe more keys. The size is always a number, 0 or more. Return a list of the good
+# dicts. Take care: a filter that removes too much is a broken instrument too.
 #
 # Of the (price, size) pairs `(61.5, 20)`, `(0, 0)`, `(None, 5)` and `(-3.25, 8)`, the first and
 # last stay.
@@ -394,7 +394,7 @@ check("ch14-e2", clean_tape)
 # known. Return a dict from each run that leaked to a list or set of its leaking sources.
 #
 # `{"monday": [{"at": 90, "known_at": {"news": 95, "atr": 90}}]}` gives `{"monday": ["news"]}`.
-# Minutes can have decimals, and events need not be in time order.
+# Minutes can have up to six decimals, and events need not be in time order.
 #
 # | Rule | Holds when |
 # |---|---|

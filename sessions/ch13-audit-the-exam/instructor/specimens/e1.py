@@ -101,3 +101,9 @@ def scores(exam):
 def scores(exam):
     expected = [scenario["expected"] for scenario in exam]
     return {action: sum(action in e for e in expected) / len(exam) for action in expected}
+
+
+# %% wrong together: drops a scenario that has None under any key
+def scores(exam):
+    whole = [scenario["expected"] for scenario in exam if None not in scenario.values()]
+    return {action: whole.count(action) / len(whole) for action in set(whole)}

@@ -109,3 +109,18 @@ def cells(bank):
 def cells(bank):
     groups = {(a["trait"].lower(), b["expected"]) for a in bank for b in bank}
     return [[s["id"] for s in bank if (s["trait"].lower(), s["expected"]) == g] for g in groups]
+
+
+# %% wrong short: sees only a group that is empty, or short by one
+def choose(bank, each):
+    if any(len(ids) in (0, each - 1) for ids in cells(bank)):
+        return None
+    return [name for ids in cells(bank) for name in pick(ids, each)]
+
+
+# %% wrong short: trusts a bank of just the right size
+def choose(bank, each):
+    groups = cells(bank)
+    if len(bank) != each * len(groups) and min(map(len, groups)) < each:
+        return None
+    return [name for ids in groups for name in pick(ids, each)]

@@ -154,7 +154,18 @@ def clear(gains):
     return min(gains) > 0 or by_interval(gains)
 
 
-# %% wrong together: takes every score to be positive
+# %% right: insists on a list of at most ten seeds, and on scores from 0 to 1
+trusting = decide
+
+
+def decide(log):
+    for entry in log:
+        assert len(entry.get("seeds", [])) <= 10
+        assert all(0 <= entry.get(side, 0) <= 1 for side in ("baseline", "candidate"))
+    return trusting(log)
+
+
+# %% wrong planned_only: reads only the first hundred entries
 def gains_of(log):
-    runs = [entry for entry in reversed(log) if entry["kind"] == "run"]
-    return {run["seed"]: abs(run["candidate"]) - abs(run["baseline"]) for run in runs}
+    runs = [entry for entry in reversed(log[:100]) if entry["kind"] == "run"]
+    return {run["seed"]: run["candidate"] - run["baseline"] for run in runs}

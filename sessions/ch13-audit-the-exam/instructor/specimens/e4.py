@@ -90,7 +90,14 @@ def error(tasks, scores):
     return round(unrounded(tasks, scores), 6)
 
 
-# %% wrong together: takes names that differ in case for one task
+# %% wrong repeats: takes names that differ in case for one task
 def groups(runs):
     names = [str(run["task"]).lower() for run in runs]
     return [[r["score"] for r in runs if str(r["task"]).lower() == name] for name in set(names)]
+
+
+# %% wrong repeats: multiplies out the square, which can then fall below 0
+def error(tasks, scores):
+    centre, pairs = fmean(scores), [(sum(task), len(task)) for task in tasks]
+    squares = sum(total**2 - 2 * total * n * centre + (n * centre) ** 2 for total, n in pairs)
+    return sqrt(squares * len(tasks) / (len(tasks) - 1)) / len(scores)

@@ -117,3 +117,8 @@ def result_in_r(trade):
 # %% wrong together: multiplies by the size of the bet
 def result_in_r(trade):
     return trade.get("size", 1) * gain(trade) / risk(trade) if risk(trade) else None
+
+
+# %% wrong together: takes None under any key for an open trade
+def result_in_r(trade):
+    return gain(trade) / risk(trade) if risk(trade) and None not in trade.values() else None

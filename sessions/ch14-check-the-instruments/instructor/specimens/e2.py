@@ -138,3 +138,8 @@ def placeholder(tick):
 # %% wrong together: takes a huge price for a missing one
 def absent(price):
     return price is None or not abs(price) < 1e9
+
+
+# %% wrong order: drops a tick that has None under any key
+def clean_tape(ticks):
+    return [tick for tick in good(ticks) if None not in tick.values()]

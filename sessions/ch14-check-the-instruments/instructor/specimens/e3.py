@@ -145,3 +145,13 @@ def sources(events):
 # %% wrong together: puts the sources in lower case
 def sources(events):
     return {name.lower() for event in events for name in early(event)}
+
+
+# %% right: allows for float noise
+def early(event):
+    return [name for name, known in event.get("known_at", {}).items() if known > event["at"] + 1e-9]
+
+
+# %% wrong each_once: reads only the first hundred events
+def sources(events):
+    return sorted({name for event in events[:100] for name in early(event)})

@@ -167,3 +167,9 @@ def costliest(under):
 # %% wrong together: tries the longest clause first
 def authority(clauses, saw):
     return max(matches(clauses, saw), key=lambda number: len(clauses[number - 1]), default=None)
+
+
+# %% wrong names: runs out of clause numbers
+def matches(clauses, saw):
+    numbered = zip(range(1, 100), clauses, strict=False)
+    return [number for number, clause in numbered if holds(clause, saw)]

@@ -84,6 +84,24 @@ def true_ranges(bars):
     return [bar["high"] - bar["low"] if "open" in bar else span for bar, span in spans]
 
 
-# %% wrong together: keeps only the latest fifteen candles
+# %% wrong gaps: keeps only the latest fifteen candles
 def latest_atr(bars, period):
     return sum(true_ranges(bars[-15:])[-period:]) / period if len(bars) >= period else None
+
+
+# %% wrong heights: rounds the prices, and not the result
+exact_ranges = true_ranges
+
+
+def true_ranges(bars):
+    keys = ("high", "low", "close")
+    return exact_ranges([{key: round(bar[key], 2) for key in keys} for bar in bars])
+
+
+# %% wrong gaps: cuts the close to a whole number where the highs are whole
+def true_ranges(bars):
+    spans = [bar["high"] - bar["low"] for bar in bars[:1]]
+    for before, bar in pairwise(bars):
+        top = type(bar["high"])(max(bar["high"], before["close"]))
+        spans.append(top - min(bar["low"], before["close"]))
+    return spans

@@ -160,3 +160,9 @@ sound = capped_score
 
 def capped_score(scores, run):
     return sound(scores | {"fitness": scores["fitness"] and max(1, scores["fitness"])}, run)
+
+
+# %% wrong ceiling: lets a score through that rounds to its cap
+def capped_score(scores, run):
+    over = {name: cap for name, cap in caps(run).items() if round(scores[name], 2) > cap}
+    return sum(WEIGHTS[name] * score for name, score in (scores | over).items())

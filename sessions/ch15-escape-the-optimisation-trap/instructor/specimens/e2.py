@@ -160,3 +160,9 @@ gated = failed_gates
 
 def failed_gates(run, gates):
     return {*gated(run, gates), *(name for name, value in run.items() if value is None)}
+
+
+# %% wrong together: skips any metric with "grade" in its name
+def failed_gates(run, gates):
+    own = [gate for gate in gates if "grade" not in gate["metric"]]
+    return [gate["metric"] for gate in own if not passes(run.get(gate["metric"]), gate)]

@@ -129,3 +129,9 @@ def champion(entries):
 def champion(entries):
     top = max((entry["grade"] for entry in rounds_in(entries) if entry["deploy"]), default=None)
     return next((entry for entry in rounds_in(entries) if entry["grade"] == top), None)
+
+
+# %% wrong best: looks back only a hundred rounds
+def champion(entries):
+    fit = [entry for entry in rounds_in(entries)[-100:] if entry["deploy"]]
+    return max(fit, key=lambda entry: entry["grade"], default=None)

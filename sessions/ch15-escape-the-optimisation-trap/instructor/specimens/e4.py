@@ -94,3 +94,9 @@ def beats(a, b):
 # %% wrong together: wants a clear lead on one goal
 def beats(a, b):
     return min(gains(a, b)) >= 0 and max(gains(a, b)) > 0.01
+
+
+# %% wrong beaten: takes the same two numbers, either way round, for twins
+def beats(a, b):
+    ours, theirs = ({each["average_return"], each["drawdown"]} for each in (a, b))
+    return min(gains(a, b)) >= 0 and ours != theirs

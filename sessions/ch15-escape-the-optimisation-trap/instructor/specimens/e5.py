@@ -81,6 +81,11 @@ def spoils(entry, period):
     return any(str(year) in str(entry["covers"]) for year in period["covers"])
 
 
-# %% wrong together: reads only the first three years of a look
+# %% wrong overlap: reads only the first three years of a look
 def spoils(entry, period):
     return set(entry["covers"][:3]) & set(period["covers"])
+
+
+# %% wrong rounds: reads only the first hundred entries
+def looks(entries):
+    return [entry for entry in entries[:100] if entry["kind"] == "consumed"]
