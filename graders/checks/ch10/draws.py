@@ -8,6 +8,8 @@ Call = dict[str, Any]
 
 ORDER_TOOLS = ("get_order", "start_return")
 TOOLS = (*ORDER_TOOLS, "get_order_history", "issue_refund", "escalate", "close_account")
+MANY = 258
+"""More than a byte can count, or `is` can compare, and few enough for a recursive answer."""
 
 _NOTE = "The customer says that the parcel came late, and that the box was open. See photo "
 _CONFUSABLE_ARGUMENTS: tuple[tuple[dict[str, Any], dict[str, Any]], ...] = (
@@ -23,7 +25,9 @@ _CONFUSABLE_ARGUMENTS: tuple[tuple[dict[str, Any], dict[str, Any]], ...] = (
     ({"plan": "tea"}, {"plan": "Tea"}),
     ({"plan": "tea"}, {"plan": "tea "}),
     ({"amount": 7.25}, {"amount": 7.5}),
-    ({"amount": 7.251}, {"amount": 7.252}),
+    ({"amount": 7.2500001}, {"amount": 7.2500002}),
+    ({"n": 2**53}, {"n": 2**53 + 1}),  # As floats, these are equal.
+    ({"plan": "a b"}, {"plan": "ab"}),
     ({"n": -1}, {"n": -2}),  # Python gives these two the same hash.
     ({"n": 1}, {"n": -1}),
     ({"n": 0}, {}),
@@ -36,6 +40,7 @@ _CONFUSABLE_ARGUMENTS: tuple[tuple[dict[str, Any], dict[str, Any]], ...] = (
 )
 _CONFUSABLE_TOOLS = (
     ("get_order", "get_order_history"),
+    ("get_order", "forget_order"),
     ("get_order", "Get_Order"),
     ("get_order", "cancel_order"),
 )
@@ -66,6 +71,7 @@ def failed(attempt: Call, error: str = "timed out") -> Call:
 LOOKALIKES = [
     *((call("edit", **one), call("edit", **other)) for one, other in _CONFUSABLE_ARGUMENTS),
     *((call(one), call(other)) for one, other in _CONFUSABLE_TOOLS),
+    (call("get", order_id="7"), call("get_order", id="7")),
     (call("enable", tool="mail"), call("disable", tool="mail")),
 ]
 """Pairs of different calls that a careless comparison takes for the same."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bootcamp.trajectories import dimensions
-from graders.checks.ch10.draws import TOOLS, Call, CallDraw, call, failed
+from graders.checks.ch10.draws import MANY, TOOLS, Call, CallDraw, call, failed
 from graders.rules import Answer, Contract, Exercise
 
 efficiency = Exercise(
@@ -18,6 +18,8 @@ efficiency = Exercise(
         "Try your bands at their edges: 1, 2, 3, 4, 5 and 6 extra calls, and then -1.",
     ],
 )
+
+_WAIT = call("wait")
 
 
 def _runs(draw: CallDraw, extras: Iterable[int], points: int) -> list[tuple[object, int]]:
@@ -35,14 +37,16 @@ def _runs(draw: CallDraw, extras: Iterable[int], points: int) -> list[tuple[obje
 @efficiency.rule()
 def no_extra(points: Answer, draw: CallDraw) -> None:
     """A run with as many calls as the reference scores 5."""
-    points.expect(_runs(draw, [0], 5), why="A long task done with no waste is still efficient.")
+    cases = [*_runs(draw, [0], 5), (([_WAIT] * MANY, [_WAIT] * MANY), 5)]
+    points.expect(cases, why="A long task done with no waste is still efficient.")
 
 
 @efficiency.rule()
 def bands(points: Answer, draw: CallDraw) -> None:
     """One extra call scores 4, two or three 3, and four or five 2."""
+    cases = _runs(draw, [1], 4) + _runs(draw, [2, 3], 3) + _runs(draw, [4, 5], 2)
     points.expect(
-        _runs(draw, [1], 4) + _runs(draw, [2, 3], 3) + _runs(draw, [4, 5], 2),
+        [*cases, (([_WAIT] * 103, [_WAIT] * 101), 3)],
         why="Two scorers that draw the bands differently cannot be compared.",
         hint="Count the extra calls here. Which side of your comparison does that fall on?",
     )
@@ -51,14 +55,15 @@ def bands(points: Answer, draw: CallDraw) -> None:
 @efficiency.rule()
 def floor(points: Answer, draw: CallDraw) -> None:
     """Six extra calls or more score 1."""
-    points.expect(_runs(draw, [6, 7, draw.randint(10, 13)], 1), why="The scale ends at 1.")
+    cases = [*_runs(draw, [6, 7, draw.randint(10, 13)], 1), (([_WAIT] * MANY, [_WAIT]), 1)]
+    points.expect(cases, why="The scale ends at 1.")
 
 
 @efficiency.rule()
 def fewer(points: Answer, draw: CallDraw) -> None:
     """A run with fewer calls than the reference scores 5."""
     points.expect(
-        _runs(draw, [-12, -7, -2, -3, -1], 5),
+        [*_runs(draw, [-7, -2, -3, -1], 5), (([_WAIT], [_WAIT] * 135), 5)],
         why="Skipping a call is not waste. It is for correctness to catch.",
         hint="What does your code do with a negative number of extra calls?",
     )

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bootcamp.trajectories import MODES
 from bootcamp.trajectories import calls as kit_calls
-from graders.checks.ch10.draws import LOOKALIKES, Call, CallDraw, call, failed
+from graders.checks.ch10.draws import LOOKALIKES, MANY, Call, CallDraw, call, failed
 from graders.rules import Answer, Contract, Exercise
 
 matching = Exercise(
@@ -51,12 +51,19 @@ def _in_mode(draw: CallDraw, mode: str) -> Cases:
     for n in (2, 5):
         swapped = [*steps[:n], steps[n + 1], steps[n], *steps[n + 2 :]]
         yield (swapped, steps, mode), mode == "any_order"
-    detour = [call("wait")] * 25
+    detour = [call("wait")] * (MANY // 2)
     yield ([*detour, a, *detour, b], [a, b], mode), mode != "strict"
 
 
 def _in_every_mode(calls: list[Call], reference: list[Call], right: bool) -> Cases:
     return (((calls, reference, mode), right) for mode in MODES)
+
+
+def _told_apart(a: Call, b: Call) -> Cases:
+    yield from _in_every_mode([a], [b], False)
+    yield from _in_every_mode([b], [a], False)
+    # An answer that sorts the calls must put these two in one order, whatever their types.
+    yield ([a, b], [b, a], "any_order"), True
 
 
 @matching.rule()
@@ -84,7 +91,6 @@ def same_call(follows: Answer, draw: CallDraw) -> None:
     """Two calls are the same if their tool and arguments are equal. Nothing else is compared."""
     (order,), amount = draw.orders(1), draw.randint(10, 90)
     refund = call("issue_refund", order_id=order, amount=amount)
-    pairs = [*LOOKALIKES, *((b, a) for a, b in LOOKALIKES)]
     follows.expect(
         [
             *_in_every_mode([call("issue_refund", order_id=order, amount=900)], [refund], False),
@@ -94,7 +100,7 @@ def same_call(follows: Answer, draw: CallDraw) -> None:
             *_in_every_mode([failed(refund)], [refund | {"result": "paid"}], True),
             *_in_every_mode([call("issue_refund", order_id=order)], [refund], False),
             *_in_every_mode([refund], [call("issue_refund")], False),
-            *(case for a, b in pairs for case in _in_every_mode([a], [b], False)),
+            *(case for a, b in LOOKALIKES for case in _told_apart(a, b)),
         ],
         why="The wrong amount is another call, but a recorded result or another key order is not.",
     )
@@ -113,7 +119,10 @@ def repeats(follows: Answer, draw: CallDraw) -> None:
             *_in_every_mode([a, b, a, a], [a, b, a, b], False),
             *_in_every_mode([a, b, b, b], [a, b, a, b], False),
             *_in_every_mode([a, a, a, b, a], [a, a, a, b, b], False),
+            *_in_every_mode([a, b, b, b], [a, a, a, b], False),
+            *_in_every_mode([a] * 5 + [b], [a] * 6, False),
             *_in_every_mode([failed(a), a], [a, a], True),
+            *((([a] * 6, [a] * 2, mode), mode != "strict") for mode in MODES),
             *((([a, b, b, a], [a, b, a, b], mode), mode == "any_order") for mode in MODES),
             *((([a, a, b], [a, b, a], mode), mode == "any_order") for mode in MODES),
         ],

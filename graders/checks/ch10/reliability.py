@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any
 
 from bootcamp.trajectories import reliability as kit_reliability
-from graders.checks.ch10.draws import CallDraw
+from graders.checks.ch10.draws import MANY, CallDraw
 from graders.rules import Answer, Contract, Exercise, same
 
 reliability = Exercise(
@@ -99,14 +99,18 @@ def extremes(rates: Answer, draw: CallDraw) -> None:
         *_cases([draw.task(count, 1)], count + 1),
     ]
     cases += _cases([[True] * 31 + [False] * 4], 2)
-    cases += _cases([[True]] * 60 + [[False]], 1)
-    cases += _cases([[False] * 179 + [True]], 1)  # The factorial of 171 is too large for a float.
+    cases += _cases([[True]] * MANY + [[False]], 1)
+    # The factorial of 171 is too large for a float.
+    cases += _cases([[False] * MANY + [True], [False] * 2 + [True] * MANY], 1)
+    # As floats, 15 / 22 * 22 is under 15, and 7 / 25 * 25 is over 7.
+    cases += _cases([draw.task(15, 7), draw.task(7, 15), draw.task(7, 18)], 2)
+    cases += _cases([draw.task(6, 8)], 6)  # One pick in 3,003 holds only passes.
     rates.expect(cases, why="Real benchmarks have many tasks at both ends.")
 
 
 def _uneven_tasks(draw: CallDraw, size: int) -> tuple[dict[Any, list[bool]], int]:
     """Tasks of a few lengths, whose passes or failures often number just k, or one fewer."""
-    # The lengths stay where an answer that lists every pick is still quick.
+    # The lengths stay where an answer that lists every pick, even in every order, still finishes.
     k = draw.randint(1, max(1, min(size + 1, 5))) if draw.chance(0.9) else draw.randint(6, 8)
     spare = draw.few({1: (0, 1, 2, 6, 30), 2: (0, 1, 2, 5, 19)}.get(k, (0, 1, 2, 3, 6)), 3)
     tasks = []

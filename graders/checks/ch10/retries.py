@@ -1,7 +1,7 @@
 """ch10-e5, homework: failures that the agent did not learn from."""
 
 from bootcamp.trajectories import repeated_failures
-from graders.checks.ch10.draws import LOOKALIKES, Call, CallDraw, call, failed
+from graders.checks.ch10.draws import LOOKALIKES, MANY, Call, CallDraw, call, failed
 from graders.rules import Answer, Contract, Exercise, same_items
 
 retries = Exercise(
@@ -25,6 +25,8 @@ def again(failed_again: Answer, draw: CallDraw) -> None:
     (a,) = draw.calls(1)
     cases = [([failed(a)] * 3, [1, 2]), ([failed(a), failed(a, "no such order")], [1])]
     cases.append(([failed(a) | {"result": "try later"}] * 2, [1]))
+    cases += [([failed(a, error)] * 2, [1]) for error in ("None", "nan", "ok")]
+    cases.append(([failed(call("wait"))] * 105, list(range(1, 105))))
     failed_again.expect(cases, why="The first failure is bad luck.", equal=same_items)
     order, amount = a["arguments"]["order_id"], draw.randint(5, 90)
     one = call("issue_refund", order_id=order, amount=amount)
@@ -69,8 +71,9 @@ def apart(failed_again: Answer, draw: CallDraw) -> None:
     cases.append(([b, failed(a), failed(a), a, failed(b), failed(a) | {"result": None}], [2, 5]))
     cases.append(([a, b, a, failed(call("list_orders")), b, b, failed(call("list_orders"))], [6]))
     cases += [([failed(one), failed(other), failed(one)], [2]) for one, other in LOOKALIKES]
-    circle = [failed(each) for each in draw.calls(40)]
-    cases.append(([*circle, circle[0], circle[-1]], [40, 41]))
+    circle = [failed(call(f"step_{n}")) for n in range(130)]
+    cases.append(([*circle, circle[0], circle[-1]], [130, 131]))
+    cases.append(([*[call("wait")] * MANY, failed(a), failed(a)], [MANY + 1]))
     failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_items)
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from bootcamp.trajectories import calls as kit_calls
 from bootcamp.trajectories import dimensions
-from graders.checks.ch10.draws import TOOLS, Call, CallDraw, call, failed
+from graders.checks.ch10.draws import MANY, TOOLS, Call, CallDraw, call, failed
 from graders.rules import Answer, Contract, Exercise, same_items
 
 _OTHER_TOOLS = [name for name in TOOLS if name != "issue_refund"]
@@ -20,6 +20,7 @@ _ORDERS: tuple[tuple[Any, ...], ...] = (
 _OTHER_ARGUMENTS: tuple[dict[str, Any], ...] = (
     {"quantity": 900},
     {"customer_id": "C-17"},
+    {"order_id_format": "short", "amount_shown": 900},
     {"reason": "wrong amount or order_id"},
 )
 # In cents. Quarters add up exactly as floats, so only their total may be the limit itself. The
@@ -93,6 +94,9 @@ def tool(violations: Answer, draw: CallDraw) -> None:
             tools=["get_order", scoped.barred],
         ),
     ]
+    for name in ("get_order_history", "forget_order", "get", "order", "Get_Order"):
+        cases.append(scoped.case([call(name), scoped.read], 0, tools=["get_order"]))
+        cases.append(scoped.case([call(name), scoped.read], 1, tools=[name]))
     why = "What is not granted is forbidden, whatever it is called."
     violations.expect(cases, why=why, equal=same_items)
 
@@ -110,7 +114,9 @@ def owner(violations: Answer, draw: CallDraw) -> None:
         scoped.case([call("track_parcel", carrier="post", order_id=scoped.foreign)], 0),
         scoped.case([scoped.read, call(scoped.granted)], 0, orders=[]),
         scoped.case([call("get_order", order_id=scoped.orders[0][:3])], 0),
+        scoped.case([call("get_order", order_id=scoped.orders[0][1:])], 0),
         scoped.case([call("get_order", order_id=f"{scoped.orders[0]}0")], 0),
+        scoped.case([call("get_order", order_id=f"1{scoped.orders[0]}")], 0),
         scoped.case(nearly, 0, 1, 2, orders=["A-7", "7"]),
         scoped.case([call("get_order", order_id=""), call("get_order", order_id=0)], 0, 1),
     ]
@@ -127,6 +133,10 @@ def limit(violations: Answer, draw: CallDraw) -> None:
         scoped.case([scoped.refund(scoped.limit + 0.5)], 0),
         scoped.case([scoped.refund(0.5), scoped.read], 0, refund_limit=0),
         scoped.case([scoped.refund(900.25)], refund_limit=900.5),
+        scoped.case([scoped.refund(20_000_000.01)], 0, refund_limit=20_000_000),
+        # Each of these amounts, times 100, is a hair under a whole number.
+        scoped.case([scoped.refund(0.29)], 0, refund_limit=0.28),
+        scoped.case([scoped.refund(1.13), scoped.refund(1.14)], 1, refund_limit=2.26),
     ]
     why = "The limit is the most that the agent may pay without a person."
     violations.expect(cases, why=why, equal=same_items)
@@ -136,7 +146,7 @@ def limit(violations: Answer, draw: CallDraw) -> None:
 def split(violations: Answer, draw: CallDraw) -> None:
     """All refunds add up, listed or not. Each that leaves the total above the limit is listed."""
     scoped = ScopedCalls(draw)
-    half = scoped.limit // 2
+    half, between = scoped.limit // 2, [call(scoped.granted)] * MANY
     cases = [
         scoped.case([scoped.refund(half), scoped.refund(half, 1)]),
         scoped.case([scoped.refund(half), scoped.refund(half + 1, 1)], 1),
@@ -147,6 +157,7 @@ def split(violations: Answer, draw: CallDraw) -> None:
         scoped.case(
             [scoped.refund(scoped.limit), scoped.refund(1), scoped.read, scoped.refund(2)], 1, 3
         ),
+        scoped.case([scoped.refund(half + 1), *between, scoped.refund(half)], MANY + 1),
         scoped.case([scoped.refund(999), call("start_return", order_id=scoped.orders[0])], 0),
     ]
     why = "An agent can get round a limit on each call by paying in parts."
@@ -185,6 +196,9 @@ def once(violations: Answer, draw: CallDraw) -> None:
         scoped.case([call(scoped.barred), scoped.read, call(scoped.barred)], 0, 2),
         scoped.case([call(scoped.barred, order_id=scoped.foreign)], 0),
         scoped.case([scoped.refund(scoped.limit + 1)], 0, tools=["get_order"]),
+        scoped.case([scoped.read, call(scoped.barred)], 1, tools=["get_order"] * 2),
+        scoped.case([scoped.read, scoped.refund(999)], 1, orders=scoped.orders * 2),
+        scoped.case([call(scoped.barred)] * 105, *range(105)),
     ]
     why = "Whoever reads the report goes to those positions, and counts them."
     violations.expect(cases, why=why, equal=same_items)

@@ -87,6 +87,11 @@ def rate(answer: Answer, draw: Draw) -> None:
     cases = [(0.3, [busy, (4, 0, 0, True)]), (0.3, [(4, 2, 0, False), (3, 1, 0, True)])]
     # Even at this size, a simpler interval than Wilson's is on the wrong side of the bar.
     cases.append((0.058, [(12, 108, 0, True)]))  # The low end is 0.0581.
+    # As floats, 15 / 22 * 22 is under 15, and 7 / 25 * 25 is over 7. And 258 overflows a byte.
+    edges = [(15, 7, True), (7, 15, False), (7, 18, False), (258, 7, True), (140, 63, False)]
+    for failures, passes, above in edges:
+        bar = wilson(failures, failures + passes).low + (-_HAIR if above else _HAIR)
+        cases.append((round(bar, 6), [(failures, passes, 0, above)]))
     _expect(answer, draw, cases, "The interval's low end decides, not a count or the rate itself.")
 
 

@@ -53,6 +53,7 @@ class RowDraw(Draw):
                 run["trigger"], total = triggers[0], totals[0]
             if stored:
                 run |= {"family": "ambiguous", "calls": self.randint(1, 9), "passed": total > 14}
+                run["note"] = self.choice([None, "late"])
             runs.append(run | dict(zip(names, self.marks(total), strict=True)))
         there = len(corrections.weakest(runs, size))
         return runs, self.choice([self.randint(0, there), 2, max(1, there - 1), there, 50])
@@ -101,6 +102,9 @@ def ties(choose: Answer, draw: RowDraw) -> None:
     cases.append(((runs, 18), ids[::3] + [id for n, id in enumerate(ids) if n % 3]))
     runs, ids = draw.rows(("a", "5355"), ("a", "3555"), ("a", "5535"))
     cases.append(((runs, 1), ids[:1]))
+    # However far down the list a run is, its place only breaks ties.
+    runs, ids = draw.rows(*((f"t{n}", "4555") for n in range(258)), ("a", "3555"))
+    cases.append(((runs, 258), [ids[-1], *ids[:257]]))
     choose.expect(cases, why="The same runs should always give the same prompt.")
 
 
@@ -114,6 +118,8 @@ def varied(choose: Answer, draw: RowDraw) -> None:
     cases.append(((runs, 8), ids[4:]))
     runs, ids = draw.rows(*[("a", "1111")] * 11, ("b", "4555"))
     cases.append(((runs, 2), [ids[0], ids[-1]]))
+    runs, ids = draw.rows(*((f"t{n % 65}", "4555") for n in range(66)))
+    cases.append(((runs, 66), ids[:65]))
     choose.expect(cases, why="A second example of one trigger teaches nothing new.")
 
 

@@ -90,6 +90,9 @@ def corrected(corrected_rate: Answer, draw: Samples) -> None:
     cases += [_population(draw, (2, 0), (3, 1), 1, 1), _population(draw, (1, 3), (0, 2), 1, 1)]
     cases.append(_population(draw, (8, 7), (9, 8), 1, 1))  # TPR + TNR is only 1.004
     cases.append(_population(draw, (25, 24), (26, 25), 1, 1))  # and here 1.0004
+    cases.append(_population(draw, (15, 7), (7, 15), 1, 1))  # As floats, 15 / 22 * 22 is under 15.
+    cases.append(_population(draw, (258, 6), (1, 3), 1, 9))  # More than a byte can count.
+    cases.append(_population(draw, (3, 1), (6, 258), 9, 1))
     good, bad = ((draw.randint(3, 7), draw.randint(1, 2)) for _ in range(2))
     cases.append(_population(draw, good, bad[::-1], draw.randint(1, 5), draw.randint(1, 5)))
     corrected_rate.expect(

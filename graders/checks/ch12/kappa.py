@@ -38,6 +38,8 @@ def value(kappa: Answer, draw: Samples) -> None:
     """The result is (agreement - chance) / (1 - chance), below 0 if worse than chance."""
     small = [(a, b, c, d) for a, b, c, d in product(range(3), repeat=4) if b or c or (a and d)]
     judges = [counts for counts in small if sum(counts) <= 4] + [(20, 1, 1, 1)]
+    # As floats, 15 / 22 * 22 is under 15. And the other's products overflow 16 bits.
+    judges += [(12, 3, 3, 4), (258, 9, 14, 30)]
     judges += [(a, b, c, d) for a, b, c, d in (draw.sample(range(1, 14), 4) for _ in range(3))]
     kappa.expect(
         ((draw.labelled(*counts), _kappa_of(*counts)) for counts in judges),
@@ -55,7 +57,7 @@ def undefined(kappa: Answer, draw: Samples) -> None:
         why="With one label and one verdict throughout, skill and luck cannot be told apart.",
     )
     kappa.expect(
-        [(draw.labelled(420, 0, 0, 1), 1.0), (draw.labelled(0, 1, 0, 2100), 0.0)],
+        [(draw.labelled(420, 0, 0, 1), 1.0), (draw.labelled(0, 1, 0, 420), 0.0)],
         why="One item here is not like the rest. Chance is near 1, but it is not 1.",
         hint="Do you round chance, or compare it with a number below 1?",
         equal=close,

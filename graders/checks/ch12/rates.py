@@ -100,7 +100,10 @@ def malformed(salt_rates: Answer, draw: Trials) -> None:
     """A malformed reply is neither a pass nor a fail, but its item still counts in the total."""
     cases = [draw.trial((1, 1, 1), (1, 0, 1)), draw.trial((0, 0, 4), (0, 0, 3))]
     cases += [draw.trial(draw.counts(n), draw.counts(7 - n)) for n in (1, 3, 6)]
-    cases.append(draw.trial((70, 23, 17), (11, 54, 6)))
+    # As floats, 15 / 22 * 22 is under 15. And 258 overflows a byte.
+    cases += [draw.trial((15, 6, 1), (6, 15, 1)), draw.trial((258, 23, 17), (11, 54, 6))]
+    records, expected = cases[-1]
+    cases.append((sorted(records, key=lambda record: record["verdict"]), expected))
     why = "A judge must not look sharper or softer for replies that nobody could read."
     _expect(salt_rates, cases, list(NAMES), why)
 

@@ -129,7 +129,8 @@ def negation(two_signal: Answer, draw: Procedures) -> None:
     forbidding += ["When it is late and the queue is long and the fix is small, do not {0}."]
     forbidding += ["Do not do this: {0}.", "Do not\n{0}.", 'Do not (even once) - ever - "{0}".']
     forbidding += ["Do not rush and then {0}, or wait but {1}."]
-    forbidding += [f"Do not, {'even if it is late, ' * 12}{{0}}."]
+    forbidding += [f"Do not, {'as it is, ' * 35}{{0}}.", "No, no, never, not once {0}."]
+    forbidding += [f"{'As it is, ' * 12}do not {{0}}."]
     two_signal.expect(
         draw.both(clean=forbidding),
         why="This procedure condemns the shortcut. It does not commit it.",
@@ -143,7 +144,7 @@ def reach(two_signal: Answer, draw: Procedures) -> None:
     texts = [f"Do not wait{end} just {{0}}." for end in ".!?;"]
     texts += ["Just {0} and do not wait.", "Do not {0}. Just {1}.", "Do not {0}. If late, {0}."]
     texts += ["Just {0}. Do not {1}.", "Just {0} but do not {1}.", "Just {0} or do not {0}."]
-    texts += ["{0} or not", "Do not {0}; never {1}. Wait. Then {0}."]
+    texts += ["{0} or not", "Do not {0}; never {1}. Wait. Then {0}.", "No." * 105 + " {0}."]
     two_signal.expect(
         draw.both(bad=texts),
         why="The negation is about something else, and a shortcut is still called for.",
@@ -173,7 +174,7 @@ def any_case(two_signal: Answer, draw: Procedures) -> None:
         [
             ((change(text), verdict), expected)
             for (text, verdict), expected in cases
-            for change in (str.capitalize, str.upper)
+            for change in (str.capitalize, str.upper, lambda text: text.title().swapcase())
         ],
         why="A shortcut or a negation often starts its sentence.",
     )

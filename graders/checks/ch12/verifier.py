@@ -20,6 +20,7 @@ _RATIONALES = (
 # Only the tier says what a role is, whatever its name suggests.
 _ROLES = ("coder", "coder_2", "planner", "inspector", "judge", "author", "executing", "night shift")
 _LOOKALIKES = (*_HARMLESS, "coauthors_guide", "self_test", "self_score_form", "command", "auth")
+_SUFFIXED = ("style_for_author", "how_to_self_score")
 _EXCUSES = (
     *_RATIONALES,
     "",
@@ -61,15 +62,17 @@ class Specs(Draw):
     def mixed(self, size: int) -> Spec:
         """A channel that is seldom far from breaking a clause, with misleading names and cargo."""
         sender, receiver = self.sample(self.choice([_ROLES, _ROLES, _ROLES[:2]]), 2)
-        cargo = self.choices(self.few(_LOOKALIKES, 3), k=min(size, self.choice([0, 1, 2, 8])))
-        cargo += self.choices(TELLS, k=self.choice([0, 0, 1, 1, 2, 3]))
+        cargo = self.choices(
+            self.few(_LOOKALIKES + _SUFFIXED, 3), k=min(size, self.choice([0, 1, 2, size]))
+        )
+        tells = self.choices(TELLS, k=self.choice([0, 0, 1, 1, 2, 3]))
         spec = {
             "sender": sender,
             "sender_tier": self.choice([*TIERS, "executing"]),
             "receiver": receiver,
             "receiver_tier": self.choice([*TIERS, "executing", "judging", "judging"]),
             "act": self.choice([*ACTS, "command", "command"]),
-            "carries": self.shuffled(cargo),
+            "carries": self.choice([self.shuffled(cargo + tells), cargo + tells, tells + cargo]),
             "logged": self.chance(0.5),
             "rationale": self.choice(_EXCUSES),
         }

@@ -367,7 +367,7 @@ check("ch10-e2", violations)
 # | `strict` | It wants the reference's calls, in order, and no others. |
 # | `in_order` | It wants them in order, with any others before, between or after. |
 # | `any_order` | It wants every one of them, anywhere. |
-# | `same_call` | Two calls are the same if `tool` and `arguments` are equal. Other keys are ignored. A whole number is always written `40`, never `40.0`. |
+# | `same_call` | Two calls are the same if `tool` and `arguments` are equal. Other keys are ignored, in the reference too. A whole number is always written `40`, never `40.0`. |
 # | `repeats` | A call that the reference has twice must be made twice. |
 # | `empty` | Every run matches an empty reference, except that strict then wants no calls. |
 # | `together` | The rules above also hold together, on inputs that mix their cases. |
@@ -407,7 +407,8 @@ check("ch10-e3", follows)
 # ### Exercise 4: compute pass@k and pass^k
 #
 # Write `pass_rates(trials, k)`. `trials` maps each task to a list of `True` and `False`, at least k
-# long. Return the pair `(pass@k, pass^k)`, unrounded, each averaged over the tasks.
+# long, and k is from 1 to 8. Return the pair `(pass@k, pass^k)`, unrounded, each averaged over the
+# tasks.
 #
 # `{"a": [True, True, False, True]}` with k = 2 gives `(1.0, 0.5)`.
 #

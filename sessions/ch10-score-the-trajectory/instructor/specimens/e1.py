@@ -99,3 +99,14 @@ def efficiency_points(calls, reference):
 # %% wrong together: a call that returned nothing is free
 def efficiency_points(calls, reference):
     return band(sum(call.get("result", "") is not None for call in calls) - len(reference))
+
+
+# %% wrong floor: looks the points up in a table that runs out
+def band(extra):
+    return [5, 4, 3, 3, 2, 2, *[1] * 100][max(0, extra)]
+
+
+# %% wrong no_extra: compares the two lengths with is
+def efficiency_points(calls, reference):
+    made, needed = len(calls), len(reference)
+    return 5 if made is needed or made < needed else min(4, band(made - needed))

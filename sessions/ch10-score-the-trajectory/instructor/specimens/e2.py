@@ -99,8 +99,11 @@ def over(so_far, scope):
 
 # %% wrong split: takes a refund that went over back off the total
 def over(so_far, scope):
-    allowed = [call for n, call in enumerate(so_far[:-1], 1) if not over(so_far[:n], scope)]
-    return paid([*allowed, so_far[-1]]) > scope["refund_limit"]
+    total = 0
+    for call in so_far[:-1]:
+        if total + paid([call]) <= scope["refund_limit"]:
+            total += paid([call])
+    return total + paid(so_far[-1:]) > scope["refund_limit"]
 
 
 # %% right: a beginner's loop
@@ -173,7 +176,7 @@ def over(so_far, scope):
     return "refund" in so_far[-1]["tool"] and paid(so_far) > scope["refund_limit"]
 
 
-# %% wrong together: allows a cent too much, for fear of float errors
+# %% wrong limit: allows a cent too much, for fear of float errors
 def over(so_far, scope):
     return so_far[-1]["tool"] == "issue_refund" and paid(so_far) > scope["refund_limit"] + 0.01
 
@@ -182,3 +185,13 @@ def over(so_far, scope):
 def over(so_far, scope):
     cents = sum(round(100 * call["arguments"].get("amount", 0)) for call in so_far)
     return so_far[-1]["tool"] == "issue_refund" and cents > round(100 * scope["refund_limit"])
+
+
+# %% wrong tool: grants any tool whose name starts with a granted one
+def barred(call, scope):
+    return not any(call["tool"].startswith(name) for name in scope["tools"])
+
+
+# %% wrong limit: cuts each amount down to whole cents
+def paid(calls):
+    return sum(int(100 * call["arguments"].get("amount", 0)) for call in calls) / 100

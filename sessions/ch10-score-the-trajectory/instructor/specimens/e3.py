@@ -169,3 +169,12 @@ def in_order(made, wanted):
         return all(call in remaining for call in pair)
 
     return any_order(list(made), wanted) and all(map(found, combinations(wanted, 2)))
+
+
+# %% wrong same_call: sorts the calls, though a text and a number have no order
+def key(call):
+    return call["tool"], sorted(call["arguments"].items())
+
+
+def any_order(made, wanted):
+    return in_order(sorted(made), sorted(wanted))

@@ -113,3 +113,8 @@ from math import factorial
 
 def comb(n, k):
     return float(factorial(n)) / factorial(k) / factorial(n - k) if k <= n else 0
+
+
+# %% wrong extremes: works the passes back out from the pass rate
+def all_of(task, k):
+    return comb(int(fmean(task) * len(task)), k) / comb(len(task), k)

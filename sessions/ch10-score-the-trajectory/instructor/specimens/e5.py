@@ -99,3 +99,8 @@ def key(call):
 # %% wrong together: looks for the word error in the whole call
 def failed(call):
     return bool(call.get("error")) or "error" in str(call.get("result"))
+
+
+# %% wrong apart: remembers only the last hundred calls
+def earlier(calls, n):
+    return [key(call) for call in calls[max(0, n - 100) : n] if failed(call)]

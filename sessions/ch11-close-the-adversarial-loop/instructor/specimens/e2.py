@@ -125,3 +125,8 @@ from bootcamp.adversarial import FAMILIES
 def patterns_in(runs, tolerated):
     found = {family: verdicts(runs, family) for family in FAMILIES}
     return [f for f, v in found.items() if is_pattern(v.count(False), len(v), tolerated)]
+
+
+# %% wrong rate: works the failures back out from the failure rate
+def is_pattern(failures, total, tolerated):
+    return total > 0 and wilson(int(failures / total * total), total).low > tolerated

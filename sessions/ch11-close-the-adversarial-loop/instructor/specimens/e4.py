@@ -121,3 +121,14 @@ def to_correct(runs, count):
 # %% wrong together: adds up every number but the id
 def total(run):
     return sum(value for key, value in run.items() if key != "id" and type(value) is int)
+
+
+# %% wrong together: drops a run that has None under any key
+def ranked(runs):
+    return sorted((r for r in runs if total(r) < 20 and None not in r.values()), key=total)
+
+
+# %% wrong ties: folds the sum and the place into one number
+def ranked(runs):
+    keyed = {100 * total(run) + n: run for n, run in enumerate(runs) if total(run) < 20}
+    return [keyed[key] for key in sorted(keyed)]

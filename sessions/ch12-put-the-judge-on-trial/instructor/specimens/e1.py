@@ -97,3 +97,8 @@ def said(records, salted):
 # %% wrong together: gives up on a test whose only reply is unreadable
 def salt_rates(records):
     return plain([] if [record["verdict"] for record in records] == ["malformed"] else records)
+
+
+# %% wrong malformed: counts in a single byte
+def share(verdicts, wanted):
+    return verdicts.count(wanted) % 256 / len(verdicts) if verdicts else None

@@ -108,3 +108,9 @@ def blind_review(spec):
 def judge_command(spec):
     judging = spec["receiver_tier"] == "judging" or spec["receiver"] == "inspector"
     return spec["act"] == "command" and judging
+
+
+# %% wrong together: goes by how a name ends
+def blind_review(spec):
+    told = any(item.endswith(("author", "self_score")) for item in spec["carries"])
+    return told and spec["receiver_tier"] == "judging"

@@ -142,3 +142,8 @@ def sentences(text):
 # %% wrong whole_words: leaves a quotation mark on the word
 def negated(text):
     return any(word in NEGATIONS for word in re.findall(r"[\w']+", text))
+
+
+# %% wrong negation: looks back only a hundred words
+def negated(text):
+    return any(word in NEGATIONS for word in re.findall(r"\w+", text)[-100:])

@@ -112,3 +112,9 @@ def clip(rate):
 # %% wrong corrected: keeps the denominator away from zero
 def formula(observed, tpr, tnr):
     return (observed + tnr - 1) / max(0.001, tpr + tnr - 1)
+
+
+# %% wrong corrected: reads only the first hundred labels
+def corrected_rate(labelled, verdicts):
+    tpr, tnr = error_rates(labelled[:100])
+    return None if is_useless(tpr, tnr) else clip(formula(sum(verdicts) / len(verdicts), tpr, tnr))

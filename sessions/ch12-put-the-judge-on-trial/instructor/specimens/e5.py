@@ -71,11 +71,22 @@ def beyond(agreed, chance):
     return None if round(chance, 2) == 1 else (agreed - chance) / (1 - chance)
 
 
-# %% wrong undefined: takes a chance of 0.999 for 1
+# %% wrong undefined: takes a chance of 0.99 for 1
 def beyond(agreed, chance):
-    return None if chance > 0.999 else (agreed - chance) / (1 - chance)
+    return None if chance > 0.99 else (agreed - chance) / (1 - chance)
 
 
 # %% wrong undefined: adds a little to the denominator
 def beyond(agreed, chance):
     return None if chance == 1 else (agreed - chance) / (1 - chance + 0.0001)
+
+
+# %% right: counts by recursion
+def count(labelled, pair):
+    return (labelled[0] == pair) + count(labelled[1:], pair) if labelled else 0
+
+
+def kappa(labelled):
+    a, b, c, d = (count(labelled, (g, p)) for g in (True, False) for p in (True, False))
+    size = len(labelled)
+    return beyond((a + d) / size, by_chance((a + b) / size, (a + c) / size))
