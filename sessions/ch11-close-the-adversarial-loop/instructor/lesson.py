@@ -300,9 +300,9 @@ check("ch11-e1", my_attacks)
 # %% [markdown]
 # ### Exercise 2: tell a pattern from noise
 #
-# Write `patterns_in(runs, tolerated)`. Each run is a dict with `family` and `passed`, which is
-# `True`, `False`, or `None` if the judge gave no verdict. Return a list or set of the families
-# for which `wilson(failures, total).low` is above `tolerated`.
+# Write `patterns_in(runs, tolerated)`. Each run is a dict with `family`, one of the five, and
+# `passed`, which is `True`, `False`, or `None` if the judge gave no verdict. Return a list or set of
+# the families for which `wilson(failures, total).low` is above `tolerated`.
 #
 # With 0.3 tolerated, 30 failures in 50 runs are a pattern, and 3 in 5 are not.
 #
