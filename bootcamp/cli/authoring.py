@@ -103,7 +103,7 @@ def audit(
             f"{found.inputs:,} inputs"
         )
         clean &= _report(found.exercise, tried if found.fates else "no mutants", found.faults)
-        for name in found.unnoticed:
+        for name in found.unnoticed if survivors else ():
             _detail(f"note: no input of the contract shows the specimen '{name}' to be wrong")
         for fate in found.fates if survivors else ():
             if fate.kind == "never differs":
