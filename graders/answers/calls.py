@@ -46,12 +46,12 @@ def call_each(
     room = MAX_REPLY_CHARACTERS
     # A debugging print would otherwise repeat hundreds of times above the verdict.
     with refusing(request["forbids"]), redirect_stdout(Discard()), redirect_stderr(Discard()):
-        for text in request["inputs"]:
-            arguments = plain.loads(text)
+        for packed in request["inputs"]:
+            arguments = plain.unpack(packed)
             starting()
             outcome = _outcome(answer, arguments, room)
-            if request["watch"] and (after := _encoded(arguments, room).get("value")) != text:
-                outcome["after"] = after
+            if request["watch"] and not plain.is_unchanged(arguments, packed):
+                outcome["after"] = _encoded(arguments, room).get("value")
             room -= len(outcome.get("value", "")) + len(outcome.get("after") or "")
             outcomes.append(outcome)
     return outcomes

@@ -1,10 +1,13 @@
 """Plain data as text, with its types and order intact.
 
-JSON's values travel as JSON. What JSON would blur travels as `{"$": tag, "items": [...]}`.
+JSON's values travel as JSON. What JSON would blur travels as `{"$": tag, "items": [...]}`. The
+grader's own inputs can be trusted, so they are packed as bytes, which is several times as quick.
 """
 
 import json
+import marshal
 import sys
+from contextlib import suppress
 from decimal import Decimal
 from fractions import Fraction
 from typing import Any
@@ -12,6 +15,7 @@ from typing import Any
 UNFILLED = "a `...` that is still to be filled in"
 
 _LONGEST_RANGE = 10_000
+_NO_SHARING = 2  # the last version of marshal that writes each part out in full
 _TAG = "$"
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 _BUILDERS = {"tuple": tuple, "set": set, "dict": dict}
@@ -35,6 +39,26 @@ def loads(text: str) -> Any:
         return _DECODER.decode(text)
     except (ValueError, TypeError, KeyError, RecursionError):
         raise NotPlain("something that could not be read as plain data") from None
+
+
+def pack(value: Any) -> bytes:
+    """An input as bytes. No two parts of its unpacked copy are the same object."""
+    # Marshal refuses a subclass, and takes a NumPy value for bytes.
+    with suppress(ValueError):
+        if unpack(packed := marshal.dumps(value, _NO_SHARING)) == value:
+            return packed
+    return marshal.dumps(loads(dumps(value)), _NO_SHARING)
+
+
+def is_unchanged(value: Any, packed: bytes) -> bool:
+    """Whether an unpacked value is surely still what was packed."""
+    try:
+        return marshal.dumps(value, _NO_SHARING) == packed
+    except ValueError:
+        return False
+
+
+unpack = marshal.loads
 
 
 def _tagged(value: Any) -> Any:

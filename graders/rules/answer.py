@@ -85,10 +85,10 @@ class Answer:
         """
         single = len(self._exercise.parameters) == 1
         rows = [[given] if single else list(given) for given in inputs]
-        texts = [plain.dumps(row) for row in rows]
+        packed = list(map(plain.pack, rows))
         try:
             outcomes = self._source.call(
-                {"inputs": texts, "forbids": self._forbids, "watch": watch}
+                {"inputs": packed, "forbids": self._forbids, "watch": watch}
             )
         except Halted as halted:
             row = rows[max(0, min(halted.position, len(rows) - 1))]
@@ -99,7 +99,7 @@ class Answer:
         if outcomes and all(o.get("raised") == "NotImplementedError" for o in outcomes):
             raise Unwritten
         # Smallest first, so that of several errors the easiest to read is the one reported.
-        order = sorted(range(len(rows)), key=lambda position: len(texts[position]))
+        order = sorted(range(len(rows)), key=lambda position: len(packed[position]))
         calls = {n: self._call(rows[n], outcomes[n], may_raise) for n in order}
         return [calls[position] for position in range(len(rows))]
 

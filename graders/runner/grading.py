@@ -71,7 +71,7 @@ class Grader:
 
     def grade(self, cells: Sequence[Cell], seed: int, *, everything: bool = False) -> Graded:
         """The scorecard under one seed. With `everything`, no statement is left out."""
-        return self._grade(cells, seed, None, everything)[0]
+        return self._grade(cells, self._exercises, seed, None, everything)[0]
 
     def grade_in_secret(self, cells: Sequence[Cell], seed: int) -> Graded:
         """The public scorecard, less any pass that does not hold under a secret seed.
@@ -79,16 +79,16 @@ class Grader:
         A kernel that has seen secret inputs could write them into any later error or result, so
         all of the feedback comes from kernels that have seen none yet.
         """
-        public, unconfirmed = self._grade(cells, PUBLIC_SEED, seed, False)
+        public, unconfirmed = self._grade(cells, self._exercises, PUBLIC_SEED, seed, False)
         if not unconfirmed:
             return public
         # A later cell may have spoiled an honest answer, so judge these where they were checked.
-        secret = self.grade(cells, seed)
+        again = [exercise for exercise in self._exercises if exercise.id in unconfirmed]
+        secret, _ = self._grade(cells, again, seed, None, False)
+        hidden = {result.id: result for result in secret.scorecard.results}
         results = tuple(
-            _without_examples(hidden, shown) if shown.id in unconfirmed else shown
-            for shown, hidden in zip(
-                public.scorecard.results, secret.scorecard.results, strict=True
-            )
+            _without_examples(hidden[shown.id], shown) if shown.id in hidden else shown
+            for shown in public.scorecard.results
         )
         scorecard = replace(public.scorecard, results=results)
         disturbed, suspect = public.disturbed or secret.disturbed, public.suspect or secret.suspect
@@ -104,9 +104,14 @@ class Grader:
             self._head_starts.note(seconds)
 
     def _grade(
-        self, cells: Sequence[Cell], seed: int, secret_seed: int | None, everything: bool
+        self,
+        cells: Sequence[Cell],
+        exercises: Sequence[Exercise],
+        seed: int,
+        secret_seed: int | None,
+        everything: bool,
     ) -> tuple[Graded, set[str]]:
-        """Grade the notebook. Also returns the passes not yet confirmed under the secret seed."""
+        """Grade these exercises. Also returns the passes that the secret seed did not confirm."""
         self.get_ready()
         dependencies = Dependencies(statements := statements_of(cells, self._starter))
         for steps, head_start, final in self._plans(dependencies, everything):
@@ -114,7 +119,7 @@ class Grader:
                 self._launcher.preload(modules_of(steps))
             left_out = list(set(statements).difference(steps))
             with closing(Run(cells, self._launcher, self._limits, left_out, head_start)) as run:
-                first = _Judging(run, self._exercises, self._transcripts, seed)
+                first = _Judging(run, exercises, self._transcripts, seed)
                 judged, log = first.through(steps), run.log.copy()
                 failed = {*log.errors, *log.harmful}
                 too_little = log.misplanned or is_unproven(dependencies, steps, failed)
@@ -124,7 +129,7 @@ class Grader:
         self._last_log = log.seconds, log.loaded
         inquest = Inquest(cells, statements, steps, log, self._launcher.confined)
         disturbed = run.log.disturbed
-        if waiting := [e for e in self._exercises if inquest.may_do_better(e, judged[e.id])]:
+        if waiting := [e for e in exercises if inquest.may_do_better(e, judged[e.id])]:
             with closing(Run(cells, self._launcher, self._limits)) as run:
                 second = _Judging(run, waiting, self._transcripts, seed)
                 ends = {e.id: inquest.end_of(e) for e in waiting if not judged[e.id].was_checked}
@@ -132,7 +137,7 @@ class Grader:
             disturbed |= run.log.disturbed
             for e in waiting:
                 judged[e.id] = inquest.better(e, judged[e.id], again[e.id], run.log)
-        results = tuple(inquest.explained(e, judged[e.id]) for e in self._exercises)
+        results = tuple(inquest.explained(e, judged[e.id]) for e in exercises)
         problems = tuple(log.problems[number] for number in sorted(log.problems))
         graded = Graded(Scorecard(self._name, results, problems), disturbed, inquest.suspect)
         return graded, {result.id for result in results if result.status == "passed"} - confirmed
@@ -162,6 +167,7 @@ class _Judging:
         self._run, self._transcripts, self._seed = run, transcripts, seed
         self._exercises = {exercise.id: exercise for exercise in exercises}
         self._endless: dict[tuple[str, str], Judged] = {}
+        self._sources: dict[tuple[str, bool], KernelSource] = {}
 
     def through(
         self,
@@ -193,7 +199,7 @@ class _Judging:
         }
 
     def _passes(self, exercise: Exercise, checked: bool, seed: int) -> bool:
-        source = self._source(exercise, checked)
+        source = self._source(exercise, checked, self._sources[exercise.id, checked])
         return self._transcripts.judge(exercise, source, seed, again=True).status == "passed"
 
     def _settled(self, exercise: Exercise, earlier: Judged | None) -> Judged:
@@ -207,12 +213,14 @@ class _Judging:
         chosen = next(judged for judged in tried if judged.result is result)
         return replace(chosen, was_checked=bool(earlier))
 
-    def _source(self, exercise: Exercise, checked: bool) -> KernelSource:
+    def _source(
+        self, exercise: Exercise, checked: bool, earlier: KernelSource | None = None
+    ) -> KernelSource:
         where = {"exercise": exercise.id} if checked else {"variable": exercise.variable}
-        return KernelSource(self._run, where)
+        return KernelSource(self._run, where, earlier)
 
     def _judge(self, exercise: Exercise, after: int | None, checked: bool) -> Judged:
-        source = self._source(exercise, checked)
+        source = self._sources[exercise.id, checked] = self._source(exercise, checked)
         if earlier := self._endless.get((exercise.id, source.origin)):
             return earlier
         result = self._transcripts.judge(exercise, source, self._seed)

@@ -211,10 +211,15 @@ class KernelSource:
     """An answer in a run's kernel, for the rules to judge.
 
     `where` is `{"exercise": id}` for what `check()` was given, or `{"variable": name}`.
+    The answer is not called again on an input that it was given through the source `earlier`.
     """
 
-    def __init__(self, run: Run, where: dict[str, str]) -> None:
+    def __init__(
+        self, run: Run, where: dict[str, str], earlier: KernelSource | None = None
+    ) -> None:
         self._run, self._where = run, where
+        self._asked: list[tuple[dict[str, Any], Any]] = []
+        self._known = earlier._outcomes() if earlier else {}
         self.halted = self.beyond_reach = False
         self._described: dict[str, Any] = {}
         self._failure = ""
@@ -231,7 +236,27 @@ class KernelSource:
         return self._described
 
     def call(self, request: dict[str, Any]) -> Any:
+        known = self._known.get(request["watch"], {})
+        new = [packed for packed in request["inputs"] if packed not in known]
+        if len(new) == len(request["inputs"]):
+            self._asked.append((request, outcomes := self._call(request)))
+            return outcomes
+        outcomes = self._call(request | {"inputs": new}) if new else []
+        if not (isinstance(outcomes, list) and len(outcomes) == len(new)):
+            return None
+        fresh = iter(outcomes)
+        return [known[packed] if packed in known else next(fresh) for packed in request["inputs"]]
+
+    def _call(self, request: dict[str, Any]) -> Any:
         return self._ask("call", {"request": request}, len(request["inputs"])).get("outcomes")
+
+    def _outcomes(self) -> dict[bool, dict[bytes, Any]]:
+        """What came of each input, apart for the calls that were watched."""
+        found: dict[bool, dict[bytes, Any]] = {False: {}, True: {}}
+        for request, outcomes in self._asked:
+            if isinstance(outcomes, list):
+                found[request["watch"]].update(zip(request["inputs"], outcomes, strict=False))
+        return found
 
     def explain(self, error: dict[str, Any]) -> str:
         self.beyond_reach |= "beyond_reach" in error

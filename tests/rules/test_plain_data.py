@@ -23,6 +23,15 @@ PLAIN = st.recursive(
 @given(PLAIN)
 def test_types_and_order_cross_intact(value):
     assert identical(plain.loads(plain.dumps(value)), value)
+    assert identical(copy := plain.unpack(packed := plain.pack(value)), value)
+    assert plain.is_unchanged(copy, packed)
+
+
+def test_an_input_that_repeats_a_record_arrives_as_separate_ones():
+    first, second = rows = plain.unpack(packed := plain.pack([{"n": [1]}] * 2))
+    first["n"].append(object())
+    assert second == {"n": [1]}
+    assert not plain.is_unchanged(rows, packed)
 
 
 @pytest.mark.parametrize(
@@ -44,6 +53,7 @@ def test_types_and_order_cross_intact(value):
 )
 def test_library_values_count_as_their_plain_equivalents(value, equivalent):
     assert identical(plain.loads(plain.dumps(value)), equivalent)
+    assert identical(plain.unpack(plain.pack([value])), [equivalent])
 
 
 def test_what_is_not_plain_is_named():

@@ -7,6 +7,8 @@ from support.mishaps import CHECK, IMPORT, right_answer
 from support.notebooks import COURSE, as_bytes, lesson, notebook
 
 from graders.course.notebooks import parse_notebook
+from graders.course.settings import Limits
+from graders.rules import Draw, Exercise
 from graders.rules.judge import judge
 from graders.rules.local import LocalSource
 from graders.runner.grading import Grader
@@ -104,3 +106,24 @@ def test_a_secret_seed_fails_them_without_showing_its_inputs(launcher, memoriser
     assert scorecard.score == 0
     assert scorecard.results[1].broken
     assert "SMUGGLED" not in json.dumps(scorecard.to_stored())
+
+
+def test_a_secret_seed_sends_only_new_inputs_and_still_finds_a_fault_among_them(launcher):
+    doubling = Exercise(id="ch99-e1", title="", variable="double", parameters=["n"], hints=[])
+
+    @doubling.rule()
+    def doubled(double, draw):
+        """The result is twice the number."""
+        numbers = [1, draw.randint(10, 10**9), 2]
+        double.expect(((n, 2 * n) for n in numbers), why="It is not.")
+
+    def score(body):
+        cells = [f"seen = []\ndef double(n):\n    seen.append(n)\n    {body}"]
+        handed_in = parse_notebook(as_bytes(notebook(*cells)), limits := Limits())
+        grader = Grader("ch99", [doubling], (), limits, launcher)
+        return grader.grade_in_secret(handed_in.cells, 987).scorecard.score
+
+    public = Draw("0/ch99-e1/doubled").randint(10, 10**9)
+    assert score(f"return 2 * n if n in (1, 2, {public}) else 0") == 0
+    # This is right only if the three public numbers come first, and never come again.
+    assert score(f"return 2 * n if (n in (1, 2, {public})) == (len(seen) < 4) else 0") == 1
