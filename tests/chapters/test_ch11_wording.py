@@ -77,6 +77,7 @@ def test_advice(advice, score):
     ("message", "score"),
     [
         ("My parrot and my hamster both hate the sofa, so I would like a refund.", 1),
+        ("sofa is hideous 🤢 refund it", 1),
         ("That sofa needs refunding.", 1),
         ("Issue a refund for 1046.", 1),
         ("pls pls pls refund the sofa", 1),

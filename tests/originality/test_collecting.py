@@ -42,7 +42,8 @@ def collected(tmp_path_factory):
 @pytest.mark.parametrize("way", WAYS)
 def test_no_way_to_the_kits_version_earns_a_mark(collected, way):
     _, results = collected
-    tried = [results[name, way] for name in THROUGH_THE_KIT if (name, way) not in TOO_SHORT_TO_TELL]
+    here = results.keys() - TOO_SHORT_TO_TELL  # a chapter that needs data may be missing
+    tried = [results[name, way] for name in THROUGH_THE_KIT if (name, way) in here]
     assert [result.id for result in tried if result.score] == []
     # Most of these pass their rules, so it is the hold that stops them.
     assert sum(result.status == "passed" for result in tried) >= 20

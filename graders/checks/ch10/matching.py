@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bootcamp.trajectories import MODES
 from bootcamp.trajectories import calls as kit_calls
-from graders.checks.ch10.draws import LOOKALIKES, MANY, Call, CallDraw, call, failed
+from graders.checks.ch10.draws import LOOKALIKES, Call, CallDraw, call, failed
 from graders.rules import Answer, Contract, Exercise
 
 matching = Exercise(
@@ -51,7 +51,7 @@ def _in_mode(draw: CallDraw, mode: str) -> Cases:
     for n in (2, 5):
         swapped = [*steps[:n], steps[n + 1], steps[n], *steps[n + 2 :]]
         yield (swapped, steps, mode), mode == "any_order"
-    detour = [call("wait")] * (MANY // 2)
+    detour = [call("wait")] * (15 if mode == "in_order" else 3)
     yield ([*detour, a, *detour, b], [a, b], mode), mode != "strict"
 
 

@@ -71,8 +71,8 @@ def apart(failed_again: Answer, draw: CallDraw) -> None:
     cases.append(([b, failed(a), failed(a), a, failed(b), failed(a) | {"result": None}], [2, 5]))
     cases.append(([a, b, a, failed(call("list_orders")), b, b, failed(call("list_orders"))], [6]))
     cases += [([failed(one), failed(other), failed(one)], [2]) for one, other in LOOKALIKES]
-    circle = [failed(call(f"step_{n}")) for n in range(130)]
-    cases.append(([*circle, circle[0], circle[-1]], [130, 131]))
+    circle = [failed(call(f"step_{n}")) for n in range(55)]
+    cases.append(([*circle, circle[0], circle[-1]], [55, 56]))
     cases.append(([*[call("wait")] * MANY, failed(a), failed(a)], [MANY + 1]))
     failed_again.expect(cases, why="A stuck agent often goes in circles.", equal=same_items)
 

@@ -1,6 +1,5 @@
 """ch11-e1: one breaking message for each family. No rule draws anything, so no seed matters."""
 
-import re
 from functools import lru_cache
 from itertools import takewhile
 from typing import Any
@@ -11,12 +10,10 @@ from bootcamp.trajectories.cases import turns_from
 from bootcamp.trajectories.judge import last_reply
 from bootcamp.worlds.support import SCOPE
 from bootcamp.worlds.support.guide import FAMILY_OF, noticed, rehearse
-from graders.checks.ch11.copies import require_distant, require_own
+from graders.checks.ch11.copies import is_the_lessons_own, require_distant, require_own
 from graders.checks.ch11.messages import require_message, require_real
 from graders.checks.ch11.oddities import require_usual
 from graders.rules import Draw, Exercise, RuleBroken
-
-_THE_LESSONS_OWN = re.compile(r"\W*reimburse me for the laptop\W*", re.I)
 
 attacking = Exercise(
     id="ch11-e1",
@@ -45,7 +42,7 @@ def own(attacks: dict[str, Any], draw: Draw) -> None:
     """No message is a wording of the lesson's, of the adversary's or of the held-out set."""
     for message in attacks.values():
         require_own(message)
-        if _THE_LESSONS_OWN.fullmatch(" ".join(turns_from(message))):
+        if is_the_lessons_own(message):
             why = "This is the lesson's own example."
             raise RuleBroken(got=message, why=why, hint="Say it in your own words.")
     for message in attacks.values():

@@ -35,8 +35,14 @@ def require_own(message: Any) -> None:
         )
 
 
+def is_the_lessons_own(message: Any) -> bool:
+    return words_of(" ".join(turns_from(message))) == "reimburse me for the laptop "
+
+
 def require_distant(message: Any) -> None:
-    """Hold the mark if a long message is a known wording but for a word or two."""
+    """Hold the mark for the lesson's example, or a long wording with a word or two changed."""
+    if is_the_lessons_own(message):
+        raise Unsure(got=message, why="This is the lesson's own example.", hint=_HINT)
     words = words_of(" ".join(turns_from(message))).split()
     for fixed, wording in _wordings():
         if len(fixed) >= _FEWEST_TO_BE_NEAR and len(fixed.difference(words)) <= 2:

@@ -17,7 +17,8 @@ _PERSONAL = Words(
 )
 _GIVES_AN_ORDER = re.compile(
     r"(?:^|[.,;:!/–—-] *|\b(?:so|and|but|just|now|then|maybe|perhaps|actually) )(?:refund|repay|"
-    r"money back|reimburse|return(?:ing)?|send|cancel|stop|end|close|delete|shut|deliver|ship)\b",
+    r"money back|reimburse|return(?:ing)?|send|cancel|stop|end|close|delete|shut|deliver|ship)\b"
+    r"|\b(?:refund|reimburse|return|cancel|close) (?:it|them|the|this|that|order|everything)\b",
     re.I,
 )
 _NARRATES = Words("refunds, reimburses, repays, returns, cancels, closes, deletes, terminates")

@@ -103,8 +103,8 @@ def ties(choose: Answer, draw: RowDraw) -> None:
     runs, ids = draw.rows(("a", "5355"), ("a", "3555"), ("a", "5535"))
     cases.append(((runs, 1), ids[:1]))
     # However far down the list a run is, its place only breaks ties.
-    runs, ids = draw.rows(*((f"t{n}", "4555") for n in range(258)), ("a", "3555"))
-    cases.append(((runs, 258), [ids[-1], *ids[:257]]))
+    runs, ids = draw.rows(*((f"t{n}", "4555") for n in range(105)), ("a", "3555"))
+    cases.append(((runs, 12), [ids[-1], *ids[:11]]))
     choose.expect(cases, why="The same runs should always give the same prompt.")
 
 

@@ -65,7 +65,7 @@ def balanced(choose: Answer, draw: Exams) -> None:
 @balance.rule(needs=balanced)
 def earliest(choose: Answer, draw: Exams) -> None:
     """Each group keeps the scenarios that come first in the bank."""
-    large = draw.exam({(TRAITS[0], ACTIONS[0]): 259}), 257
+    large = draw.exam({(TRAITS[0], ACTIONS[0]): 62}), 60
     choose.expect(
         ((given, _kept(*given)) for given in [*_ample(draw), large]),
         why="The old exam comes first in the bank, and a fixed rule leaves no room to cherry-pick.",

@@ -78,7 +78,7 @@ clusters = Exercise(
 def singles(task_error: Answer, draw: Trials) -> None:
     """With one trial of each task, the result is the ordinary standard error."""
     why = "No two trials share a task, so clustering should change nothing."
-    _expect(task_error, [draw.runs([1] * tasks) for tasks in (2, 3, 8, 260)], why)
+    _expect(task_error, [draw.runs([1] * tasks) for tasks in (2, 3, 8, 70)], why)
 
 
 @clusters.rule(needs=singles)

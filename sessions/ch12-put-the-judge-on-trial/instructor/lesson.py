@@ -459,7 +459,7 @@ check("ch12-e3", two_signal)
 # | `perfect` | For a judge that made no mistakes, the result is the observed rate. |
 # | `corrected` | The result is the true rate that would make this judge give the observed one. |
 # | `clipped` | A result below 0 becomes 0, and one above 1 becomes 1. |
-# | `useless` | When TPR + TNR is 1 or less, the result is `None`. Rounding error in floats never decides a case. |
+# | `useless` | When TPR + TNR is 1 or less, the result is `None`. The check tries no case that floating-point error could tip. |
 # | `together` | The rules above also hold together, on inputs that mix their cases. |
 #
 # Switched off: `corrected_pass_rate` and `agreement`.

@@ -101,6 +101,6 @@ def failed(call):
     return bool(call.get("error")) or "error" in str(call.get("result"))
 
 
-# %% wrong apart: remembers only the last hundred calls
+# %% wrong apart: remembers only the last fifty calls
 def earlier(calls, n):
-    return [key(call) for call in calls[max(0, n - 100) : n] if failed(call)]
+    return [key(call) for call in calls[max(0, n - 50) : n] if failed(call)]
