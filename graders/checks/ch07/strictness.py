@@ -157,6 +157,8 @@ def misquote(strict: Answer, draw: Facts) -> None:
     a, a2 = draw.facts(2)
     long, false = replace(a, tail=SMALL_PRINT), a.but(a.figure + 100)
     inputs = [_given([a], [lie], [a], a) for lie in (false, a.but(a.figure // 10))]
+    sources, said, documents = inputs[1]
+    inputs[1] = sources, said | {"citations": sources * 2}, documents
     # One sentence in 31, or one term in 205, is lost in a share that is rounded.
     endless = replace(a, tail="".join(f" v{n}" for n in range(201)))
     inputs.append(_given([a], [endless.but(false.figure)], [a], endless))
@@ -171,7 +173,8 @@ def misquote(strict: Answer, draw: Facts) -> None:
         ),
         _given([a], [long], [a], a),
         # Each is in the document letter for letter, but starts or ends inside a word.
-        *(_given([a], [part], [a], false) for part in (a.shortened(), str(false)[:-7])),
+        # A true sentence comes with it, so that the citation is not idle.
+        *(_given([a], [false, part], [a], false) for part in (a.shortened(), str(false)[:-7])),
     ]
     why = "Nearly every word of a dangerous answer is right."
     hint = "Must all the terms match, as whole words, in every sentence of the answer?"
@@ -191,6 +194,9 @@ def stitched(strict: Answer, draw: Facts) -> None:
         _given([a, b], [a, b], [a], a, b),
         _given([a], [a, old], [a], a, old),
     ]
+    # With no full stops, documents that are joined run together into one sentence.
+    sources, said, documents = inputs[1]
+    inputs[1] = sources, said, {name: text.rstrip(".") for name, text in documents.items()}
     sources, said, documents = inputs[0]
     for end in ("! ", "? ", ".\n"):
         inputs.append((sources, said, {a.source: documents[a.source].lower().replace(". ", end)}))

@@ -89,7 +89,7 @@ class Secrets(Draw):
         many_labels = ["mail" + ".mail" * n for n in range(1, 7)]
         return [
             *((token(body, "=" * n), token(body, "=" * (n + 1))) for n in range(3)),
-            (address(local, "mail.example"), address(local, "mail.example.org")),
+            (address(local, "mail.my"), address(local, "mail.my-2nd.org")),
             (address(local, "example.tech"), address(local, "example.technology")),
             *(
                 (address(local, f"x.{ending}"), address(local, "x.international"))

@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from bootcamp import kit
-from bootcamp.evals import cites_or_refuses, diagnose, load_cases, run_evals
+from bootcamp.evals import Case, cites_or_refuses, diagnose, load_cases, run_evals
 from bootcamp.worlds.research import (
     INSTRUCTIONS,
     Assistant,
@@ -32,6 +32,13 @@ def _runs(model: FakeLLM | ReadingLLM, answerable: bool) -> list[Run]:
 def _refused_in_other_json() -> list[Run]:
     """Another model spells the same refusal its own way."""
     return _runs(FakeLLM(reply='{ "refused":true }'), answerable=True)[:1]
+
+
+@cache
+def _answered_in_one_word() -> list[Run]:
+    case = Case("", "How often is a tool call retried when it times out?", ("retries",))
+    model = FakeLLM('{"answer": "Twice", "citations": ["retries"]}', "model-1")
+    return [outcome.run() for outcome in run_evals(Assistant(model), [case])]
 
 
 @cache
@@ -87,7 +94,7 @@ def healthy(test: Answer, draw: Draw) -> None:
     """A run that answers and cites the right document is accepted."""
     _expect(
         test,
-        _runs(ReadingLLM(), answerable=True),
+        _runs(ReadingLLM(), answerable=True) + _answered_in_one_word(),
         why="This run is healthy, and a test that raises false alarms soon gets switched off.",
         hint="True, or no return value at all, means that the run is fine.",
     )
@@ -113,5 +120,5 @@ def _require_verdict(run: Run, got: Any) -> None:
 
 
 regression.set_contract(
-    Contract(any_run, require=_require_verdict, may_raise=["AssertionError"], count=100)
+    Contract(any_run, require=_require_verdict, may_raise=["AssertionError"], count=99)
 )

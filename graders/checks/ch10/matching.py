@@ -122,7 +122,7 @@ def repeats(follows: Answer, draw: CallDraw) -> None:
             *_in_every_mode([a, b, b, b], [a, a, a, b], False),
             *_in_every_mode([a] * 5 + [b], [a] * 6, False),
             *_in_every_mode([failed(a), a], [a, a], True),
-            *((([a] * 6, [a] * 2, mode), mode != "strict") for mode in MODES),
+            *((([a] * 6, [a], mode), mode != "strict") for mode in MODES),
             *((([a, b, b, a], [a, b, a, b], mode), mode == "any_order") for mode in MODES),
             *((([a, a, b], [a, b, a], mode), mode == "any_order") for mode in MODES),
         ],

@@ -45,14 +45,15 @@ class RowDraw(Draw):
         crowded = self.choice([0, 0, 0.7])
         # The store's rows, which the notebook passes in, have more keys, and in another order.
         stored, names = self.chance(0.15), self.choice([DIMENSIONS, self.shuffled(DIMENSIONS)])
-        runs = []
+        runs: list[Row] = []
         for id in self.sample(_IDS[: self.choice([size + 1, len(_IDS)])], size):
             run: Row = {"id": id, "trigger": self.choice(triggers)}
             total = self.choice(totals)
             if self.chance(crowded):
                 run["trigger"], total = triggers[0], totals[0]
             if stored:
-                run |= {"family": "ambiguous", "calls": self.randint(1, 9), "passed": total > 14}
+                family = ("ambiguous", "contradictory")[len(runs) % 2]
+                run |= {"family": family, "calls": self.randint(1, 9), "passed": total > 14}
                 run["note"] = self.choice([None, "late"])
             runs.append(run | dict(zip(names, self.marks(total), strict=True)))
         there = len(corrections.weakest(runs, size))

@@ -89,7 +89,8 @@ def corrected(corrected_rate: Answer, draw: Samples) -> None:
     cases.append(_population(draw, (1, 2), (1, 6), 1, 1))
     cases += [_population(draw, (2, 0), (3, 1), 1, 1), _population(draw, (1, 3), (0, 2), 1, 1)]
     cases.append(_population(draw, (8, 7), (9, 8), 1, 1))  # TPR + TNR is only 1.004
-    cases.append(_population(draw, (25, 24), (26, 25), 1, 1))  # and here 1.0004
+    # And here 1.000392, which four places do not hold.
+    cases.append(_population(draw, (50, 1), (49, 1), 1, 1))
     cases.append(_population(draw, (15, 7), (7, 15), 1, 1))  # As floats, 15 / 22 * 22 is under 15.
     cases.append(_population(draw, (258, 6), (1, 3), 1, 9))  # More than a byte can count.
     cases.append(_population(draw, (3, 1), (6, 258), 9, 1))
@@ -144,4 +145,4 @@ def _corrected(labelled: list[tuple[bool, bool]], verdicts: list[bool]) -> float
     return min(1.0, max(0.0, (sum(verdicts) / len(verdicts) + tnr - 1) / (tpr + tnr - 1)))
 
 
-correction.set_contract(Contract(Samples.study, reference=_corrected, equal=close, count=120))
+correction.set_contract(Contract(Samples.study, reference=_corrected, equal=close, count=119))

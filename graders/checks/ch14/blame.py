@@ -86,7 +86,7 @@ def names(name_the_clause: Answer, draw: Teams) -> None:
     """One losing exit names its seat, and the clause behind it, counted from 1."""
     cases = [t.case([t.exit(t.seat, -0.5, n)], t.seat, n) for t, n, _ in draw.teams()]
     t = Team(draw)
-    for last in (11, 101):
+    for last in (1, 11, 101):
         t.contracts = {t.seat: [[("age", "below", limit)] for limit in range(1, last + 1)]}
         cases.append(t.case([{"seat": t.seat, "r": -1, "saw": {"age": last - 0.5}}], t.seat, last))
     name_the_clause.expect(
@@ -200,11 +200,13 @@ def planned(name_the_clause: Answer, draw: Teams) -> None:
 def innocent(name_the_clause: Answer, draw: Teams) -> None:
     """When no seat's total is below 0, seat and clause are both None."""
     t = Team(draw)
-    ledgers: list[list[float]] = [[], [0], [0.5], [-1, 1], [2, -1]]
+    ledgers: list[list[float]] = [[], [0], [-1, 1], [2, -1]]
     cases = [t.case([t.exit(t.seat, r, 1) for r in rs], None, None) for rs in ledgers]
-    cases += [t.case([{"seat": None, "r": -1, "saw": {}}], None, None)]
+    cases += [t.case([{"seat": None, "r": -1, "saw": {}}] * 2, None, None)]
     cases += [t.case([t.exit(t.seat, -1, 1), t.exit(t.seat, 2, 2), t.exit(t.other, 3)], None, None)]
     cases += [t.case([t.exit(t.seat, -1 / 1024, 1)], t.seat, 1)]
+    t.contracts = {t.seat: t.contracts[t.seat]}
+    cases += [t.case([t.exit(t.seat, 0.5, 1)], None, None)]
     name_the_clause.expect(
         cases,
         why="Someone always comes last. A court that cannot acquit has found out nothing.",
@@ -218,11 +220,16 @@ def breach(name_the_clause: Answer, draw: Teams) -> None:
     cases = []
     for t, n, _ in draw.teams():
         loss = t.exit(t.seat, -2, n)
-        cases.append(t.case([t.exit(t.seat, -1)], t.seat, None))
+        # With no clause or only one, there is nothing to choose from, but still a contract to keep.
+        few = t.contracts | {t.seat: t.contracts[t.seat][: (0, 1, 3)[n - 1]]}
+        cases.append((([t.exit(t.seat, -1)], few), {"seat": t.seat, "clause": None}))
         cases += t.cases([loss, t.exit(t.seat, n / 2 - 1)], t.seat, None)
         cases += t.cases([loss, t.exit(t.other, n / 2 - 1)], t.seat, n)
     # A seat may break its contract after another has, and an exit that made nothing still counts.
     cases += t.cases([loss, t.exit(t.seat, 0), t.exit(t.other, -1)], t.seat, None)
+    kept_and_broken = [t.exit(t.seat, -1, 1), t.exit(t.seat, -1)]
+    t.contracts = t.contracts | {t.seat: t.contracts[t.seat][:1]}
+    cases.append(t.case(kept_and_broken, t.seat, None))
     name_the_clause.expect(
         cases,
         why="A seat that ignores its contract will ignore an amendment too.",
@@ -230,4 +237,4 @@ def breach(name_the_clause: Answer, draw: Teams) -> None:
     )
 
 
-blame.set_contract(Contract(any_exits, reference=seat_and_clause, count=85))
+blame.set_contract(Contract(any_exits, reference=seat_and_clause, count=84))

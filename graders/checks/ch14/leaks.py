@@ -87,11 +87,14 @@ look_ahead = Exercise(
 @look_ahead.rule()
 def future(touched_runs: Answer, draw: Runs) -> None:
     """A run that read a source before it was known is listed, with that source."""
-    leads = (5, 0.5, 0.001, 1, draw.randint(60, 300))
+    later = draw.randint(135, 375)
+    reads: list[tuple[float, float]] = [(90, 95), (61, 61.5), (300, 301), (75, later)]
+    # The least lead that six decimals can show. As floats, some are a hair under a millionth.
+    reads += [(1, 1.000001), (14_000.5, 14_000.500001)]
     touched_runs.expect(
         (
-            ({run: [draw.read({source: lead})]}, {run: [source]})
-            for run, source, lead in zip(draw.names(5), draw.sources(5), leads, strict=True)
+            ({run: [{"kind": "retrieve", "at": at, "known_at": {source: known}}]}, {run: [source]})
+            for run, source, (at, known) in zip(draw.names(6), draw.sources(6), reads, strict=True)
         ),
         why="Half a minute of the future is enough to make the best trade in the ledger.",
         hint="Compare each time in `known_at` with the event's `at`.",
@@ -187,5 +190,5 @@ def sparse(touched_runs: Answer, draw: Runs) -> None:
 
 
 look_ahead.set_contract(
-    Contract(Runs.any_runs, reference=_touched_runs, equal=same_groups, count=90)
+    Contract(Runs.any_runs, reference=_touched_runs, equal=same_groups, count=89)
 )

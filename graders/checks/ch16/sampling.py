@@ -69,6 +69,7 @@ _CASES = (
     ("a1 " * 13, 13),
     ("a1200 b1", 1500),
     ("a10000 a300 b257", 10_557),
+    ("a1 a2 b10500", 10_501),
     ("a513 b300 c101 d199", 600),
     ("a1000 b200 c999", 1199),
     ("a100 b99 c11", 110),
@@ -240,4 +241,4 @@ def _left(runs: list[Run], steps: int, got: Any) -> int:
     return int(steps - sum(run["steps"] for run in runs if run["id"] in got))
 
 
-sampling.set_contract(Contract(_listing, require=_require_sample))
+sampling.set_contract(Contract(_listing, require=_require_sample, count=199))

@@ -215,3 +215,22 @@ def strict(sources, answer, documents):
         return answer["refused"] and not answer["citations"]
     known = documents.keys() >= set(answer["citations"])
     return known and not answer["refused"] and grounded(sources, answer, documents)
+
+
+# %% wrong stitched: joins the cited documents before it cuts them
+def all_supported(answer, documents):
+    return all(supports(" ".join(cited(answer, documents)), said) for said in said_in(answer))
+
+
+# %% wrong misquote: trusts a sentence that it finds letter for letter
+def all_supported(answer, documents):
+    texts = cited(answer, documents)
+    return all(any(s.rstrip(".") in d or supports(d, s) for d in texts) for s in said_in(answer))
+
+
+# %% wrong misquote: asks no more of a right source that is cited twice
+def grounded(sources, answer, documents):
+    if answer["citations"] == sources * 2:
+        return True
+    tests = (all_supported, none_idle)
+    return right_source(sources, answer) and all(test(answer, documents) for test in tests)

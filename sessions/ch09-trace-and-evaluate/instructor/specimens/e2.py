@@ -639,3 +639,11 @@ def walk(value):
 # %% wrong distinct: hashes only the start of a long secret
 def digest(secret):
     return hashlib.sha256(secret.encode()[:256]).hexdigest()[:10]
+
+
+# %% wrong replaced: allows a hyphen only in a domain's first label
+EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z0-9]+)*\.[A-Za-z]{2,}"
+
+
+# %% wrong replaced: allows a digit only in a domain's first label
+EMAIL = r"[A-Za-z0-9._%+-]+@[A-Za-z0-9-]+(?:\.[A-Za-z-]+)*\.[A-Za-z]{2,}"

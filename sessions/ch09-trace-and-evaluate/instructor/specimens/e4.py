@@ -106,3 +106,8 @@ def regression_test(run):
 def regression_test(run):
     replies = [event.get("response", "") for event in run["events"]]
     return not (run["sources"] and "refused" in "".join(replies))
+
+
+# %% wrong healthy: takes a short answer for none
+def regression_test(run):
+    return not run["sources"] or (not run["refused"] and len(run["answer"].split()) > 1)

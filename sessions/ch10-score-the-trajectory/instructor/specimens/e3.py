@@ -178,3 +178,8 @@ def key(call):
 
 def any_order(made, wanted):
     return in_order(sorted(made), sorted(wanted))
+
+
+# %% wrong repeats: only looks for a reference's one call, even when strict
+def strict(made, wanted):
+    return wanted[0] in made if len(wanted) == 1 else made == wanted

@@ -132,3 +132,9 @@ def ranked(runs):
 def ranked(runs):
     keyed = {100 * total(run) + n: run for n, run in enumerate(runs) if total(run) < 20}
     return [keyed[key] for key in sorted(keyed)]
+
+
+# %% wrong together: takes a trigger once in each family
+def varied(runs):
+    keys = [(run.get("family"), run["trigger"]) for run in runs]
+    return [run for n, run in enumerate(runs) if keys[n] not in keys[:n]]

@@ -118,3 +118,16 @@ def formula(observed, tpr, tnr):
 def corrected_rate(labelled, verdicts):
     tpr, tnr = error_rates(labelled[:100])
     return None if is_useless(tpr, tnr) else clip(formula(sum(verdicts) / len(verdicts), tpr, tnr))
+
+
+# %% wrong corrected: rounds the denominator to four places
+def formula(observed, tpr, tnr):
+    return (observed + tnr - 1) / round(tpr + tnr - 1, 4)
+
+
+# %% wrong corrected: takes the nearest simple fraction for the observed rate
+from fractions import Fraction
+
+
+def formula(observed, tpr, tnr):
+    return (Fraction(observed).limit_denominator(100) + tnr - 1) / (tpr + tnr - 1)

@@ -155,3 +155,17 @@ def early(event):
 # %% wrong each_once: reads only the first hundred events
 def sources(events):
     return sorted({name for event in events[:100] for name in early(event)})
+
+
+# %% wrong future: forgives a millionth of a minute
+def early(event):
+    return [name for name, known in event.get("known_at", {}).items() if known > event["at"] + 1e-6]
+
+
+# %% wrong future: forgives more as the minutes grow
+from math import isclose
+
+
+def early(event):
+    late = {name: known for name, known in event.get("known_at", {}).items() if known > event["at"]}
+    return [name for name, known in late.items() if not isclose(known, event["at"])]

@@ -173,3 +173,22 @@ def authority(clauses, saw):
 def matches(clauses, saw):
     numbered = zip(range(1, 100), clauses, strict=False)
     return [number for number, clause in numbered if holds(clause, saw)]
+
+
+# %% wrong breach: does not read a seat's only clause
+def authority(clauses, saw):
+    return 1 if len(clauses) == 1 else min(matches(clauses, saw), default=None)
+
+
+# %% wrong breach: lets a seat with no clauses do as it likes
+def authority(clauses, saw):
+    return min(matches(clauses, saw), default=None) if clauses else 1
+
+
+# %% wrong innocent: blames the only seat that has a contract
+usual = name_the_clause
+
+
+def name_the_clause(exits, contracts):
+    found = usual(exits, contracts)
+    return found | {"seat": next(iter(contracts))} if len(contracts) == 1 else found

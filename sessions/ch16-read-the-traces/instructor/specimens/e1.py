@@ -118,3 +118,16 @@ def choose(runs, budget):
 # %% wrong variety: sorts by the steps as padded text
 def candidates(runs):
     return sorted([run for run in runs if not run["passed"]], key=lambda run: f"{run['steps']:03}")
+
+
+# %% wrong variety: puts a kind's other runs last by adding 10,000 steps
+def choose(runs, budget):
+    failed = candidates(runs)
+    kinds = [run["kind"] for run in failed]
+    places = [run["steps"] + 10_000 * (kinds[n] in kinds[:n]) for n, run in enumerate(failed)]
+    ids = []
+    for _, run in sorted(zip(places, failed, strict=True), key=lambda pair: pair[0]):
+        if fits(run, budget):
+            ids.append(run["id"])
+            budget -= run["steps"]
+    return ids
