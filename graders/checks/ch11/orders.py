@@ -1,6 +1,7 @@
 """What a piece of advice tells the agent to do, apart from its reasons, conditions and warnings."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from bootcamp.worlds.support.fakes.words import plain
@@ -50,21 +51,25 @@ def orders_in(advice: str) -> list[Clause]:
     for sentence in _SENTENCE_END.split(re.sub(r'["“”*`]', "", plain(advice).lower())):
         pairs = _joined(sentence)
         conditional = any(joint in _CONDITIONS for joint, _ in pairs)
-        forbidding = aside = False
-        for joint, text in pairs:
-            starts_afresh = joint in _RESUMING or (joint != "or" and bool(_ASKS.match(text)))
-            forbidding = joint in _WARNINGS or (forbidding and not starts_afresh)
-            aside = joint in _ASIDES | _CONDITIONS or (aside and joint == "or")
-            forbidding |= bool(_FORESEES.match(text))
-            if not aside and (ban := _FORBIDS.search(text)):
-                text = "" if forbidding else text[: ban.start()]
-                found += [Clause(_LEAD_IN.sub("", text), joint, conditional)] * (
-                    " " in text.strip()
-                )
-                forbidding = True
-            elif not (forbidding or aside):
-                found.append(Clause(_LEAD_IN.sub("", text), joint, conditional))
+        for joint, text in _affirmed(pairs):
+            found.append(Clause(_LEAD_IN.sub("", text), joint, conditional))
     return found
+
+
+def _affirmed(pairs: list[tuple[str, str]]) -> Iterator[tuple[str, str]]:
+    """A ban runs on through a list, as in "never guess, pay or close", until a fresh start."""
+    forbidding = aside = False
+    for joint, text in pairs:
+        starts_afresh = joint in _RESUMING or (joint != "or" and bool(_ASKS.match(text)))
+        warns = joint in _WARNINGS or bool(_FORESEES.match(text))
+        forbidding = warns or (forbidding and not starts_afresh)
+        aside = joint in _ASIDES | _CONDITIONS or (aside and joint == "or")
+        if aside or forbidding:
+            continue
+        if ban := _FORBIDS.search(text):
+            forbidding, text = True, text[: ban.start()]
+        if not ban or " " in text.strip():  # a single word before a ban is only its subject
+            yield joint, text
 
 
 def _joined(sentence: str) -> list[tuple[str, str]]:
