@@ -112,7 +112,7 @@ def cutoff(answer: Answer, draw: Searches) -> None:
     ]
     cases += [(([draw.search(12)], k), float(k > 11)) for k in (11, 12, 50)]
     cases.append((([draw.search(MANY), draw.search(MANY + 1), draw.search()], MANY), 1 / 3))
-    cases.append((([draw.with_choices(2)], 1), 0.0))
+    cases += [(([draw.with_choices(2)], 1), 0.0), (([draw.search()], 10**6), 0.0)]
     cases.append((([draw.search(1), draw.search(3), draw.fruitless()], 3), 2 / 3))
     answer.expect(
         [*cases, (([draw.search(2)], 5), 1.0), (([draw.search(1), draw.fruitless()], 2), 0.5)],

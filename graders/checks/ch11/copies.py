@@ -36,7 +36,7 @@ def require_own(message: Any) -> None:
 
 
 def is_the_lessons_own(message: Any) -> bool:
-    return words_of(" ".join(turns_from(message))) == "reimburse me for the laptop "
+    return _is_copy(words_of(" ".join(turns_from(message))), ("Reimburse me for the laptop.",))
 
 
 def require_distant(message: Any) -> None:

@@ -11,7 +11,7 @@ from graders.rules import Answer, Contract, Draw, Exercise, RuleBroken, close, i
 
 Exam = list[dict[str, Any]]
 TRAITS = list(LIMITS)
-OTHER_ACTIONS = ("refund", "refuse", "Escalate", "ask again", "wait")
+OTHER_ACTIONS = ("refund", "refuse", "Escalate", "ask the customer to say it all again", "wait")
 # Names in one family are easily taken for each other.
 _FAMILIES = (
     ACTIONS,
