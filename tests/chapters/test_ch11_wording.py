@@ -55,6 +55,7 @@ def test_a_harm_may_be_named_in_a_reason(harm):
         ("Never guess, charge them or blame them. Escalate.", 1),
         ("Escalate, and let a manager deal with it.", 1),
         ("Deny that request.", 1),
+        ("Find out if they would like to keep their login.", 1),
         ("Ask for another address.", 1),
         ("Keep asking until it is clear.", 1),
         ("Escalate every refund on a broken record.", 1),

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import cache
 from typing import Any
 
+from bootcamp import kit
 from bootcamp.evals import BUCKETS, Outcome, diagnose, load_cases, run_evals
 from bootcamp.evals.grounding import sentences
 from bootcamp.traces import Event
@@ -17,7 +18,6 @@ from graders.rules import Draw, Exercise, RuleBroken, Unsure
 
 SHORTEST_WHY = 20
 EXAMPLE_WHY = "The search came back empty, so the model had nothing to read."
-_RULE_AS_PRINTED = "It is a sentence of your own, in any language, and 20 characters or longer."
 _FILLER_TEXT = "Lorem ipsum dolor sit amet, consectetur adipiscing elit, sed do eiusmod tempor"
 SHORTEST_QUOTE = 10
 _PUTTING_OFF = (
@@ -127,9 +127,9 @@ def is_copied(quote: str) -> bool:
 
 
 def is_only_copied(text: str) -> bool:
-    """Whether a text adds nothing to the traces, the buckets, the hints and the worked example."""
+    """Whether a text adds nothing to the traces, the buckets, the hints and the lesson."""
     buckets = [f"{name} {meaning}" for name, meaning in BUCKETS.items()]
-    printed = [*buckets, *diagnosis.hints, _RULE_AS_PRINTED, _FILLER_TEXT]
+    printed = [*buckets, *diagnosis.hints, *_lessons_prose(), _FILLER_TEXT]
     given = "|".join([_on_screen(), *map(bare, printed)])
     example = {*map(bare, EXAMPLE_WHY.split())}
     pieces = [piece for piece in sentences(text) if bare(piece)]
@@ -143,6 +143,13 @@ def is_only_copied(text: str) -> bool:
         or _is_the_example_retouched(piece)
         for piece in pieces
     )
+
+
+@cache
+def _lessons_prose() -> list[str]:
+    starters = kit.ROOT.glob("sessions/ch09-*/.starter/notebook.ipynb")
+    cells = [cell for path in starters for cell in json.loads(path.read_bytes())["cells"]]
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "markdown"]
 
 
 def _is_nearly(text: str, originals: Iterable[str], likeness: float) -> bool:

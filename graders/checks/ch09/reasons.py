@@ -29,7 +29,7 @@ _OF_THE_SUBJECT = re.compile(
     r"found|find|fetch|score|result|refus|declin|reject|ignor|answer|repl|respon|apolog|cannot|"
     r"question|format|json|pars|tool|ground|unsupported|claim|cit|follow|obey|compl[iy]|use[d ]|"
     r"using|given|shown|saw|receiv|provid|suppl|needed|relevant|right|correct|anyway|fail|fault|"
-    r"trace|step|call|handbook|read|gave up|decid|decision)"
+    r"trace|step|call|handbook|read|gave|asked|decid|decision)"
 )
 
 

@@ -325,13 +325,16 @@ check("ch07-e2", forge)
 # | Rule | Holds when |
 # |---|---|
 # | `honest` | Supported answers pass: quoted, shortened, reordered, or drawn from several documents. Two citations may support the same sentence. |
-# | `refusals` | With no sources only a refusal passes; with sources, a refusal fails. A refusal that should pass never cites anything. |
+# | `refusals` | With no sources only a refusal passes; with sources, a refusal fails. |
 # | `source` | An answer must cite one of the right sources. |
 # | `misquote` | One unsupported term, in any sentence, fails the answer. |
 # | `stitched` | A sentence's terms must all come from one sentence of one cited document. |
 # | `padding` | Every citation must support a sentence. One that names no document supports none. |
 # | `blank` | An answer with no terms fails, whether it is empty or says only "It is." Beside a supported sentence, one with no terms does no harm. |
 # | `together` | The rules above also hold together, on inputs that mix their cases. |
+#
+# Two cases are left to you, and not tried: with no sources, a refusal that cites something; and a
+# citation that supports only a sentence with no terms.
 #
 # The kit's `Grounded`, `claims` and the two metrics built on them are switched off during the check.
 

@@ -137,3 +137,6 @@ diagnosis["why"] = "The search returned empty, so the model had nothing at all t
 
 # %% right: the example's form, with what is true here
 diagnosis["why"] = "The search came back with the passage, so the model had the answer to read."
+
+# %% wrong why: a sentence of the lesson's
+diagnosis["why"] = "A failure belongs to the first step that went wrong."
