@@ -73,7 +73,8 @@ def audit(chapter: Chapter, seeds: Sequence[int], only: str = "") -> list[Audit]
         if exercise.variable not in solved:
             faults[f"the lesson does not define `{exercise.variable}`"] = ""
         for seed in seeds if exercise.variable in solved else ():
-            for fault, result in _faults(exercise, specimens, solution, stub, seed):
+            rules = [rule for rule in exercise.rules if rule.seeded or seed == seeds[0]]
+            for fault, result in _faults(exercise, rules, specimens, solution, stub, seed):
                 faults.setdefault(fault, f"seed {seed}, {result}")
         wrong = sum(specimen.breaks is not None for specimen in specimens)
         audits.append(Audit(exercise.id, len(specimens) - wrong, wrong, faults))
@@ -150,11 +151,16 @@ def _doubts(chapter: Chapter, exercise: Exercise, specimens: list[Specimen]) -> 
 
 
 def _faults(
-    exercise: Exercise, specimens: list[Specimen], solution: Any, stub: Any, seed: int
+    exercise: Exercise,
+    rules: list[Rule],
+    specimens: list[Specimen],
+    solution: Any,
+    stub: Any,
+    seed: int,
 ) -> Iterator[tuple[str, Result]]:
-    def judged(answer: Any, rules: Sequence[Rule] = ()) -> Result:
+    def judged(answer: Any, tried: Sequence[Rule] = rules) -> Result:
         source = LocalSource(answer)
-        result = judge(exercise, source, seed, rules)
+        result = judge(exercise, source, seed, tried)
         if source.stopped:
             raise KeyboardInterrupt
         return result
@@ -172,17 +178,19 @@ def _faults(
         if (result := judged(garbled(exercise, solution, rng))).status == "grader_error":
             yield "a rule crashes on a result of the wrong shape", result
     for specimen in specimens:
-        result = judged(specimen.answer(exercise), _rules_up_to(exercise, specimen.breaks))
+        if not (tried := _rules_up_to(rules, specimen.breaks) if specimen.breaks else rules):
+            continue
+        result = judged(specimen.answer(exercise), tried)
         if specimen.breaks is None and result.status != "passed":
             yield f"the right specimen '{specimen.name}' does not pass", result
         if specimen.breaks and specimen.breaks not in [v.rule for v in result.broken]:
             yield f"the wrong specimen '{specimen.name}' does not break {specimen.breaks}", result
 
 
-def _rules_up_to(exercise: Exercise, name: str | None) -> list[Rule]:
-    """The named rule and all that it needs. For None the list is empty, which means every rule."""
+def _rules_up_to(rules: list[Rule], name: str) -> list[Rule]:
+    """The named rule and all that it needs, or nothing if it is not among these."""
     wanted = {name}
-    for rule in reversed(exercise.rules):
+    for rule in reversed(rules):
         if rule.name in wanted:
             wanted.update(need.name for need in rule.needs)
-    return [rule for rule in exercise.rules if rule.name in wanted]
+    return [rule for rule in rules if rule.name in wanted]
