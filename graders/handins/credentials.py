@@ -19,7 +19,7 @@ SHORTEST_DRAWN_RUN = 6
 
 # How a verdict or a scorecard starts. Their example inputs hold made-up secrets on purpose.
 _VERDICT = re.compile(r"ch\d+-e\d+: ")
-_LONG_WORD = re.compile(r"(?<!\\)[\w.~+/=@-]{20,}")
+_LONG_WORD = re.compile(r"[\w.~+/=@-]{20,}")
 _TELLING_PIECE = re.compile(r"[A-Za-z0-9]{16}")  # too long for a real key to share by chance
 _PADDING = "0" * 12  # rules also count keys out, and no real key has such a run
 _PICTURES = ("image/png", "image/jpeg", "image/gif", "application/pdf")
@@ -76,9 +76,18 @@ class _Examples:
 
         The masking gets it further through a rule, so that it sees more inputs.
         """
-        self._inputs.append(text := json.dumps(given, default=repr))
-        hidden = _LONG_WORD.sub(lambda word: f"[{self._numbers[word[0]] % 16**6:06x}]", text)
-        return json.loads(hidden)[0]
+        self._inputs.append(json.dumps(given, default=repr, ensure_ascii=False))
+        return self._masked(given[0])
+
+    def _masked(self, value: object) -> object:
+        match value:
+            case str():
+                return _LONG_WORD.sub(lambda word: f"[{self._numbers[word[0]] % 16**6:06x}]", value)
+            case list():
+                return list(map(self._masked, value))
+            case dict():
+                return {key: self._masked(item) for key, item in value.items()}
+        return value
 
     def _watch(self, draw: Any) -> None:
         """Record the random letters that a rule draws, as a failing rule does not send them all."""
