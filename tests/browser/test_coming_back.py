@@ -79,6 +79,8 @@ def test_start_puts_the_chapter_on_its_tab(session):
     with lab.started(folder, "ch15") as link:
         page.goto(link)
         label = page.locator("#jp-main-dock-panel .lm-TabBar-tabLabel", has_text="notebook.ipynb")
+        # The style goes by the tab's tooltip, which comes only once the file has loaded.
+        page.locator('.lm-TabBar-tab[title*="sessions/ch15"]').first.wait_for(state="attached")
         assert label.evaluate("e => getComputedStyle(e, '::before').content") == '"ch15 "'
 
 
