@@ -5,7 +5,6 @@ is not acceptable on one of them, it is wrong, and the rules have a hole.
 """
 
 import ast
-import marshal
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -71,7 +70,7 @@ class Trial:
         self._allowed_steps = float("inf")
         self._texts = _drawn(exercise, contract, _DRAWS_FOR_A_SAMPLE if most else _DRAWS)
         self._most = most
-        self._rows = [marshal.dumps(plain.loads(text)) for text in self._texts]
+        self._rows = [plain.pack(plain.loads(text)) for text in self._texts]
         self._right, self._wrong = _programs(chapter, exercise)
         self.unnoticed: list[str] = []
         self._expected: list[Any] = []
@@ -181,13 +180,13 @@ class Trial:
         for position, row in enumerate(self._rows):
             self._watch(position)
             got, after = self._run(answer, row)
-            if self._contract.keeps_input and _changed(marshal.loads(row), after):
+            if self._contract.keeps_input and _changed(plain.unpack(row), after):
                 return position, self._evidence(position, got=Raised("changed its input"))
             # Nearly every result has been seen before, and a digest is far quicker to compare.
             if (digest := hash(repr(got))) in self._accepted[position]:
                 continue
             got, expected = self._plain(got), self._expected[position]
-            if not self._accepts(marshal.loads(row), got, expected):
+            if not self._accepts(plain.unpack(row), got, expected):
                 return position, self._evidence(position, got=got, expected=expected)
             if record:
                 self._accepted[position].add(digest)
@@ -204,7 +203,7 @@ class Trial:
 
     @staticmethod
     def _run(answer: Any, row: bytes) -> tuple[Any, list[Any]]:
-        arguments = marshal.loads(row)
+        arguments = plain.unpack(row)
         try:
             return answer(*arguments), arguments
         except _OutOfSteps:
@@ -220,7 +219,7 @@ class Trial:
             return Raised(str(error))
 
     def _evidence(self, position: int, **results: Any) -> str:
-        arguments = marshal.loads(self._rows[position])
+        arguments = plain.unpack(self._rows[position])
         given = Arguments(zip(self._exercise.parameters, arguments, strict=True))
         lines = RuleBroken(why="", given=given, **results).evidence()
         return "\n".join(f"{label:<8}  {shown}" for label, shown in lines)
